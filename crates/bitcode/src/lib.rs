@@ -1,0 +1,1 @@
+//! A writer of LLVM 3.7 bitcode.

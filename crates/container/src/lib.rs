@@ -1,0 +1,1 @@
+//! DXContainer parts and their digest.

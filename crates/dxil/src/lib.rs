@@ -1,0 +1,1 @@
+//! The DXIL back end.

@@ -1,0 +1,1 @@
+//! The vocabulary of what a shader shows its host.

@@ -1,0 +1,1 @@
+//! The structured SSA form that both targets share.

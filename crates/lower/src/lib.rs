@@ -1,0 +1,1 @@
+//! Translation of checked HLSL to the IR.

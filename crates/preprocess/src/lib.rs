@@ -1,0 +1,5 @@
+//! The HLSL lexer and preprocessor.
+
+mod token;
+
+pub use token::{Token, TokenKind};

@@ -1,0 +1,1 @@
+//! The HLSL parser and its untyped tree.
