@@ -1,0 +1,124 @@
+//! The values of number, character and string tokens.
+
+use crate::ast::{ExpressionKind, FloatSuffix};
+
+/// A number's value, and the swizzles that the lexer left attached to it, as in `1.xxx`.
+pub(crate) fn number(text: &str) -> Result<(ExpressionKind, &str), String> {
+    let (digits, swizzles) = split_swizzles(text);
+    let is_hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
+    let is_float = !is_hexadecimal && digits.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
+    Ok((if is_float { float(digits)? } else { integer(digits)? }, swizzles))
+}
+
+fn split_swizzles(text: &str) -> (&str, &str) {
+    let starts_swizzle =
+        |pair: &[u8]| pair[0] == b'.' && matches!(pair[1], b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a');
+    match text.as_bytes().windows(2).position(starts_swizzle) {
+        Some(dot) => (&text[..dot], &text[dot + 1..]),
+        None => (text, ""),
+    }
+}
+
+fn integer(text: &str) -> Result<ExpressionKind, String> {
+    let (radix, rest) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &text[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &text[2..]),
+        [b'0', b'0'..=b'9', ..] => (8, &text[1..]),
+        _ => (10, text),
+    };
+    let length = rest.find(|letter: char| !letter.is_digit(radix.max(10))).unwrap_or(rest.len());
+    let (digits, suffix) = rest.split_at(length);
+    let (unsigned, long) = match suffix {
+        "" => (false, false),
+        _ => match suffix.to_ascii_lowercase().as_str() {
+            "u" => (true, false),
+            "l" | "ll" => (false, true),
+            "ul" | "lu" | "ull" | "llu" => (true, true),
+            _ => return Err(format!("invalid suffix '{suffix}' on integer constant")),
+        },
+    };
+    let value = u64::from_str_radix(digits, radix).map_err(|error| match error.kind() {
+        std::num::IntErrorKind::PosOverflow => "integer literal is too large for any integer type".to_owned(),
+        _ => format!("invalid digits in integer constant '{text}'"),
+    })?;
+    Ok(ExpressionKind::Integer { value, unsigned, long, decimal: radix == 10 })
+}
+
+fn float(text: &str) -> Result<ExpressionKind, String> {
+    let invalid = || format!("invalid floating-point constant '{text}'");
+    let (digits, suffix) = match text.as_bytes().last() {
+        _ if text.ends_with("#INF") => (text, FloatSuffix::None),
+        Some(b'f' | b'F') => (&text[..text.len() - 1], FloatSuffix::Float),
+        Some(b'h' | b'H') => (&text[..text.len() - 1], FloatSuffix::Half),
+        Some(b'l' | b'L') => (&text[..text.len() - 1], FloatSuffix::Double),
+        _ => (text, FloatSuffix::None),
+    };
+    let value = match (digits, suffix) {
+        ("1.#INF", _) => f64::INFINITY,
+        // Rounding twice, through a double, could give the neighbouring float.
+        (_, FloatSuffix::Float) => digits.parse::<f32>().map_err(|_| invalid())?.into(),
+        _ => digits.parse().map_err(|_| invalid())?,
+    };
+    Ok(ExpressionKind::Float(value, suffix))
+}
+
+/// Appends what stands between a token's quotes, with escapes decoded.
+pub(crate) fn unquote(token: &str, output: &mut String) {
+    let mut letters = token.get(1..token.len().saturating_sub(1)).unwrap_or("").chars().peekable();
+    while let Some(letter) = letters.next() {
+        if letter != '\\' {
+            output.push(letter);
+            continue;
+        }
+        let Some(escape) = letters.next() else { break };
+        let mut code = |radix: u32, first: u32, most: usize| {
+            let digits = std::iter::from_fn(|| letters.next_if(|digit| digit.is_digit(radix))?.to_digit(radix));
+            char::from(digits.take(most).fold(first, |value, digit| value * radix + digit) as u8)
+        };
+        output.push(match escape {
+            'a' => '\x07',
+            'b' => '\x08',
+            'f' => '\x0c',
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            'v' => '\x0b',
+            'x' => code(16, 0, 2),
+            '0'..='7' => code(8, escape as u32 - '0' as u32, 2),
+            other => other,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers() {
+        let cases = [
+            ("0x1e", "Integer { value: 30, unsigned: false, long: false, decimal: false }", ""),
+            ("017u", "Integer { value: 15, unsigned: true, long: false, decimal: false }", ""),
+            ("1.xxx", "Integer { value: 1, unsigned: false, long: false, decimal: true }", "xxx"),
+            ("0.5f.xx", "Float(0.5, Float)", "xx"),
+            ("2..rr", "Float(2.0, None)", "rr"),
+            ("1.h", "Float(1.0, Half)", ""),
+            ("1e2L", "Float(100.0, Double)", ""),
+            ("1.#INF", "Float(inf, None)", ""),
+        ];
+        for (text, value, swizzles) in cases {
+            let (kind, rest) = number(text).unwrap();
+            assert_eq!((format!("{kind:?}").as_str(), rest), (value, swizzles), "{text}");
+        }
+        for text in ["1f", "09", "0x", "1.0q", "99999999999999999999"] {
+            assert!(number(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn escapes() {
+        let mut text = String::new();
+        unquote(r#""a\n\x41\101\"""#, &mut text);
+        assert_eq!(text, "a\nAA\"");
+    }
+}

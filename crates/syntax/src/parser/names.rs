@@ -1,0 +1,94 @@
+//! What the parser remembers of declared names.
+//!
+//! Names in blocks are scoped exactly. Namespaces and structs share one table, in which a name may have several
+//! meanings at once; the parser then decides by the tokens that follow.
+
+use super::Dialect;
+use crate::keyword::Keyword;
+use hlslc_source::{Interner, Symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuiltinName {
+    None,
+    Type,
+    TypeTemplate,
+    FunctionTemplate,
+}
+
+pub(super) const VALUE: u8 = 1;
+pub(super) const TYPE: u8 = 2;
+pub(super) const TEMPLATE: u8 = 4;
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// Filled in on first sight.
+    keyword: Option<Keyword>,
+    /// Meanings in any namespace or struct.
+    shared: u8,
+    /// The meaning in the innermost block that declares the name, or zero.
+    local: u8,
+}
+
+pub(super) struct Names {
+    entries: Vec<Entry>,
+    shadowed: Vec<(Symbol, u8)>,
+    dialect: Dialect,
+}
+
+impl Names {
+    pub(super) fn new(symbols: usize, dialect: Dialect) -> Self {
+        Names { entries: vec![Entry::default(); symbols], shadowed: Vec::new(), dialect }
+    }
+
+    #[inline]
+    pub(super) fn keyword(&mut self, symbol: Symbol, interner: &Interner) -> Keyword {
+        match self.entries[symbol.index()].keyword {
+            Some(keyword) => keyword,
+            None => self.classify(symbol, interner.text(symbol)),
+        }
+    }
+
+    fn classify(&mut self, symbol: Symbol, text: &str) -> Keyword {
+        let keyword = Keyword::of(text, self.dialect.year);
+        let entry = &mut self.entries[symbol.index()];
+        entry.keyword = Some(keyword);
+        entry.shared |= match (self.dialect.builtin)(text) {
+            BuiltinName::None => 0,
+            BuiltinName::Type => TYPE,
+            BuiltinName::TypeTemplate => TYPE | TEMPLATE,
+            BuiltinName::FunctionTemplate => TEMPLATE,
+        };
+        keyword
+    }
+
+    /// What a name may mean after `.` or `::`.
+    pub(super) fn qualified(&self, symbol: Symbol) -> u8 {
+        self.entries.get(symbol.index()).map_or(0, |entry| entry.shared)
+    }
+
+    pub(super) fn unqualified(&self, symbol: Symbol) -> u8 {
+        self.entries.get(symbol.index()).map_or(0, |entry| if entry.local != 0 { entry.local } else { entry.shared })
+    }
+
+    pub(super) fn declare_shared(&mut self, symbol: Symbol, meaning: u8) {
+        if let Some(entry) = self.entries.get_mut(symbol.index()) {
+            entry.shared |= meaning;
+        }
+    }
+
+    pub(super) fn declare_local(&mut self, symbol: Symbol, meaning: u8) {
+        if let Some(entry) = self.entries.get_mut(symbol.index()) {
+            self.shadowed.push((symbol, std::mem::replace(&mut entry.local, meaning)));
+        }
+    }
+
+    pub(super) fn open_scope(&self) -> usize {
+        self.shadowed.len()
+    }
+
+    pub(super) fn close_scope(&mut self, mark: usize) {
+        for (symbol, meaning) in self.shadowed.drain(mark..).rev() {
+            self.entries[symbol.index()].local = meaning;
+        }
+    }
+}
