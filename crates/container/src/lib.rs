@@ -1,1 +1,27 @@
-//! DXContainer parts and their digest.
+//! The DXContainer file format: its parts, as Microsoft's validator recomputes them, and its digest.
+
+mod container;
+mod digest;
+pub mod packing;
+pub mod pipeline_state;
+pub mod runtime_data;
+pub mod signature;
+
+pub use container::{Container, ShaderKind, Tag, ValidatorVersion, program_part, shader_hash_part};
+
+fn push_words(bytes: &mut Vec<u8>, words: &[u32]) {
+    bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+}
+
+fn push_text(bytes: &mut Vec<u8>, text: &str) {
+    bytes.extend(text.bytes().chain([0]));
+}
+
+fn pad_to_word(bytes: &mut Vec<u8>) {
+    bytes.resize(bytes.len().next_multiple_of(4), 0);
+}
+
+#[cfg(test)]
+fn words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}

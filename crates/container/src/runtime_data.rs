@@ -1,0 +1,226 @@
+//! The `RDAT` part, which describes a library's resources, functions and subobjects.
+//!
+//! The validator rebuilds the part and compares bytes, so strings and lists are pooled in the order that it uses.
+
+use rustc_hash::FxHashMap;
+
+use crate::{ShaderKind, ValidatorVersion, pad_to_word, push_text, push_words};
+
+/// Classes and kinds are given by their DXIL codes.
+#[derive(Clone, Debug, Default)]
+pub struct Resource {
+    pub name: String,
+    pub class: u32,
+    pub kind: u32,
+    pub id: u32,
+    pub space: u32,
+    pub first: u32,
+    pub last: u32,
+    pub globally_coherent: bool,
+    pub has_counter: bool,
+    pub rasterizer_ordered: bool,
+    pub has_64_bit_atomics: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    pub plain_name: String,
+    /// Positions in the resource list, rising.
+    pub resources: Vec<u32>,
+    /// Positions in the list of imports, rising.
+    pub imports: Vec<u32>,
+    pub kind: ShaderKind,
+    pub payload_bytes: u32,
+    pub attribute_bytes: u32,
+    /// The same bits as the `SFI0` part has.
+    pub features: u64,
+    /// A bit for each shader kind that may run the function.
+    pub stages: u32,
+    /// The minor number of the lowest shader model that may.
+    pub model: u8,
+    pub wave_size: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Subobject {
+    StateObjectConfig { flags: u32 },
+    GlobalRootSignature(Vec<u8>),
+    LocalRootSignature(Vec<u8>),
+    Association { subobject: String, exports: Vec<String> },
+    ShaderConfig { payload_bytes: u32, attribute_bytes: u32 },
+    PipelineConfig { recursion_depth: u32 },
+    HitGroup { procedural: bool, any_hit: String, closest_hit: String, intersection: String },
+    PipelineConfig1 { recursion_depth: u32, flags: u32 },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RuntimeData {
+    /// Constant buffers, then samplers, read-only views and unordered views.
+    pub resources: Vec<Resource>,
+    /// The names of the functions that are called but not defined, in the module's order.
+    pub imports: Vec<String>,
+    /// In the module's order.
+    pub functions: Vec<Function>,
+    pub subobjects: Vec<(String, Subobject)>,
+}
+
+const NONE: u32 = u32::MAX;
+
+/// A byte buffer that holds each distinct item once.
+#[derive(Default)]
+struct Pool {
+    bytes: Vec<u8>,
+    offsets: FxHashMap<Vec<u8>, u32>,
+}
+
+impl Pool {
+    fn insert(&mut self, item: Vec<u8>) -> u32 {
+        *self.offsets.entry(item).or_insert_with_key(|item| {
+            self.bytes.extend(item);
+            (self.bytes.len() - item.len()) as u32
+        })
+    }
+}
+
+#[derive(Default)]
+struct Pools {
+    strings: Pool,
+    lists: Pool,
+    blobs: Pool,
+}
+
+impl Pools {
+    fn string(&mut self, text: &str) -> u32 {
+        let mut item = Vec::new();
+        push_text(&mut item, text);
+        self.strings.insert(item)
+    }
+
+    fn list(&mut self, words: &[u32]) -> u32 {
+        let mut item = Vec::new();
+        push_words(&mut item, &[words.len() as u32]);
+        push_words(&mut item, words);
+        self.lists.insert(item) / 4
+    }
+
+    fn optional_list(&mut self, words: &[u32]) -> u32 {
+        if words.is_empty() { NONE } else { self.list(words) }
+    }
+
+    fn resource(&mut self, resource: &Resource) -> Vec<u32> {
+        let flags = u32::from(resource.globally_coherent)
+            | u32::from(resource.has_counter) << 1
+            | u32::from(resource.rasterizer_ordered) << 2
+            | u32::from(resource.has_64_bit_atomics) << 4;
+        let &Resource { class, kind, id, space, first, last, .. } = resource;
+        vec![class, kind, id, space, first, last, self.string(&resource.name), flags]
+    }
+
+    fn function(&mut self, function: &Function, import_names: &[u32], validator: ValidatorVersion) -> Vec<u32> {
+        let imports: Vec<_> = function.imports.iter().map(|&import| import_names[import as usize]).collect();
+        let mut record = vec![
+            self.string(&function.name),
+            self.string(&function.plain_name),
+            self.optional_list(&function.resources),
+            self.optional_list(&imports),
+            function.kind as u32,
+            function.payload_bytes,
+            function.attribute_bytes,
+            function.features as u32,
+            (function.features >> 32) as u32,
+            function.stages,
+            function.kind.with_model(function.model),
+        ];
+        if validator >= ValidatorVersion(8) {
+            record.extend([function.wave_size.map_or(0, |(least, most)| most << 8 | least), NONE]);
+        }
+        record
+    }
+
+    fn subobject(&mut self, name: &str, subobject: &Subobject) -> Vec<u32> {
+        let name = self.string(name);
+        let (kind, [a, b, c, d]) = match subobject {
+            Subobject::StateObjectConfig { flags } => (0, [*flags, 0, 0, 0]),
+            Subobject::GlobalRootSignature(blob) => (1, [self.blobs.insert(blob.clone()), blob.len() as u32, 0, 0]),
+            Subobject::LocalRootSignature(blob) => (2, [self.blobs.insert(blob.clone()), blob.len() as u32, 0, 0]),
+            Subobject::Association { subobject, exports } => {
+                let subobject = self.string(subobject);
+                let exports: Vec<_> = exports.iter().map(|export| self.string(export)).collect();
+                (8, [subobject, self.list(&exports), 0, 0])
+            }
+            Subobject::ShaderConfig { payload_bytes, attribute_bytes } => (9, [*payload_bytes, *attribute_bytes, 0, 0]),
+            Subobject::PipelineConfig { recursion_depth } => (10, [*recursion_depth, 0, 0, 0]),
+            Subobject::HitGroup { procedural, any_hit, closest_hit, intersection } => (
+                11,
+                [u32::from(*procedural), self.string(any_hit), self.string(closest_hit), self.string(intersection)],
+            ),
+            Subobject::PipelineConfig1 { recursion_depth, flags } => (12, [*recursion_depth, *flags, 0, 0]),
+        };
+        vec![kind, name, a, b, c, d]
+    }
+}
+
+fn table(records: Vec<Vec<u32>>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if let Some(first) = records.first() {
+        push_words(&mut bytes, &[records.len() as u32, 4 * first.len() as u32]);
+    }
+    records.iter().for_each(|record| push_words(&mut bytes, record));
+    bytes
+}
+
+impl RuntimeData {
+    pub fn part(&self, validator: ValidatorVersion) -> Vec<u8> {
+        const FORMAT_VERSION: u32 = 0x10;
+        let mut pools = Pools::default();
+        pools.string("");
+        let resources = table(self.resources.iter().map(|resource| pools.resource(resource)).collect());
+        let imports: Vec<_> = self.imports.iter().map(|name| pools.string(name)).collect();
+        let functions = table(self.functions.iter().map(|it| pools.function(it, &imports, validator)).collect());
+        let subobjects = table(self.subobjects.iter().map(|(name, it)| pools.subobject(name, it)).collect());
+
+        let Pools { strings, lists, blobs } = pools;
+        let mut sections = vec![
+            (1, strings.bytes),
+            (3, resources),
+            (4, functions),
+            (2, lists.bytes),
+            (5, blobs.bytes),
+            (6, subobjects),
+        ];
+        sections.retain(|(_, contents)| !contents.is_empty());
+        let mut bytes = Vec::new();
+        push_words(&mut bytes, &[FORMAT_VERSION, sections.len() as u32]);
+        let mut offset = 8 + 4 * sections.len();
+        for (_, contents) in &mut sections {
+            pad_to_word(contents);
+            push_words(&mut bytes, &[offset as u32]);
+            offset += 8 + contents.len();
+        }
+        for (kind, contents) in sections {
+            push_words(&mut bytes, &[kind, contents.len() as u32]);
+            bytes.extend(contents);
+        }
+        bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::words;
+
+    #[test]
+    fn an_empty_library_has_only_its_strings() {
+        assert_eq!(words(&RuntimeData::default().part(ValidatorVersion(8))), [0x10, 1, 12, 1, 4, 0]);
+    }
+
+    #[test]
+    fn strings_and_lists_are_pooled() {
+        let association = Subobject::Association { subobject: "a".into(), exports: vec!["b".into()] };
+        let subobjects = vec![("a".into(), association.clone()), ("b".into(), association)];
+        let part = words(&RuntimeData { subobjects, ..RuntimeData::default() }.part(ValidatorVersion(8)));
+        assert_eq!(part[9..], [2, 8, 1, 3, 6, 56, 2, 24, 8, 1, 1, 0, 0, 0, 8, 3, 1, 0, 0, 0]);
+    }
+}
