@@ -57,7 +57,7 @@ impl Parser<'_> {
             Keyword::Using => self.using(template),
             Keyword::StaticAssert => self.static_assert(),
             Keyword::Technique => self.technique(),
-            _ if self.eat(Semicolon) => Ok(Declaration::Empty),
+            _ if self.at(Semicolon) => self.expect(Semicolon).map(|_| Declaration::Empty),
             _ => self.variables_or_function(place, attributes, template),
         }
     }

@@ -112,7 +112,8 @@ impl Parser<'_> {
     }
 
     fn unary(&mut self) -> Parsed<Expression> {
-        let operator = match self.token.kind {
+        let token = self.token.kind;
+        let operator = match token {
             Plus => UnaryOperator::Plus,
             Minus => UnaryOperator::Negate,
             Bang => UnaryOperator::Not,
@@ -237,7 +238,8 @@ impl Parser<'_> {
     }
 
     fn word_expression(&mut self) -> Parsed<Kind> {
-        let kind = match self.keyword {
+        let keyword = self.keyword;
+        let kind = match keyword {
             Keyword::True => Kind::Bool(true),
             Keyword::False => Kind::Bool(false),
             Keyword::This => Kind::This,
