@@ -1,1 +1,27 @@
-//! The vocabulary of what a shader shows its host.
+//! The vocabulary of what a shader shows its host: scalars, stages, resources, semantics and attributes.
+//!
+//! These records hold what the source says. What follows from them (offsets, registers, locations) differs by
+//! target, and each back end works it out.
+
+mod entry;
+mod hint;
+mod inline_spirv;
+mod profile;
+mod ray_tracing;
+mod resource;
+mod scalar;
+mod semantic;
+
+pub use entry::{
+    Domain, EntryAttributes, InputPrimitive, OutputTopology, Partitioning, StreamTopology, VulkanMode, WaveSize,
+};
+pub use hint::{BranchHint, LoopHint};
+pub use inline_spirv::{SpirvAttributes, SpirvDecoration, SpirvDecorationOperands, SpirvInstruction};
+pub use profile::{Profile, ShaderModel, Stage, Target};
+pub use ray_tracing::{PayloadAccess, PayloadStages, Subobject, SubobjectKind};
+pub use resource::{
+    Binding, Dimension, FeedbackKind, ImageAccess, ImageFormat, Normalization, Register, RegisterClass, ResourceKind,
+    VulkanBinding, Writability,
+};
+pub use scalar::{MatrixLayout, Scalar};
+pub use semantic::{Interpolation, Semantic, SystemValue, VulkanVarying};
