@@ -1,5 +1,103 @@
 //! The HLSL lexer and preprocessor.
 
+mod builtin;
+mod condition;
+mod define;
+mod directive;
+mod expand;
+mod include;
+mod lexer;
+mod pragma;
+mod print;
+mod state;
+mod substitute;
 mod token;
 
+use std::sync::Arc;
+
+use hlslc_source::{Diagnostics, Interner, SourceMap, Span};
+
+pub use builtin::Target;
+pub use print::print;
 pub use token::{Token, TokenKind};
+
+/// Bounds that turn runaway input into an error. All are far above real use.
+pub mod limits {
+    /// Files open at once.
+    pub const INCLUDE_DEPTH: usize = 200;
+    /// Files read, counting each time that one is.
+    pub const INCLUDES: usize = 1 << 16;
+    /// Bytes of source, counting each time that a file is read.
+    pub const SOURCE_BYTES: usize = 256 << 20;
+    /// Macro calls within the arguments of macro calls, and operators within a `#if`.
+    pub const NESTING: usize = 200;
+    /// Tokens that macros copy, plus the bytes that `#` and `##` make.
+    pub const EXPANSION_WORK: usize = 1 << 24;
+    /// Tokens handed to the parser.
+    pub const TOKENS: usize = 1 << 23;
+    /// Diagnostics, after which preprocessing stops.
+    pub const DIAGNOSTICS: usize = 100_000;
+}
+
+/// A file's name and contents.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: Arc<str>,
+    pub text: Arc<str>,
+}
+
+/// Where included files come from.
+pub trait Includer {
+    /// Returns the first of `paths` that exists, or the reason why it cannot be read.
+    ///
+    /// The paths use `/`. A file must come back under the same path each time, which `#pragma once` relies on.
+    fn find(&mut self, paths: &[String]) -> Result<Option<File>, String>;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub target: Target,
+    /// `NAME`, `NAME=value` or `NAME(a)=value`, as after `-D`.
+    pub defines: Vec<String>,
+    pub include_directories: Vec<String>,
+    /// Expand the operands of `##` first, as FXC does.
+    pub legacy_macro_expansion: bool,
+    pub ignore_line_directives: bool,
+    /// A macro to expand once the source ends, for [`Preprocessed::string_macro`].
+    pub string_macro: Option<String>,
+}
+
+/// What `#pragma dxc diagnostic` asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WarningPragma {
+    Push,
+    Pop,
+    /// These carry the warning's name, without `-W`.
+    Ignore(String),
+    Warn(String),
+    Error(String),
+}
+
+#[derive(Debug, Default)]
+pub struct Preprocessed {
+    /// Ends with [`TokenKind::End`].
+    pub tokens: Vec<Token>,
+    /// In reading order.
+    pub warning_pragmas: Vec<(Span, WarningPragma)>,
+    /// The joined contents of the strings in [`Options::string_macro`] and the place of its definition, if it has one.
+    pub string_macro: Option<(String, Span)>,
+    /// The text of each pragma that `-P` passes on, with the index of the token that follows it.
+    pragmas: Vec<(usize, String)>,
+}
+
+/// Preprocesses `main` and all that it includes.
+pub fn preprocess(
+    main: File,
+    options: &Options,
+    includer: &mut dyn Includer,
+    map: &mut SourceMap,
+    names: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) -> Preprocessed {
+    state::Preprocessor::new(options, includer, map, names, diagnostics).run(main)
+}

@@ -1,6 +1,6 @@
 //! What the preprocessor hands to the parser.
 
-use hlslc_source::{Span, Symbol};
+use hlslc_source::{Interner, Span, Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -10,13 +10,25 @@ pub struct Token {
     pub span: Span,
     pub starts_line: bool,
     pub follows_space: bool,
+    /// A macro's name met within its own expansion, which C never expands afterwards.
+    pub no_expand: bool,
+}
+
+impl Token {
+    pub fn new(kind: TokenKind, text: Symbol, span: Span) -> Token {
+        Token { kind, text, span, starts_line: false, follows_space: false, no_expand: false }
+    }
+
+    pub fn spelling<'a>(&self, names: &'a Interner) -> &'a str {
+        self.kind.spelling().unwrap_or_else(|| names.text(self.text))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TokenKind {
     /// Keywords too: the parser tells them apart.
     Identifier,
-    /// C's preprocessing number. It may have a swizzle attached, as in `1.xxx` and `0.5f.xx`, or be `1.#INF`.
+    /// C's preprocessing number. It may be `1.#INF`. It ends before a swizzle, as in `1.xxx` and `0.5f.xx`.
     Number,
     String,
     Character,
@@ -138,4 +150,32 @@ impl TokenKind {
             HashHash => "##",
         })
     }
+}
+
+/// The tokens as they were written, with one space wherever there was any.
+pub(crate) fn spell(tokens: &[Token], names: &Interner) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        if token.follows_space && !text.is_empty() {
+            text.push(' ');
+        }
+        text.push_str(token.spelling(names));
+    }
+    text
+}
+
+/// The inside of a string literal, with `\\` and `\"` undone.
+pub(crate) fn unquote(literal: &str) -> String {
+    let mut text = String::with_capacity(literal.len());
+    let mut characters = literal[1..literal.len() - 1].chars().peekable();
+    while let Some(character) = characters.next() {
+        let escaped = characters.next_if(|&next| character == '\\' && matches!(next, '\\' | '"'));
+        text.push(escaped.unwrap_or(character));
+    }
+    text
+}
+
+/// A string literal that holds `text`.
+pub(crate) fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -1,0 +1,115 @@
+//! `#include`: the search order, and opening and closing files.
+
+use hlslc_source::{Span, Symbol};
+
+use crate::state::{OpenFile, Preprocessor};
+use crate::token::spell;
+use crate::{File, Token, limits};
+
+/// Why a file need not be read again.
+#[derive(Clone, Copy)]
+pub(crate) enum Guard {
+    Once,
+    /// All of the file is inside `#ifndef` of this macro.
+    Macro(Symbol),
+}
+
+fn directory(path: &str) -> &str {
+    &path[..path.rfind(['/', '\\']).map_or(0, |separator| separator + 1)]
+}
+
+fn is_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..])
+}
+
+impl Preprocessor<'_> {
+    pub fn include(&mut self, directive: Span) {
+        let (header, span) = match self.file.lexer.header_name() {
+            Some(written) => {
+                self.expect_line_end("include");
+                written
+            }
+            None => {
+                let tokens = self.read_expanded_line();
+                (spell(&tokens, self.names), directive)
+            }
+        };
+        let file = match self.find_header(&header) {
+            Ok(Some(file)) => file,
+            Ok(None) => return self.halt(span, format!("'{}' file not found", &header[1..header.len() - 1])),
+            Err(message) => return self.halt(span, message),
+        };
+        match self.guards.get(&file.path) {
+            Some(Guard::Once) => return,
+            Some(&Guard::Macro(name)) if self.macros.lookup(name).is_some() => return,
+            _ => {}
+        }
+        if let Some(file) = self.open(file, span) {
+            self.includers.push(std::mem::replace(&mut self.file, file));
+        }
+    }
+
+    pub fn has_include(&mut self, span: Span, operand: &[Token]) -> bool {
+        let mut header = spell(operand, self.names);
+        if !header.starts_with(['"', '<']) {
+            let mut expanded = Vec::new();
+            self.expand_tokens(operand, &mut expanded);
+            header = spell(&expanded, self.names);
+        }
+        self.find_header(&header).map(|file| file.is_some()).unwrap_or_else(|message| {
+            self.error(span, message);
+            false
+        })
+    }
+
+    /// Looks beside each open file, innermost first, and then along `-I`. For `<name>`, `-I` comes first.
+    fn find_header(&mut self, header: &str) -> Result<Option<File>, String> {
+        let is_angled = match header.as_bytes() {
+            [b'"', _, .., b'"'] => false,
+            [b'<', _, .., b'>'] => true,
+            _ => return Err("expected \"file\" or <file>".into()),
+        };
+        let name = header[1..header.len() - 1].replace('\\', "/");
+        if is_absolute(&name) {
+            return self.includer.find(&[name]);
+        }
+        let open_files = std::iter::once(&self.file).chain(self.includers.iter().rev());
+        let mut directories: Vec<&str> = open_files.map(|file| directory(&file.path)).collect();
+        directories.dedup();
+        let position = if is_angled { 0 } else { directories.len() };
+        directories.splice(position..position, self.options.include_directories.iter().map(String::as_str));
+        let join = |directory: &&str| {
+            let separator = if directory.is_empty() || directory.ends_with(['/', '\\']) { "" } else { "/" };
+            [&directory.replace('\\', "/"), separator, &name].concat()
+        };
+        let paths: Vec<String> = directories.iter().map(join).collect();
+        self.includer.find(&paths)
+    }
+
+    pub fn open(&mut self, file: File, included_at: Span) -> Option<OpenFile> {
+        let excess = if self.includers.len() >= limits::INCLUDE_DEPTH {
+            format!("#include is nested more than {} deep", limits::INCLUDE_DEPTH)
+        } else if self.map.files().len() >= limits::INCLUDES {
+            format!("more than {} files are included", limits::INCLUDES)
+        } else if self.map.size() as usize + file.text.len() > limits::SOURCE_BYTES {
+            format!("the source and its includes exceed {} MiB", limits::SOURCE_BYTES >> 20)
+        } else {
+            let base = self.map.add_file(file.path.clone(), file.text.clone(), included_at);
+            return Some(OpenFile::new(file, base));
+        };
+        self.halt(included_at, excess);
+        None
+    }
+
+    /// Returns whether reading goes on in the file that included this one.
+    #[inline(never)]
+    pub fn close_file(&mut self) -> bool {
+        if let Some(span) = self.file.lexer.unterminated_comment.take() {
+            self.error(span, "unterminated /* comment");
+        }
+        while let Some(open) = self.file.conditionals.pop() {
+            self.error(open.opened_at, "this conditional has no #endif");
+        }
+        self.includers.pop().map(|includer| self.file = includer).is_some()
+    }
+}

@@ -1,0 +1,387 @@
+//! Text to tokens, and fast skipping of text that needs none.
+
+use std::sync::Arc;
+
+use hlslc_source::{Interner, Span, Symbol};
+use memchr::{memchr, memchr3};
+
+use crate::{Token, TokenKind};
+
+static IDENTIFIER_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut index = 0;
+    while index < 256 {
+        let byte = index as u8;
+        table[index] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        index += 1;
+    }
+    table
+};
+
+pub(crate) struct Lexer {
+    text: Arc<str>,
+    /// The span offset of the first byte.
+    base: u32,
+    position: usize,
+    starts_line: bool,
+    follows_space: bool,
+    /// The start of a comment that ran to the end of the file.
+    pub unterminated_comment: Option<Span>,
+}
+
+impl Lexer {
+    pub fn new(text: Arc<str>, base: u32) -> Lexer {
+        Lexer { text, base, position: 0, starts_line: true, follows_space: false, unterminated_comment: None }
+    }
+
+    pub fn span(&self) -> Span {
+        Span { offset: self.base + self.position as u32, expansion: 0 }
+    }
+
+    /// The next token, on whichever line.
+    #[inline]
+    pub fn next(&mut self, names: &mut Interner) -> Token {
+        self.skip_space::<true>();
+        self.token(names)
+    }
+
+    /// The next token of a directive. The line's ending is left unread.
+    pub fn next_in_line(&mut self, names: &mut Interner) -> Option<Token> {
+        self.skip_space::<false>();
+        (!matches!(self.byte(), None | Some(b'\n'))).then(|| self.token(names))
+    }
+
+    /// The first byte of the next token, on whichever line.
+    pub fn peek(&mut self) -> Option<u8> {
+        self.skip_space::<true>();
+        self.byte()
+    }
+
+    /// Reads `"name"` or `<name>`, in which a backslash escapes nothing, and returns it with its delimiters.
+    pub fn header_name(&mut self) -> Option<(String, Span)> {
+        self.skip_space::<false>();
+        let closer = match self.byte()? {
+            b'"' => '"',
+            b'<' => '>',
+            _ => return None,
+        };
+        let (rest, span) = (&self.text[self.position..], self.span());
+        let end = 1 + rest[1..].find([closer, '\n'])?;
+        rest[end..].starts_with(closer).then(|| {
+            self.position += end + 1;
+            (rest[..=end].to_owned(), span)
+        })
+    }
+
+    /// The rest of the line as it is written.
+    pub fn rest_of_line(&mut self) -> String {
+        let start = self.position;
+        self.position = logical_line_end(self.text.as_bytes(), start);
+        without_splices(&self.text[start..self.position]).trim().to_owned()
+    }
+
+    /// Moves to the end of the line, minding comments and strings but making no tokens.
+    pub fn skip_line(&mut self) {
+        loop {
+            let bytes = self.text.as_bytes();
+            let Some(distance) = memchr3(b'\n', b'/', b'"', &bytes[self.position..]) else {
+                self.position = bytes.len();
+                return;
+            };
+            self.position += distance;
+            match bytes[self.position] {
+                b'\n' if !is_spliced(bytes, self.position) => return,
+                b'"' => self.position = quoted_end(bytes, self.position).unwrap_or_else(|line_end| line_end),
+                b'/' if matches!(bytes.get(self.position + 1), Some(b'/' | b'*')) => self.skip_comment(),
+                _ => self.position += 1,
+            }
+        }
+    }
+
+    /// Drops what a directive left unread, unless reading has already moved on to a later line.
+    pub fn skip_line_of_directive(&mut self) {
+        if !self.starts_line {
+            self.skip_line();
+        }
+    }
+
+    /// Skips inactive text up to the next directive and returns its name, or `None` at the end of the file.
+    pub fn next_directive(&mut self, names: &mut Interner) -> Option<Token> {
+        loop {
+            self.skip_line();
+            if self.peek()? == b'#' {
+                self.position += 1;
+                if let Some(name) = self.next_in_line(names) {
+                    return Some(name);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn byte(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.position).copied()
+    }
+
+    #[inline]
+    fn skip_space<const ACROSS_LINES: bool>(&mut self) {
+        loop {
+            let bytes = self.text.as_bytes();
+            match bytes.get(self.position) {
+                // Some editors end a file with NUL or Ctrl-Z.
+                Some(b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 | 0x1a) => self.position += 1,
+                Some(b'\n') if ACROSS_LINES => {
+                    self.position += 1;
+                    self.starts_line = true;
+                }
+                Some(b'/') if matches!(bytes.get(self.position + 1), Some(b'/' | b'*')) => self.skip_comment(),
+                Some(b'\\') => match splice_end(bytes, self.position) {
+                    Some(end) => {
+                        self.position = end;
+                        continue;
+                    }
+                    None => return,
+                },
+                Some(0x80..) => match self.text[self.position..].chars().next() {
+                    Some(space) if space.is_whitespace() || space == '\u{feff}' => self.position += space.len_utf8(),
+                    _ => return,
+                },
+                _ => return,
+            }
+            self.follows_space = true;
+        }
+    }
+
+    fn skip_comment(&mut self) {
+        let bytes = self.text.as_bytes();
+        if bytes[self.position + 1] == b'/' {
+            self.position = logical_line_end(bytes, self.position);
+            return;
+        }
+        let first_slash = (self.position + 3).min(bytes.len());
+        let mut slashes = memchr::memchr_iter(b'/', &bytes[first_slash..]).map(|distance| first_slash + distance);
+        match slashes.find(|&slash| bytes[slash - 1] == b'*') {
+            Some(slash) => self.position = slash + 1,
+            None => {
+                self.unterminated_comment = Some(self.span());
+                self.position = bytes.len();
+            }
+        }
+    }
+
+    #[inline]
+    fn token(&mut self, names: &mut Interner) -> Token {
+        let (start, span) = (self.position, self.span());
+        let (mut kind, end) = scan(&self.text, start);
+        self.position = end;
+        let text = if self.byte() == Some(b'\\') || matches!(kind, TokenKind::String | TokenKind::Character) {
+            self.spliced_token(start, &mut kind, names)
+        } else {
+            symbol(kind, &self.text[start..end], names)
+        };
+        let (starts_line, follows_space) = (self.starts_line, self.follows_space);
+        (self.starts_line, self.follows_space) = (false, false);
+        Token { kind, text, span, starts_line, follows_space, no_expand: false }
+    }
+
+    /// Finishes a token that a backslash may continue on the next line.
+    #[cold]
+    fn spliced_token(&mut self, start: usize, kind: &mut TokenKind, names: &mut Interner) -> Symbol {
+        let mut spelling = without_splices(&self.text[start..self.position]);
+        if matches!(kind, TokenKind::String | TokenKind::Character | TokenKind::Unknown) {
+            return names.intern(&spelling);
+        }
+        let (mut ahead, mut length) = (self.position, spelling.len());
+        loop {
+            while let Some(end) = splice_end(self.text.as_bytes(), ahead) {
+                ahead = end;
+            }
+            // Whole words are taken at once, so that a long one is not scanned once for each letter.
+            let rest = &self.text.as_bytes()[ahead..];
+            let word = rest.iter().take_while(|&&byte| IDENTIFIER_BYTE[usize::from(byte)]).count();
+            let Some(piece) = self.text.get(ahead..ahead + word.max(1)) else { break };
+            spelling.push_str(piece);
+            ahead += piece.len();
+            if *kind != TokenKind::Identifier || word == 0 {
+                let (longer_kind, end) = scan(&spelling, 0);
+                if end < spelling.len() {
+                    break;
+                }
+                *kind = longer_kind;
+            }
+            (self.position, length) = (ahead, spelling.len());
+        }
+        symbol(*kind, &spelling[..length], names)
+    }
+}
+
+#[inline]
+pub(crate) fn symbol(kind: TokenKind, spelling: &str, names: &mut Interner) -> Symbol {
+    use TokenKind::*;
+    if matches!(kind, Identifier | Number | String | Character | Unknown) {
+        names.intern(spelling)
+    } else {
+        Symbol::EMPTY
+    }
+}
+
+/// If a backslash at `position` joins two lines, the start of the second.
+fn splice_end(bytes: &[u8], position: usize) -> Option<usize> {
+    let rest = bytes[position..].strip_prefix(b"\\")?;
+    let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
+    (rest.get(blanks) == Some(&b'\n')).then_some(position + blanks + 2)
+}
+
+fn is_spliced(bytes: &[u8], newline: usize) -> bool {
+    bytes[..newline].iter().rev().find(|byte| !matches!(byte, b' ' | b'\t' | b'\r')) == Some(&b'\\')
+}
+
+fn logical_line_end(bytes: &[u8], mut position: usize) -> usize {
+    while let Some(distance) = memchr(b'\n', &bytes[position..]) {
+        position += distance;
+        if !is_spliced(bytes, position) {
+            return position;
+        }
+        position += 1;
+    }
+    bytes.len()
+}
+
+fn without_splices(text: &str) -> String {
+    let (mut joined, mut copied) = (String::with_capacity(text.len()), 0);
+    for backslash in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        if let Some(end) = splice_end(text.as_bytes(), backslash) {
+            joined.push_str(&text[copied..backslash]);
+            copied = end;
+        }
+    }
+    joined + &text[copied..]
+}
+
+/// The end of the string or character literal that opens at `start`. If the line ends first, the error is that end.
+fn quoted_end(bytes: &[u8], start: usize) -> Result<usize, usize> {
+    let mut position = start + 1;
+    loop {
+        match bytes.get(position) {
+            None | Some(b'\n') => return Err(position.min(bytes.len())),
+            Some(b'\\') => position = splice_end(bytes, position).unwrap_or(position + 2),
+            Some(&byte) if byte == bytes[start] => return Ok(position + 1),
+            Some(_) => position += 1,
+        }
+    }
+}
+
+/// The kind and end of the token that starts at `start`.
+#[inline]
+pub(crate) fn scan(text: &str, start: usize) -> (TokenKind, usize) {
+    let bytes = text.as_bytes();
+    let Some(&first) = bytes.get(start) else { return (TokenKind::End, start) };
+    match first {
+        b'0'..=b'9' => (TokenKind::Number, number_end(bytes, start)),
+        _ if IDENTIFIER_BYTE[usize::from(first)] => (TokenKind::Identifier, identifier_end(text, start)),
+        b'.' if bytes.get(start + 1).is_some_and(u8::is_ascii_digit) => (TokenKind::Number, number_end(bytes, start)),
+        b'"' | b'\'' => match quoted_end(bytes, start) {
+            Ok(end) => (if first == b'"' { TokenKind::String } else { TokenKind::Character }, end),
+            Err(line_end) => (TokenKind::Unknown, line_end),
+        },
+        0x80.. => match identifier_end(text, start) {
+            end if end > start => (TokenKind::Identifier, end),
+            _ => (TokenKind::Unknown, start + text[start..].chars().next().map_or(1, char::len_utf8)),
+        },
+        _ => {
+            let (kind, length) = punctuator(&bytes[start..]);
+            (kind, start + length)
+        }
+    }
+}
+
+#[inline]
+fn identifier_end(text: &str, mut position: usize) -> usize {
+    let bytes = text.as_bytes();
+    loop {
+        match bytes.get(position) {
+            Some(&byte) if IDENTIFIER_BYTE[usize::from(byte)] => position += 1,
+            Some(0x80..) => match text[position..].chars().next() {
+                Some(letter) if letter.is_alphanumeric() => position += letter.len_utf8(),
+                _ => return position,
+            },
+            _ => return position,
+        }
+    }
+}
+
+fn number_end(bytes: &[u8], start: usize) -> usize {
+    let is_hexadecimal = matches!(bytes.get(start + 1), Some(b'x' | b'X'));
+    let (mut position, mut has_point) = (start, false);
+    while let Some(&byte) = bytes.get(position) {
+        let continues = match byte {
+            b'.' => !std::mem::replace(&mut has_point, true) && !matches!(bytes.get(position + 1), Some(b'x' | b'r')),
+            b'#' => bytes[position - 1] == b'.' && bytes.get(position + 1) != Some(&b'#'),
+            b'+' | b'-' => bytes[position - 1].to_ascii_lowercase() == if is_hexadecimal { b'p' } else { b'e' },
+            _ => IDENTIFIER_BYTE[usize::from(byte)],
+        };
+        if !continues {
+            break;
+        }
+        position += 1;
+    }
+    position
+}
+
+#[inline]
+fn punctuator(bytes: &[u8]) -> (TokenKind, usize) {
+    use TokenKind::*;
+    let at = |index: usize| bytes.get(index).copied().unwrap_or(0);
+    match (at(0), at(1)) {
+        (b'(', _) => (LeftParen, 1),
+        (b')', _) => (RightParen, 1),
+        (b'[', _) => (LeftBracket, 1),
+        (b']', _) => (RightBracket, 1),
+        (b'{', _) => (LeftBrace, 1),
+        (b'}', _) => (RightBrace, 1),
+        (b',', _) => (Comma, 1),
+        (b';', _) => (Semicolon, 1),
+        (b'?', _) => (Question, 1),
+        (b'~', _) => (Tilde, 1),
+        (b'.', b'.') if at(2) == b'.' => (Ellipsis, 3),
+        (b'.', _) => (Dot, 1),
+        (b':', b':') => (ColonColon, 2),
+        (b':', _) => (Colon, 1),
+        (b'!', b'=') => (BangEqual, 2),
+        (b'!', _) => (Bang, 1),
+        (b'+', b'+') => (PlusPlus, 2),
+        (b'+', b'=') => (PlusEqual, 2),
+        (b'+', _) => (Plus, 1),
+        (b'-', b'-') => (MinusMinus, 2),
+        (b'-', b'=') => (MinusEqual, 2),
+        (b'-', b'>') => (Arrow, 2),
+        (b'-', _) => (Minus, 1),
+        (b'*', b'=') => (StarEqual, 2),
+        (b'*', _) => (Star, 1),
+        (b'/', b'=') => (SlashEqual, 2),
+        (b'/', _) => (Slash, 1),
+        (b'%', b'=') => (PercentEqual, 2),
+        (b'%', _) => (Percent, 1),
+        (b'&', b'&') => (AmpAmp, 2),
+        (b'&', b'=') => (AmpEqual, 2),
+        (b'&', _) => (Amp, 1),
+        (b'|', b'|') => (PipePipe, 2),
+        (b'|', b'=') => (PipeEqual, 2),
+        (b'|', _) => (Pipe, 1),
+        (b'^', b'=') => (CaretEqual, 2),
+        (b'^', _) => (Caret, 1),
+        (b'<', b'<') if at(2) == b'=' => (LessLessEqual, 3),
+        (b'<', b'<') => (LessLess, 2),
+        (b'<', b'=') => (LessEqual, 2),
+        (b'<', _) => (Less, 1),
+        (b'>', b'>') if at(2) == b'=' => (GreaterGreaterEqual, 3),
+        (b'>', b'>') => (GreaterGreater, 2),
+        (b'>', b'=') => (GreaterEqual, 2),
+        (b'>', _) => (Greater, 1),
+        (b'=', b'=') => (EqualEqual, 2),
+        (b'=', _) => (Equal, 1),
+        (b'#', b'#') => (HashHash, 2),
+        (b'#', _) => (Hash, 1),
+        _ => (Unknown, 1),
+    }
+}

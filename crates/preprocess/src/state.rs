@@ -1,0 +1,199 @@
+//! The preprocessor's state and main loop.
+
+use std::sync::Arc;
+
+use hlslc_source::{Diagnostics, Interner, SourceMap, Span, Symbol};
+use rustc_hash::FxHashMap;
+
+use crate::builtin::{self, Words};
+use crate::define::{MacroId, Macros};
+use crate::directive::Conditional;
+use crate::include::Guard;
+use crate::lexer::Lexer;
+use crate::{File, Includer, Options, Preprocessed, Token, TokenKind, limits};
+
+/// A file that is being read.
+pub(crate) struct OpenFile {
+    pub lexer: Lexer,
+    pub path: Arc<str>,
+    /// Where the first token is, which an include guard's `#ifndef` must be.
+    pub first_token: Span,
+    pub conditionals: Vec<Conditional>,
+}
+
+impl OpenFile {
+    pub fn new(file: File, base: u32) -> OpenFile {
+        let mut lexer = Lexer::new(file.text, base);
+        lexer.peek();
+        OpenFile { first_token: lexer.span(), lexer, path: file.path, conditionals: Vec::new() }
+    }
+}
+
+pub(crate) struct Preprocessor<'a> {
+    pub options: &'a Options,
+    pub includer: &'a mut dyn Includer,
+    pub map: &'a mut SourceMap,
+    pub names: &'a mut Interner,
+    pub diagnostics: &'a mut Diagnostics,
+    pub words: Words,
+    pub output: Preprocessed,
+
+    pub file: OpenFile,
+    /// The files that wait for an `#include` to end, outermost first.
+    pub includers: Vec<OpenFile>,
+    pub guards: FxHashMap<Arc<str>, Guard>,
+
+    pub macros: Macros,
+    /// Tokens to read before the file's, last first.
+    pub pending: Vec<Token>,
+    /// The macros being rescanned, each with the length that `pending` has once its tokens are read.
+    pub active: Vec<(MacroId, usize)>,
+    /// Emptied buffers, kept so that a macro call allocates nothing.
+    pub spare: Vec<Vec<Token>>,
+    /// Where the outermost macro call ends, which is what `__LINE__` means within it.
+    pub call_end: Span,
+    pub in_condition: bool,
+    pub nesting: usize,
+    pub work: usize,
+    pub counter: u32,
+    /// Set by an error after which more would only be noise.
+    pub halted: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(
+        options: &'a Options,
+        includer: &'a mut dyn Includer,
+        map: &'a mut SourceMap,
+        names: &'a mut Interner,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let file = File { path: "<command line>".into(), text: builtin::predefined_text(options).into() };
+        let base = map.add_file(file.path.clone(), file.text.clone(), Span::NONE);
+        Preprocessor {
+            words: Words::new(names),
+            macros: builtin::builtin_macros(names),
+            options,
+            includer,
+            map,
+            names,
+            diagnostics,
+            output: Preprocessed::default(),
+            file: OpenFile::new(file, base),
+            includers: Vec::new(),
+            guards: FxHashMap::default(),
+            pending: Vec::new(),
+            active: Vec::new(),
+            spare: Vec::new(),
+            call_end: Span::NONE,
+            in_condition: false,
+            nesting: 0,
+            work: 0,
+            counter: 0,
+            halted: false,
+        }
+    }
+
+    pub fn run(mut self, main: File) -> Preprocessed {
+        self.read_to_end();
+        if let Some(file) = self.open(main, Span::NONE) {
+            self.file = file;
+            self.read_to_end();
+        }
+        let end = self.file.lexer.span();
+        self.output.tokens.push(Token::new(TokenKind::End, Symbol::EMPTY, end));
+        if let Some(name) = &self.options.string_macro {
+            self.output.string_macro = self.macro_as_string(name);
+        }
+        self.output
+    }
+
+    fn read_to_end(&mut self) {
+        loop {
+            let token = self.next_expanded();
+            match token.kind {
+                TokenKind::End => return,
+                TokenKind::Unknown if self.names.text(token.text).starts_with(['"', '\'']) => {
+                    let quote = &self.names.text(token.text)[..1];
+                    self.error(token.span, format!("missing terminating {quote} character"));
+                }
+                _ if self.output.tokens.len() >= limits::TOKENS => {
+                    self.halt(token.span, format!("the source has more than {} tokens", limits::TOKENS));
+                }
+                _ => self.output.tokens.push(token),
+            }
+        }
+    }
+
+    /// The next token before macro expansion, with directives obeyed.
+    #[inline]
+    pub fn next_raw(&mut self) -> Token {
+        if !self.active.is_empty() {
+            self.finish_expansions();
+        }
+        loop {
+            if self.halted {
+                return Token::new(TokenKind::End, Symbol::EMPTY, Span::NONE);
+            }
+            if let Some(token) = self.pending.pop() {
+                return token;
+            }
+            let token = self.file.lexer.next(self.names);
+            match token.kind {
+                TokenKind::Hash if token.starts_line => self.directive(token.span),
+                TokenKind::End if self.close_file() => {}
+                _ => return token,
+            }
+        }
+    }
+
+    /// Lets the macros whose tokens have all been read expand again.
+    fn finish_expansions(&mut self) {
+        while let Some((id, _)) = self.active.pop_if(|&mut (_, height)| height >= self.pending.len()) {
+            self.macros[id].is_active = false;
+        }
+    }
+
+    pub fn buffer(&mut self) -> Vec<Token> {
+        self.spare.pop().unwrap_or_default()
+    }
+
+    pub fn recycle(&mut self, mut buffer: Vec<Token>) {
+        buffer.clear();
+        self.spare.push(buffer);
+    }
+
+    /// Counts work against the limit on macro expansion.
+    pub fn charge(&mut self, amount: usize, span: Span) {
+        self.work += amount;
+        if self.work > limits::EXPANSION_WORK {
+            self.halt(span, format!("macro expansion produces more than {} tokens", limits::EXPANSION_WORK));
+        }
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        if self.may_report(span) {
+            self.diagnostics.error(span, message);
+        }
+    }
+
+    pub fn warning(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
+        if self.may_report(span) {
+            self.diagnostics.warning(name, span, message);
+        }
+    }
+
+    pub fn may_report(&mut self, span: Span) -> bool {
+        if self.diagnostics.list().len() >= limits::DIAGNOSTICS {
+            self.halt(span, "too many diagnostics");
+        }
+        !self.halted
+    }
+
+    /// Reports an error and ends preprocessing.
+    pub fn halt(&mut self, span: Span, message: impl Into<String>) {
+        if !std::mem::replace(&mut self.halted, true) {
+            self.diagnostics.error(span, message);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! The preprocessor, from text to the tokens' spellings.
+
+use hlslc_preprocess::{File, Includer, Options, Preprocessed, preprocess, print};
+use hlslc_source::{Diagnostics, Interner, Severity, SourceMap};
+
+struct Files<'a>(&'a [(&'a str, &'a str)]);
+
+impl Includer for Files<'_> {
+    fn find(&mut self, paths: &[String]) -> Result<Option<File>, String> {
+        let found = paths.iter().find_map(|path| self.0.iter().find(|file| file.0 == path));
+        Ok(found.map(|&(path, text)| File { path: path.into(), text: text.into() }))
+    }
+}
+
+struct Run {
+    output: Preprocessed,
+    map: SourceMap,
+    names: Interner,
+    diagnostics: Diagnostics,
+}
+
+impl Run {
+    fn new(text: &str, files: &[(&str, &str)], options: &Options) -> Run {
+        let (mut map, mut names, mut diagnostics) = Default::default();
+        let main = File { path: "main.hlsl".into(), text: text.into() };
+        let output = preprocess(main, options, &mut Files(files), &mut map, &mut names, &mut diagnostics);
+        Run { output, map, names, diagnostics }
+    }
+
+    #[track_caller]
+    fn spellings(&self) -> String {
+        assert_eq!(self.diagnostics.list(), []);
+        let spellings: Vec<_> = self.output.tokens.iter().map(|token| token.spelling(&self.names)).collect();
+        spellings.join(" ").trim().to_owned()
+    }
+}
+
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    assert_eq!(Run::new(text, &[], &Options::default()).spellings(), expected);
+    assert_eq!(Run::new(&text.replace('\n', "\r\n"), &[], &Options::default()).spellings(), expected);
+}
+
+#[track_caller]
+fn check_error(text: &str, line: u32, message: &str) {
+    let run = Run::new(text, &[("self.h", "#include \"self.h\"")], &Options::default());
+    let error = run.diagnostics.list().iter().find(|found| found.severity == Severity::Error).expect("an error");
+    assert!(error.message.contains(message), "{}", error.message);
+    assert_eq!(run.map.locate(error.span).unwrap().line, line);
+}
+
+#[test]
+fn lexes_numbers_swizzles_and_splices() {
+    check("1.xxx 0.5f.xx 1..rr 1.#INF 1e+3 0xe+1 .5h", "1 . xxx 0.5f . xx 1. . rr 1.#INF 1e+3 0xe + 1 .5h");
+    check("ab\\\ncd <\\\n<= \"a\\\nb\" x\\ \n+ // c\\\nd\ne /*/ */ f", "abcd <<= \"ab\" x + e f");
+    check("größe\u{a0}= 1", "größe = 1");
+}
+
+#[test]
+fn rescans_without_recursing() {
+    check("#define a a b\n#define b a\na", "a a");
+    check("#define f(x) x*g\n#define g(x) f(x)\nf(2)(9)", "2 * 9 * g");
+    check("#define f(x) [x]\n#define name f\nname\n(1) f + f(f(2))", "[ 1 ] f + [ [ 2 ] ]");
+    check("#define same(x) x\n#define r same(r)\nsame(r)", "r");
+    check("#define f(x) x\nf(\n#if 0\n1\n#else\n2\n#endif\n)", "2");
+    check("#define f() 1\n#define g(x) <x>\nf() g() g((a,b))", "1 < > < ( a , b ) >");
+}
+
+#[test]
+fn pastes_and_stringifies() {
+    check("#define c(a,b,d) a##b##d\nc(1,2,3) c(,x,) c(,,) c(+,,=) c(p q,,r s)", "123 x += p qr s");
+    check("#define s(x) #x\n#define t(x) s(x)\n#define N 4\ns( N  +\n\"\\n\" ) t(N)", r#""N + \"\\n\"" "4""#);
+    check("#define N 4\n#define c(a,b) a##b\n#define float4 ok\nc(float,N) c(float,4)", "floatN ok");
+    let legacy = Options { legacy_macro_expansion: true, ..Options::default() };
+    assert_eq!(Run::new("#define N 4\n#define c(a,b) a##b\nc(float,N)", &[], &legacy).spellings(), "float4");
+}
+
+#[test]
+fn takes_variable_arguments() {
+    check(
+        "#define f(a,...) g(a __VA_OPT__(,) __VA_ARGS__)\n#define E\nf(1) f(1,E) f(1,2,3)",
+        "g ( 1 ) g ( 1 ) g ( 1 , 2 , 3 )",
+    );
+    check("#define f(a,rest...) g(a,##rest)\nf(1) f(1,2)", "g ( 1 ) g ( 1 , 2 )");
+    check("#define f(a,...) a##__VA_OPT__(x y) #__VA_OPT__(a)\nf(p) f(p,1)", "p \"\" px y \"p\"");
+}
+
+#[test]
+fn evaluates_conditions() {
+    for truth in [
+        "1 + 2 * 3 == 7 && -7 / 2 == -3",
+        "-1 > 0u && -1 < 0 && (1 ? -1 : 0u) > 0",
+        "!(0 && 1 / 0) && (1 || 1 % 0)",
+        "defined A && defined(A) && !defined B && B == 0 && A(3) == 4",
+        "true && 'a' == 97 && '\\n' == 10 && 010 == 8 && 0xFFull >> 4 == 15",
+        "__HLSLC__ && defined(__has_include) && !__has_include(<absent.h>)",
+    ] {
+        check(&format!("#define A(x) x + 1\n#if {truth}\nyes\n#else\nno\n#endif"), "yes");
+    }
+}
+
+#[test]
+fn skips_inactive_text() {
+    check(
+        "#if 0\ndon't \"/*\" \\\n#endif\n/*\n#else\n*/\n#if 1\n#else\n#bad\n#endif\n /**/ # elif 1\na\n#elif 1/0\n#endif",
+        "a",
+    );
+}
+
+#[test]
+fn knows_where_it_is() {
+    check("#define L __LINE__\nL\n#line 50 \"b\"\nL __FILE__ __COUNTER__ __COUNTER__", "2 50 \"b\" 0 1");
+}
+
+#[test]
+fn searches_for_includes_and_reads_guarded_files_once() {
+    let files = [
+        ("lib/a.h", "#pragma once\na\n#include \"b.h\""),
+        ("lib/b.h", "// guard\n#ifndef B\n#define B\nb\n#endif\n"),
+        ("inc/c.h", "#ifndef C\n#define C\n#endif\nc"),
+    ];
+    let text = "#include \"lib\\a.h\"\n#define H \"lib/a.h\"\n#include H\n#include \"lib/b.h\"\n#include <c.h>\n#include <c.h>";
+    let run = Run::new(text, &files, &Options { include_directories: vec!["inc".into()], ..Options::default() });
+    assert_eq!(run.spellings(), "a b c c");
+    assert_eq!(run.map.files().filter(|file| file.0 == "lib/b.h").count(), 1);
+}
+
+#[test]
+fn gives_a_macro_as_a_string() {
+    let options = Options { string_macro: Some("RS".into()), defines: vec!["S(x)=#x".into()], ..Options::default() };
+    let run = Run::new("#define RS \"CBV(b\" S(2) \\\n \")\"", &[], &options);
+    assert_eq!(run.output.string_macro.unwrap().0, "CBV(b2)");
+}
+
+#[test]
+fn prints_text_that_means_the_same() {
+    let run = Run::new("#define N -1\n  a = -N;\n\nb\n_Pragma(\"pack_matrix(row_major)\") c", &[], &Options::default());
+    assert_eq!(
+        print(&run.output, &run.map, &run.names),
+        "#line 2 \"main.hlsl\"\n  a = - -1;\n\nb\n#pragma pack_matrix(row_major)\n#line 5 \"main.hlsl\"\nc\n"
+    );
+}
+
+#[test]
+fn reports_errors_at_their_line() {
+    check_error("\n#error don't", 2, "don't");
+    check_error("\n#if 1\n", 2, "no #endif");
+    check_error("#endif", 1, "no matching #if");
+    check_error("#if 1 +\n#endif", 1, "expected a value");
+    check_error("#define f(a) a\nf(1,\n2)", 3, "too many arguments");
+    check_error("#define f(a) a\nf(1", 2, "unterminated call");
+    check_error("#define f(a) #b", 1, "not followed by a macro parameter");
+    check_error("#define f(a) a##+\nf(x)", 2, "pasting formed 'x+'");
+    check_error("a\n/* b", 2, "unterminated /*");
+    check_error("\"a\\", 1, "missing terminating");
+    check_error("#include \"absent.h\"", 1, "'absent.h' file not found");
+}
+
+#[test]
+fn stops_runaway_input() {
+    check_error("#include \"self.h\"", 1, "nested more than");
+    check_error(&format!("#if {}1\n#endif", "(".repeat(5000)), 1, "nested more than");
+    check_error(&format!("#define f(x) x\n{}1{}", "f(".repeat(1000), ")".repeat(1000)), 2, "nested more than");
+    let growing = format!("#define f(x) x x x x x x x x x x x x x x x x\n{}1{}", "f(".repeat(7), ")".repeat(7));
+    check_error(&growing, 2, "macro expansion produces more than");
+}

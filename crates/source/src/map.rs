@@ -1,0 +1,155 @@
+//! From a span back to its file, line, includes and macro expansions.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use crate::{Span, Symbol};
+
+/// A place as the user knows it, after `#line`. Lines and columns count from one; columns count bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location<'a> {
+    pub file: &'a str,
+    pub line: u32,
+    pub column: u32,
+    /// The whole line, without its ending.
+    pub line_text: &'a str,
+}
+
+/// One reading of a file. A file that is included twice has two.
+struct File {
+    name: Arc<str>,
+    text: Arc<str>,
+    start: u32,
+    included_at: Span,
+    renumberings: Vec<Renumbering>,
+    /// Most compilations never ask for a line number.
+    line_starts: OnceCell<Vec<u32>>,
+}
+
+/// What a `#line` directive says about the lines that follow it.
+struct Renumbering {
+    /// The end of the directive, from the start of the file.
+    position: u32,
+    next_line: u32,
+    name: Arc<str>,
+}
+
+impl File {
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let later = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|newline| newline as u32 + 1);
+            std::iter::once(0).chain(later).collect()
+        })
+    }
+
+    fn line_index(&self, position: u32) -> usize {
+        self.line_starts().partition_point(|&start| start <= position) - 1
+    }
+}
+
+/// The files and macro expansions of one compilation.
+#[derive(Default)]
+pub struct SourceMap {
+    files: Vec<File>,
+    /// The macro and the place of its use, for each value of `Span::expansion` from one.
+    expansions: Vec<(Symbol, Span)>,
+}
+
+impl SourceMap {
+    /// Returns the offset of the file's first byte. The caller keeps [`size`](Self::size) well below 4 GiB.
+    pub fn add_file(&mut self, name: Arc<str>, text: Arc<str>, included_at: Span) -> u32 {
+        let start = self.size() + 1;
+        self.files.push(File {
+            name,
+            text,
+            start,
+            included_at,
+            renumberings: Vec::new(),
+            line_starts: OnceCell::new(),
+        });
+        start
+    }
+
+    /// The offset of the end of the last file.
+    pub fn size(&self) -> u32 {
+        self.files.last().map_or(0, |file| file.start + file.text.len() as u32)
+    }
+
+    /// The name and text of each file, once for each time that it was read.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.files.iter().map(|file| (&*file.name, &*file.text))
+    }
+
+    /// Returns the value for `Span::expansion` in the tokens that come from the macro's body.
+    #[inline]
+    pub fn add_expansion(&mut self, name: Symbol, used_at: Span) -> u32 {
+        self.expansions.push((name, used_at));
+        self.expansions.len() as u32
+    }
+
+    /// Records a `#line` directive that ends at `offset`.
+    pub fn renumber(&mut self, offset: u32, next_line: u32, name: Option<&str>) {
+        let Some(index) = self.file_index(offset) else { return };
+        let file = &mut self.files[index];
+        let current = file.renumberings.last().map_or(&file.name, |last| &last.name);
+        let name = name.map_or_else(|| current.clone(), Arc::from);
+        file.renumberings.push(Renumbering { position: offset - file.start, next_line, name });
+    }
+
+    fn file_index(&self, offset: u32) -> Option<usize> {
+        self.files.partition_point(|file| file.start <= offset).checked_sub(1)
+    }
+
+    /// The macro whose body holds the token, and where that macro was used.
+    pub fn expansion(&self, span: Span) -> Option<(Symbol, Span)> {
+        self.expansions.get((span.expansion as usize).checked_sub(1)?).copied()
+    }
+
+    /// The use of the outermost macro that produced the token, or else the token itself.
+    pub fn outside_macros(&self, mut span: Span) -> Span {
+        while let Some((_, used_at)) = self.expansion(span) {
+            span = used_at;
+        }
+        span
+    }
+
+    /// Where to report the token: outside any macro.
+    pub fn locate(&self, span: Span) -> Option<Location<'_>> {
+        self.locate_spelling(self.outside_macros(span))
+    }
+
+    /// Where the token is written, be that in a macro's definition.
+    pub fn locate_spelling(&self, span: Span) -> Option<Location<'_>> {
+        let file = &self.files[self.file_index(span.offset)?];
+        let position = (span.offset - file.start).min(file.text.len() as u32);
+        let index = file.line_index(position);
+        let line_start = file.line_starts()[index];
+        let line_text = file.text[line_start as usize..].lines().next().unwrap_or("");
+        let applying = file.renumberings.partition_point(|directive| directive.position < position);
+        let (name, line) = match file.renumberings[..applying].last() {
+            Some(directive) => {
+                let lines_after = index.saturating_sub(file.line_index(directive.position) + 1);
+                (&directive.name, directive.next_line.saturating_add(lines_after as u32))
+            }
+            None => (&file.name, index as u32 + 1),
+        };
+        Some(Location { file: name, line, column: position - line_start + 1, line_text })
+    }
+
+    /// The `#include` directives that led to the token, innermost first.
+    pub fn include_chain(&self, span: Span) -> impl Iterator<Item = Span> {
+        let includer = |span: &Span| {
+            let included_at = self.files[self.file_index(span.offset)?].included_at;
+            (included_at != Span::NONE).then_some(included_at)
+        };
+        std::iter::successors(includer(&self.outside_macros(span)), includer)
+    }
+
+    /// A key that sorts spans in the order in which the compiler read them.
+    pub fn reading_order(&self, span: Span) -> Vec<u32> {
+        let mut offsets = vec![self.outside_macros(span).offset];
+        offsets.extend(self.include_chain(span).map(|directive| directive.offset));
+        offsets.reverse();
+        offsets
+    }
+}

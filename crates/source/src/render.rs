@@ -1,0 +1,137 @@
+//! Diagnostics as text, in the `file:line:column: error:` form that editors and build tools parse.
+
+use std::fmt::Write;
+
+use crate::{Diagnostic, Interner, Location, Severity, SourceMap, Span};
+
+/// How many macro expansions are shown at each end of a long backtrace.
+const BACKTRACE_END: usize = 4;
+/// How many characters of a long line are shown on each side of the caret.
+const CONTEXT: usize = 120;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Print a warning as an error.
+    pub promoted: bool,
+    /// Follow a warning with the flag that controls it.
+    pub show_flag: bool,
+    /// Quote the source line, with a caret.
+    pub show_source: bool,
+}
+
+/// Returns the diagnostic with its includes, macro backtrace and notes. It ends in a newline.
+pub fn render(diagnostic: &Diagnostic, style: Style, map: &SourceMap, names: &Interner) -> String {
+    let mut printer = Printer { text: String::new(), style, map, names };
+    let mut message = diagnostic.message.clone();
+    let label = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning(name) => {
+            if style.show_flag && !name.is_empty() {
+                let _ = write!(message, " [{}-W{name}]", if style.promoted { "-Werror," } else { "" });
+            }
+            if style.promoted { "error" } else { "warning" }
+        }
+    };
+    printer.includes(diagnostic.span);
+    printer.entry(map.locate(diagnostic.span), label, &message);
+    printer.macro_backtrace(diagnostic.span);
+    for note in &diagnostic.notes {
+        printer.entry(map.locate(note.span), "note", &note.message);
+    }
+    printer.text
+}
+
+struct Printer<'a> {
+    text: String,
+    style: Style,
+    map: &'a SourceMap,
+    names: &'a Interner,
+}
+
+impl Printer<'_> {
+    fn includes(&mut self, span: Span) {
+        let chain: Vec<_> = self.map.include_chain(span).filter_map(|directive| self.map.locate(directive)).collect();
+        let mut outermost_first: Vec<_> = chain.iter().rev().map(|place| (place.file, place.line)).collect();
+        outermost_first.dedup();
+        for (file, line) in outermost_first {
+            let _ = writeln!(self.text, "In file included from {file}:{line}:");
+        }
+    }
+
+    fn macro_backtrace(&mut self, mut span: Span) {
+        let mut steps = Vec::new();
+        while let Some((name, used_at)) = self.map.expansion(span) {
+            steps.push((name, span));
+            span = used_at;
+        }
+        let hidden = BACKTRACE_END..steps.len().saturating_sub(BACKTRACE_END);
+        for (depth, &(name, span)) in steps.iter().rev().enumerate() {
+            if !hidden.contains(&depth) {
+                let message = format!("expanded from macro '{}'", self.names.text(name));
+                self.entry(self.map.locate_spelling(span), "note", &message);
+            } else if depth == hidden.start {
+                self.entry(None, "note", &format!("({} more expansions)", hidden.len()));
+            }
+        }
+    }
+
+    fn entry(&mut self, location: Option<Location>, label: &str, message: &str) {
+        if let Some(Location { file, line, column, .. }) = location {
+            let _ = write!(self.text, "{file}:{line}:{column}: ");
+        }
+        let _ = writeln!(self.text, "{label}: {message}");
+        if let Some(location) = location.filter(|_| self.style.show_source) {
+            self.quote(location);
+        }
+    }
+
+    fn quote(&mut self, location: Location) {
+        let line = location.line_text;
+        let (before, after) = line.split_at_checked(location.column as usize - 1).unwrap_or((line, ""));
+        let start = before.char_indices().rev().nth(CONTEXT).map_or(0, |(index, _)| index);
+        let end = after.char_indices().nth(CONTEXT).map_or(after.len(), |(index, _)| index);
+        let before = [if start > 0 { "..." } else { "" }, &before[start..]].concat();
+        let after = [&after[..end], if end < after.len() { "..." } else { "" }].concat();
+        // A file's control characters must not reach the terminal.
+        let shown = before.chars().chain(after.chars()).map(|c| if c.is_control() && c != '\t' { ' ' } else { c });
+        self.text.extend(shown);
+        self.text.push('\n');
+        self.text.extend(before.chars().map(|c| if c == '\t' { c } else { ' ' }));
+        self.text.push_str("^\n");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STYLE: Style = Style { promoted: false, show_flag: true, show_source: true };
+
+    fn at(offset: u32) -> Span {
+        Span { offset, expansion: 0 }
+    }
+
+    #[test]
+    fn shows_includes_and_macros() {
+        let (mut map, mut names) = (SourceMap::default(), Interner::default());
+        let main = map.add_file("main.hlsl".into(), "#define M bad\r\n#include \"a.h\"\r\n".into(), Span::NONE);
+        let header = map.add_file("a.h".into(), "\n\tx = M;".into(), at(main + 15));
+        let expansion = map.add_expansion(names.intern("M"), at(header + 6));
+        let error = Diagnostic::error(Span { offset: main + 10, expansion }, "no");
+        assert_eq!(
+            render(&error, STYLE, &map, &names),
+            "In file included from main.hlsl:2:\na.h:2:6: error: no\n\tx = M;\n\t    ^\n\
+             main.hlsl:1:11: note: expanded from macro 'M'\n#define M bad\n          ^\n"
+        );
+    }
+
+    #[test]
+    fn follows_line_directives_and_names_the_flag() {
+        let mut map = SourceMap::default();
+        let start = map.add_file("a".into(), "#line 40 \"b\"\n\nx".into(), Span::NONE);
+        map.renumber(start + 12, 40, Some("b"));
+        let warning = Diagnostic::warning("conversion", at(start + 14), "odd");
+        let text = render(&warning, Style { promoted: true, ..STYLE }, &map, &Interner::default());
+        assert_eq!(text, "b:41:1: error: odd [-Werror,-Wconversion]\nx\n^\n");
+    }
+}
