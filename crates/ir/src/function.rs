@@ -1,0 +1,223 @@
+//! Functions, instructions and values.
+
+use hlslc_source::Span;
+
+use crate::{Effect, ImageOp, Op, Pool, Type};
+
+/// An instruction of the current function, or one of the pool's constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+
+const CONSTANT_BIT: u32 = 1 << 31;
+
+impl Value {
+    /// An absent operand: the undefined constant of type void.
+    pub const NONE: Value = Value::constant(0);
+    pub const FALSE: Value = Value::constant(1);
+    pub const TRUE: Value = Value::constant(2);
+
+    pub(crate) const fn constant(index: usize) -> Value {
+        Value(index as u32 | CONSTANT_BIT)
+    }
+
+    /// The instruction at this position.
+    pub const fn at(index: usize) -> Value {
+        Value(index as u32)
+    }
+
+    pub const fn from_bool(value: bool) -> Value {
+        if value { Value::TRUE } else { Value::FALSE }
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.0 & CONSTANT_BIT != 0
+    }
+
+    /// The position among the instructions, or among the constants.
+    pub fn index(self) -> usize {
+        (self.0 & !CONSTANT_BIT) as usize
+    }
+
+    /// Itself, unless it is [`Value::NONE`].
+    pub fn present(self) -> Option<Value> {
+        (self != Value::NONE).then_some(self)
+    }
+}
+
+/// A run of [`Function::operands`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Operands {
+    pub start: u32,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    /// Void if it has no result.
+    pub ty: Type,
+    pub operands: Operands,
+    pub span: Span,
+    /// It feeds something `precise`, and must be computed exactly as written.
+    pub precise: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linkage {
+    /// Inlined into its callers, and then dropped.
+    #[default]
+    Internal,
+    /// `[noinline]`: calls to it stay. Never given to a function that takes or returns a resource.
+    NoInline,
+    /// The function of an entry point, or a patch-constant function. It has no parameters and no result.
+    Entry,
+    /// Visible outside a library. Calls from inside are inlined, unless `no_inline`.
+    Export { no_inline: bool },
+    /// Declared in a library and defined elsewhere. It has no instructions.
+    Import,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    /// The name in a DXIL library, as Microsoft's C++ compiler would write it. Empty unless it is needed.
+    pub mangled_name: String,
+    pub linkage: Linkage,
+    /// `out` and `inout` parameters and `this` are pointers.
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    pub span: Span,
+    /// Starts with one `Parameter` for each parameter, in order, even if unused.
+    pub insts: Vec<Inst>,
+    pub operands: Vec<Value>,
+}
+
+impl Default for Function {
+    fn default() -> Function {
+        Function::new(String::new(), Span::NONE)
+    }
+}
+
+impl Function {
+    /// An internal function with no parameters, result or instructions.
+    pub fn new(name: String, span: Span) -> Function {
+        Function {
+            name,
+            mangled_name: String::new(),
+            linkage: Linkage::Internal,
+            parameters: Vec::new(),
+            result: Type::VOID,
+            span,
+            insts: Vec::new(),
+            operands: Vec::new(),
+        }
+    }
+
+    /// The same function without its instructions, and with room for as many.
+    pub fn without_body(&self) -> Function {
+        Function {
+            name: self.name.clone(),
+            mangled_name: self.mangled_name.clone(),
+            parameters: self.parameters.clone(),
+            insts: Vec::with_capacity(self.insts.len()),
+            operands: Vec::with_capacity(self.operands.len()),
+            ..*self
+        }
+    }
+
+    /// Appends an instruction.
+    #[inline]
+    pub fn push(&mut self, op: Op, ty: Type, args: &[Value], span: Span, precise: bool) -> Value {
+        let operands = Operands { start: self.operands.len() as u32, count: args.len() as u32 };
+        self.operands.extend_from_slice(args);
+        self.insts.push(Inst { op, ty, operands, span, precise });
+        Value::at(self.insts.len() - 1)
+    }
+
+    /// Every instruction, in order.
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + use<> {
+        (0..self.insts.len()).map(Value::at)
+    }
+
+    /// The instruction of a value that must not be a constant.
+    #[inline]
+    pub fn inst(&self, value: Value) -> &Inst {
+        debug_assert!(!value.is_constant());
+        &self.insts[value.index()]
+    }
+
+    /// The operands of a value that must not be a constant.
+    #[inline]
+    pub fn args(&self, value: Value) -> &[Value] {
+        let Operands { start, count } = self.inst(value).operands;
+        &self.operands[start as usize..][..count as usize]
+    }
+
+    #[inline]
+    pub fn args_mut(&mut self, value: Value) -> &mut [Value] {
+        let Operands { start, count } = self.inst(value).operands;
+        &mut self.operands[start as usize..][..count as usize]
+    }
+
+    /// The operation and operands that make a value; `None` for a constant.
+    #[inline]
+    pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
+        (!value.is_constant()).then(|| (self.inst(value).op, self.args(value)))
+    }
+
+    #[inline]
+    pub fn type_of(&self, pool: &Pool, value: Value) -> Type {
+        if value.is_constant() { pool.constant_type(value) } else { self.inst(value).ty }
+    }
+
+    /// The pointer that a chain of `Access` starts from.
+    pub fn pointer_root(&self, mut pointer: Value) -> Value {
+        while let Some((Op::Access, args)) = self.definition(pointer) {
+            pointer = args[0];
+        }
+        pointer
+    }
+
+    /// The effect of an operation on these operands: a read of what cannot change is a constant read.
+    pub fn effect(&self, pool: &Pool, op: Op, args: &[Value]) -> Effect {
+        let source = || self.type_of(pool, args[0]);
+        let is_constant = match op {
+            Op::Load | Op::LoadWithStatus => {
+                pool.types.as_pointer(source()).is_some_and(|(space, _)| space.is_constant())
+            }
+            Op::RawLoad { .. } | Op::Image { op: ImageOp::Load, .. } => {
+                pool.types.as_resource(source()).is_some_and(|resource| !resource.kind.is_writable())
+            }
+            _ => false,
+        };
+        if is_constant { Effect::ConstantRead } else { op.effect() }
+    }
+
+    /// For each instruction that starts a region (`Block`, `Loop`, `If`, `Else`, `Switch`, `Case`), the position of
+    /// the `Else`, `Case` or `End` that follows that region. For an `End`, the position of its construct.
+    pub fn brackets(&self) -> Vec<u32> {
+        let mut partner = vec![0; self.insts.len()];
+        let mut open: Vec<(usize, usize)> = Vec::new();
+        for (at, inst) in self.insts.iter().enumerate() {
+            if inst.op.opens_construct() {
+                open.push((at, at));
+            } else if let (Op::Else | Op::Case { .. } | Op::End, Some((construct, region))) = (inst.op, open.last_mut())
+            {
+                partner[*region] = at as u32;
+                *region = at;
+                if inst.op == Op::End {
+                    partner[at] = *construct as u32;
+                    open.pop();
+                }
+            }
+        }
+        partner
+    }
+
+    /// The `Phi`s that follow an `End`, a `Loop` or a `Case`.
+    pub fn phis_after(&self, marker: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + use<> {
+        let first = marker.index() + 1;
+        let count = self.insts[first..].iter().take_while(|inst| inst.op == Op::Phi).count();
+        (first..first + count).map(Value::at)
+    }
+}

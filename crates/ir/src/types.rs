@@ -1,0 +1,361 @@
+//! Interned types.
+
+use hlslc_interface::{MatrixLayout, Normalization, PayloadAccess, ResourceKind, Scalar, SpirvAttributes};
+use hlslc_source::Span;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Type(u32);
+
+/// Scalars and vectors have fixed numbers, so the commonest questions about a type need no table.
+const FIRST_INTERNED: u32 = 1 + 4 * Scalar::ALL.len() as u32;
+
+impl Type {
+    pub const VOID: Type = Type(0);
+    pub const BOOL: Type = Type::scalar(Scalar::Bool);
+    pub const I32: Type = Type::scalar(Scalar::I32);
+    pub const U32: Type = Type::scalar(Scalar::U32);
+    pub const U64: Type = Type::scalar(Scalar::U64);
+    pub const F32: Type = Type::scalar(Scalar::F32);
+
+    pub const fn scalar(scalar: Scalar) -> Type {
+        Type::vector(scalar, 1)
+    }
+
+    /// A vector of two to four components, or the scalar for one.
+    pub const fn vector(scalar: Scalar, length: u8) -> Type {
+        debug_assert!(length >= 1 && length <= 4);
+        Type(4 * scalar as u32 + length as u32)
+    }
+
+    /// The component type and count of a scalar or a vector.
+    pub fn as_vector(self) -> Option<(Scalar, u8)> {
+        let number = self.0.wrapping_sub(1);
+        Scalar::ALL.get(number as usize / 4).map(|&scalar| (scalar, (number % 4) as u8 + 1))
+    }
+
+    pub fn as_scalar(self) -> Option<Scalar> {
+        self.as_vector().filter(|&(_, length)| length == 1).map(|(scalar, _)| scalar)
+    }
+
+    /// The components of a vector; one for any other type.
+    pub fn lanes(self) -> u8 {
+        self.as_vector().map_or(1, |(_, length)| length)
+    }
+
+    /// A scalar or a vector as long as this one, of another component type.
+    pub fn with_scalar(self, scalar: Scalar) -> Type {
+        Type::vector(scalar, self.lanes())
+    }
+
+    /// Types are numbered densely, for side tables.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeKind {
+    Void,
+    Scalar(Scalar),
+    Vector(Scalar, u8),
+    /// At least two rows and two columns, of any scalar.
+    Matrix {
+        scalar: Scalar,
+        rows: u8,
+        columns: u8,
+    },
+    Array(Type, u32),
+    /// The contents of a structured buffer, or an unbounded array of resources.
+    UnboundedArray(Type),
+    Struct(StructId),
+    Pointer(Space, Type),
+    Resource(ResourceType),
+    /// A reference to a query's state, with the flags from its template argument. Copies share the state.
+    RayQuery(u32),
+    /// `vk::BufferPointer<T>`: a 64-bit value that can be stored. `T` may be a struct that holds it.
+    BufferPointer(Type),
+    /// An index for [`Types::spirv_type`].
+    Spirv(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Function,
+    /// `static` variables.
+    Private,
+    /// `groupshared` variables.
+    Workgroup,
+    /// Stage inputs. Read-only.
+    Input,
+    /// Stage outputs. Hull and mesh shaders share theirs between threads.
+    Output,
+    /// The bindings themselves: resources and arrays of them. Read-only.
+    Resource,
+    /// The contents of a constant buffer or a texture buffer. Read-only.
+    Uniform,
+    /// The contents of a read-only structured buffer.
+    ReadOnlyStorage,
+    /// The contents of a writable buffer.
+    Storage,
+    /// From `TexelPointer`, for `Atomic` alone.
+    Texel,
+    /// Memory at a device address.
+    Device,
+    /// What `TraceRay` is given. Like the five spaces below, it belongs to one entry point and keeps its type whole.
+    Payload,
+    IncomingPayload,
+    /// What `CallShader` is given.
+    CallableData,
+    IncomingCallableData,
+    /// Read by hit shaders, and written by an intersection shader before `ReportHit`.
+    HitAttribute,
+    /// Read by a mesh shader, and written before `DispatchMesh` when the payload is not `groupshared`.
+    TaskPayload,
+    /// A SPIR-V storage class given by number.
+    Spirv(u32),
+}
+
+impl Space {
+    /// Whether nothing can change the memory while the shader runs.
+    pub fn is_constant(self) -> bool {
+        matches!(self, Space::Input | Space::Resource | Space::Uniform | Space::ReadOnlyStorage)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ResourceType {
+    pub kind: ResourceKind,
+    /// A scalar or a vector (never of `bool`) for an image or a subpass input, any plain data for a structured buffer,
+    /// a struct for a constant or texture buffer, and void for the rest.
+    pub element: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StructId(u32);
+
+impl StructId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Struct {
+    /// Empty for a tuple.
+    pub name: String,
+    /// There may be none. A run of bit fields is one integer member, named after the first of them.
+    pub members: Vec<Member>,
+    /// `[raypayload]`.
+    pub is_ray_payload: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: String,
+    pub ty: Type,
+    /// Present if the member was declared as a matrix, or as an array of them, however deep.
+    pub matrix: Option<MatrixLayout>,
+    pub normalization: Normalization,
+    /// The base class, which is the first member and has no name.
+    pub is_base: bool,
+    /// In bytes, from `packoffset` or, in `$Globals`, from `register(c#)`.
+    pub pack_offset: Option<u32>,
+    /// `[[vk::offset]]`.
+    pub vulkan_offset: Option<u32>,
+    pub payload_access: Option<PayloadAccess>,
+    pub spirv: SpirvAttributes,
+    pub span: Span,
+}
+
+impl Member {
+    pub fn new(name: impl Into<String>, ty: Type) -> Member {
+        Member {
+            name: name.into(),
+            ty,
+            matrix: None,
+            normalization: Normalization::None,
+            is_base: false,
+            pack_offset: None,
+            vulkan_offset: None,
+            payload_access: None,
+            spirv: SpirvAttributes::default(),
+            span: Span::NONE,
+        }
+    }
+}
+
+/// `vk::SpirvType`, `vk::SpirvOpaqueType` or `vk::ext_type`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpirvType {
+    pub opcode: u32,
+    /// The size and alignment, unless it is opaque.
+    pub layout: Option<(u32, u32)>,
+    pub operands: Vec<SpirvOperand>,
+    pub attributes: SpirvAttributes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SpirvOperand {
+    Type(Type),
+    /// The id of this constant.
+    Constant(crate::Value),
+    /// The words of this constant.
+    Literal(crate::Value),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    kinds: Vec<TypeKind>,
+    interned: FxHashMap<TypeKind, Type>,
+    structs: Vec<Struct>,
+    tuples: FxHashMap<Box<[Type]>, Type>,
+    spirv_types: Vec<SpirvType>,
+}
+
+impl Types {
+    pub fn intern(&mut self, kind: TypeKind) -> Type {
+        match kind {
+            TypeKind::Void => Type::VOID,
+            TypeKind::Scalar(scalar) => Type::scalar(scalar),
+            TypeKind::Vector(scalar, length) => Type::vector(scalar, length),
+            _ => *self.interned.entry(kind).or_insert_with(|| {
+                self.kinds.push(kind);
+                Type(FIRST_INTERNED + self.kinds.len() as u32 - 1)
+            }),
+        }
+    }
+
+    pub fn kind(&self, ty: Type) -> TypeKind {
+        match ty.as_vector() {
+            Some((scalar, 1)) => TypeKind::Scalar(scalar),
+            Some((scalar, length)) => TypeKind::Vector(scalar, length),
+            None if ty == Type::VOID => TypeKind::Void,
+            None => self.kinds[(ty.0 - FIRST_INTERNED) as usize],
+        }
+    }
+
+    /// One more than the largest type's index.
+    pub fn count(&self) -> usize {
+        FIRST_INTERNED as usize + self.kinds.len()
+    }
+
+    /// A matrix, or the vector or scalar that stands for one with a single row or column.
+    pub fn matrix(&mut self, scalar: Scalar, rows: u8, columns: u8) -> Type {
+        if rows == 1 || columns == 1 {
+            Type::vector(scalar, rows * columns)
+        } else {
+            self.intern(TypeKind::Matrix { scalar, rows, columns })
+        }
+    }
+
+    pub fn array(&mut self, element: Type, length: u32) -> Type {
+        self.intern(TypeKind::Array(element, length))
+    }
+
+    pub fn pointer(&mut self, space: Space, pointee: Type) -> Type {
+        self.intern(TypeKind::Pointer(space, pointee))
+    }
+
+    /// A new struct, distinct from every other.
+    pub fn add_struct(&mut self, definition: Struct) -> Type {
+        self.structs.push(definition);
+        self.intern(TypeKind::Struct(StructId(self.structs.len() as u32 - 1)))
+    }
+
+    /// The unnamed struct of these members, for an operation with several results.
+    pub fn tuple(&mut self, members: &[Type]) -> Type {
+        if let Some(&ty) = self.tuples.get(members) {
+            return ty;
+        }
+        let definition =
+            Struct { members: members.iter().map(|&ty| Member::new("", ty)).collect(), ..Struct::default() };
+        let ty = self.add_struct(definition);
+        self.tuples.insert(members.into(), ty);
+        ty
+    }
+
+    pub fn structure(&self, id: StructId) -> &Struct {
+        &self.structs[id.index()]
+    }
+
+    pub fn structure_mut(&mut self, id: StructId) -> &mut Struct {
+        &mut self.structs[id.index()]
+    }
+
+    pub fn add_spirv_type(&mut self, definition: SpirvType) -> Type {
+        let index = self.spirv_types.iter().position(|known| *known == definition).unwrap_or_else(|| {
+            self.spirv_types.push(definition);
+            self.spirv_types.len() - 1
+        });
+        self.intern(TypeKind::Spirv(index as u32))
+    }
+
+    pub fn spirv_type(&self, index: u32) -> &SpirvType {
+        &self.spirv_types[index as usize]
+    }
+
+    pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
+        if let TypeKind::Struct(id) = self.kind(ty) { Some(self.structure(id)) } else { None }
+    }
+
+    pub fn as_pointer(&self, ty: Type) -> Option<(Space, Type)> {
+        if let TypeKind::Pointer(space, pointee) = self.kind(ty) { Some((space, pointee)) } else { None }
+    }
+
+    pub fn as_resource(&self, ty: Type) -> Option<ResourceType> {
+        if let TypeKind::Resource(resource) = self.kind(ty) { Some(resource) } else { None }
+    }
+
+    /// The component type of a scalar, a vector or a matrix.
+    pub fn scalar_of(&self, ty: Type) -> Option<Scalar> {
+        match self.kind(ty) {
+            TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) | TypeKind::Matrix { scalar, .. } => Some(scalar),
+            _ => None,
+        }
+    }
+
+    /// How many components, rows, elements or members a composite of known size has.
+    pub fn part_count(&self, ty: Type) -> Option<u32> {
+        match self.kind(ty) {
+            TypeKind::Vector(_, count) | TypeKind::Matrix { rows: count, .. } => Some(count.into()),
+            TypeKind::Array(_, length) => Some(length),
+            TypeKind::Struct(id) => Some(self.structure(id).members.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of one part of a composite; void if there is no such part. The index matters only for a struct.
+    pub fn part(&self, ty: Type, index: u32) -> Type {
+        match self.kind(ty) {
+            TypeKind::Vector(scalar, _) => Type::scalar(scalar),
+            TypeKind::Matrix { scalar, columns, .. } => Type::vector(scalar, columns),
+            TypeKind::Array(element, _) | TypeKind::UnboundedArray(element) => element,
+            TypeKind::Struct(id) => {
+                self.structure(id).members.get(index as usize).map_or(Type::VOID, |member| member.ty)
+            }
+            _ => Type::VOID,
+        }
+    }
+
+    /// The type inside any number of array dimensions.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let TypeKind::Array(element, _) | TypeKind::UnboundedArray(element) = self.kind(ty) {
+            ty = element;
+        }
+        ty
+    }
+
+    /// Whether `test` holds for the type or for any part of it, however deep.
+    pub fn contains(&self, ty: Type, test: &impl Fn(TypeKind) -> bool) -> bool {
+        let kind = self.kind(ty);
+        test(kind)
+            || match kind {
+                TypeKind::Vector(..) | TypeKind::Matrix { .. } | TypeKind::Array(..) | TypeKind::UnboundedArray(_) => {
+                    self.contains(self.part(ty, 0), test)
+                }
+                TypeKind::Struct(id) => self.structure(id).members.iter().any(|member| self.contains(member.ty, test)),
+                _ => false,
+            }
+    }
+}
