@@ -248,6 +248,8 @@ pub enum Math {
     InverseSqrt,
     Exp2,
     Log2,
+    /// (x, y): `exp2(log2(x) * y)`, except that a `y` which proves to be the constant 2 gives `x * x`, as in DXC.
+    Pow,
     Sin,
     Cos,
     Tan,
@@ -284,7 +286,6 @@ pub enum VulkanMath {
     Sign,
     Exp,
     Log,
-    Pow,
     Atan2,
     Lerp,
     SmoothStep,
