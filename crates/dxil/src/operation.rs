@@ -1,0 +1,288 @@
+//! The table of DXIL operations: the `dx.op.*` functions, and where each may be used.
+
+use hlslc_container::ShaderKind;
+
+/// A set of shader kinds, with the bits that `RDAT` uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stages(pub u32);
+
+impl Stages {
+    pub const fn of(kinds: &[ShaderKind]) -> Stages {
+        match kinds {
+            [] => Stages(0),
+            [first, rest @ ..] => Stages(1 << *first as u32 | Stages::of(rest).0),
+        }
+    }
+
+    const fn and(self, kinds: &[ShaderKind]) -> Stages {
+        Stages(self.0 | Stages::of(kinds).0)
+    }
+
+    pub fn contains(self, kind: ShaderKind) -> bool {
+        self.0 >> kind as u32 & 1 == 1
+    }
+}
+
+use ShaderKind as Kind;
+
+/// Work graphs are not supported, but the validator counts their stage in every set that has it.
+const NODE: Stages = Stages(1 << 15);
+pub const ANY: Stages = Stages(0xffff);
+pub const GROUP: Stages = NODE.and(&[Kind::Compute, Kind::Mesh, Kind::Amplification]);
+pub const QUAD: Stages = GROUP.and(&[Kind::Library, Kind::Pixel]);
+pub const GROUP_OR_LIBRARY: Stages = GROUP.and(&[Kind::Library]);
+pub const PIXEL_OR_LIBRARY: Stages = Stages::of(&[Kind::Library, Kind::Pixel]);
+const VERTEX: Stages = Stages::of(&[Kind::Vertex]);
+const HULL: Stages = Stages::of(&[Kind::Hull]);
+const DOMAIN: Stages = Stages::of(&[Kind::Domain]);
+const GEOMETRY: Stages = Stages::of(&[Kind::Geometry]);
+const PIXEL: Stages = Stages::of(&[Kind::Pixel]);
+const MESH: Stages = Stages::of(&[Kind::Mesh]);
+const AMPLIFICATION: Stages = Stages::of(&[Kind::Amplification]);
+const PATCH: Stages = HULL.and(&[Kind::Domain]);
+const PRIMITIVE: Stages = PATCH.and(&[Kind::Geometry]);
+const GRAPHICS: Stages = PRIMITIVE.and(&[Kind::Vertex, Kind::Pixel, Kind::Mesh]);
+const ANY_HIT: Stages = Stages::of(&[Kind::AnyHit]);
+const INTERSECTION: Stages = Stages::of(&[Kind::Library, Kind::Intersection]);
+const HIT: Stages = INTERSECTION.and(&[Kind::AnyHit, Kind::ClosestHit]);
+const RAY: Stages = HIT.and(&[Kind::Miss]);
+const DISPATCH: Stages = RAY.and(&[Kind::RayGeneration, Kind::Callable]);
+const TRACING: Stages = Stages::of(&[Kind::Library, Kind::RayGeneration, Kind::ClosestHit, Kind::Miss]);
+const CALLING: Stages = TRACING.and(&[Kind::Callable]);
+
+/// What an operation does besides giving a result. It decides both LLVM's attributes and what the optimiser may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Behaviour {
+    Pure,
+    /// Reads what no shader can change.
+    Fixed,
+    /// Reads what a shader can change.
+    Reads,
+    Writes,
+    /// Computes from the other lanes of its quad.
+    Gradient,
+    /// Reads a texture at a level that the other lanes of its quad decide.
+    Samples,
+    /// Depends on which lanes are active.
+    Wave,
+    Barrier,
+    /// Ends the shader.
+    Exits,
+}
+
+pub struct Description {
+    /// The middle of the function's name, `dx.op.<class>.<overload>`.
+    pub class: &'static str,
+    /// The result, then the parameters after the opcode, one letter each.
+    ///
+    /// `o` is the overload, `v` void, `b` i1, `c` i8, `i` i32, `h` half, `f` float and `H` a handle. The other capitals
+    /// are the `dx.types` structs: `R` ResRet, `C` CBufRet, `D` Dimensions, `P` SamplePos, `S` splitdouble, `K` i32c,
+    /// `Q` fouri32, `V` four of the overload, `B` ResBind and `A` ResourceProperties.
+    pub signature: &'static str,
+    pub behaviour: Behaviour,
+    /// The minor number of the first shader model that has it.
+    pub model: u8,
+    pub stages: Stages,
+}
+
+macro_rules! operations {
+    ($($class:literal $signature:literal $behaviour:ident $model:literal $stages:ident: $($name:ident $code:literal),+;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Operation { $($($name = $code,)+)* }
+
+        impl Operation {
+            pub fn from_code(code: u16) -> Option<Operation> {
+                match code { $($($code => Some(Operation::$name),)+)* _ => None }
+            }
+
+            pub fn describe(self) -> &'static Description {
+                match self {
+                    $($(Operation::$name)|+ => &Description {
+                        class: $class,
+                        signature: $signature,
+                        behaviour: Behaviour::$behaviour,
+                        model: $model,
+                        stages: $stages,
+                    },)*
+                }
+            }
+        }
+    };
+}
+
+operations! {
+    "loadInput" "oiici" Pure 0 ANY: LoadInput 4;
+    "storeOutput" "viico" Writes 0 ANY: StoreOutput 5;
+    "unary" "oo" Pure 0 ANY: FAbs 6, Saturate 7, Cos 12, Sin 13, Tan 14, Acos 15, Asin 16, Atan 17, Hcos 18, Hsin 19,
+        Htan 20, Exp 21, Frc 22, Log 23, Sqrt 24, Rsqrt 25, RoundNearest 26, RoundDown 27, RoundUp 28, RoundToZero 29,
+        Bfrev 30;
+    "isSpecialFloat" "bo" Pure 0 ANY: IsNan 8, IsInf 9, IsFinite 10, IsNormal 11;
+    "unaryBits" "io" Pure 0 ANY: Countbits 31, FirstbitLo 32, FirstbitHi 33, FirstbitSHi 34;
+    "binary" "ooo" Pure 0 ANY: FMax 35, FMin 36, IMax 37, IMin 38, UMax 39, UMin 40;
+    "binaryWithCarryOrBorrow" "Koo" Pure 0 ANY: UAddc 44;
+    "tertiary" "oooo" Pure 0 ANY: FMad 46, Fma 47, IMad 48, UMad 49, Msad 50;
+    "quaternary" "ooooo" Pure 0 ANY: Bfi 53;
+    "dot2" "ooooo" Pure 0 ANY: Dot2 54;
+    "dot3" "ooooooo" Pure 0 ANY: Dot3 55;
+    "dot4" "ooooooooo" Pure 0 ANY: Dot4 56;
+    "createHandle" "Hciib" Fixed 0 ANY: CreateHandle 57;
+    "cbufferLoadLegacy" "CHi" Fixed 0 ANY: CBufferLoadLegacy 59;
+    "sample" "RHHffffiiif" Samples 0 QUAD: Sample 60;
+    "sampleBias" "RHHffffiiiff" Samples 0 QUAD: SampleBias 61;
+    "sampleLevel" "RHHffffiiif" Fixed 0 ANY: SampleLevel 62;
+    "sampleGrad" "RHHffffiiifffffff" Fixed 0 ANY: SampleGrad 63;
+    "sampleCmp" "RHHffffiiiff" Samples 0 QUAD: SampleCmp 64;
+    "sampleCmpLevelZero" "RHHffffiiif" Fixed 0 ANY: SampleCmpLevelZero 65;
+    "textureLoad" "RHiiiiiii" Reads 0 ANY: TextureLoad 66;
+    "textureStore" "vHiiiooooc" Writes 0 ANY: TextureStore 67;
+    "bufferLoad" "RHii" Reads 0 ANY: BufferLoad 68;
+    "bufferStore" "vHiiooooc" Writes 0 ANY: BufferStore 69;
+    "bufferUpdateCounter" "iHc" Writes 0 ANY: BufferUpdateCounter 70;
+    "checkAccessFullyMapped" "bo" Fixed 0 ANY: CheckAccessFullyMapped 71;
+    "getDimensions" "DHi" Fixed 0 ANY: GetDimensions 72;
+    "textureGather" "RHHffffiii" Fixed 0 ANY: TextureGather 73;
+    "textureGatherCmp" "RHHffffiiif" Fixed 0 ANY: TextureGatherCmp 74;
+    "texture2DMSGetSamplePosition" "PHi" Fixed 0 ANY: Texture2DMSGetSamplePosition 75;
+    "renderTargetGetSamplePosition" "Pi" Fixed 0 PIXEL: RenderTargetGetSamplePosition 76;
+    "renderTargetGetSampleCount" "i" Fixed 0 PIXEL: RenderTargetGetSampleCount 77;
+    "atomicBinOp" "oHiiiio" Writes 0 ANY: AtomicBinOp 78;
+    "atomicCompareExchange" "oHiiioo" Writes 0 ANY: AtomicCompareExchange 79;
+    "barrier" "vi" Barrier 0 ANY: Barrier 80;
+    "calculateLOD" "fHHooob" Samples 0 QUAD: CalculateLod 81;
+    "discard" "vb" Writes 0 PIXEL: Discard 82;
+    "unary" "oo" Gradient 0 QUAD: DerivCoarseX 83, DerivCoarseY 84, DerivFineX 85, DerivFineY 86;
+    "evalSnapped" "oiicii" Pure 0 PIXEL: EvalSnapped 87;
+    "evalSampleIndex" "oiici" Pure 0 PIXEL: EvalSampleIndex 88;
+    "evalCentroid" "oiic" Pure 0 PIXEL: EvalCentroid 89;
+    "sampleIndex" "o" Pure 0 PIXEL: SampleIndex 90;
+    "coverage" "o" Pure 0 PIXEL: Coverage 91;
+    "innerCoverage" "o" Pure 0 PIXEL: InnerCoverage 92;
+    "threadId" "oi" Pure 0 GROUP: ThreadId 93;
+    "groupId" "oi" Pure 0 GROUP: GroupId 94;
+    "threadIdInGroup" "oi" Pure 0 GROUP: ThreadIdInGroup 95;
+    "flattenedThreadIdInGroup" "o" Pure 0 GROUP: FlattenedThreadIdInGroup 96;
+    "emitStream" "vc" Writes 0 GEOMETRY: EmitStream 97;
+    "cutStream" "vc" Writes 0 GEOMETRY: CutStream 98;
+    "gsInstanceID" "o" Pure 0 GEOMETRY: GsInstanceId 100;
+    "makeDouble" "oii" Pure 0 ANY: MakeDouble 101;
+    "splitDouble" "So" Pure 0 ANY: SplitDouble 102;
+    "loadOutputControlPoint" "oiici" Pure 0 PATCH: LoadOutputControlPoint 103;
+    "loadPatchConstant" "oiic" Pure 0 PATCH: LoadPatchConstant 104;
+    "domainLocation" "oc" Pure 0 DOMAIN: DomainLocation 105;
+    "storePatchConstant" "viico" Writes 0 HULL: StorePatchConstant 106;
+    "outputControlPointID" "o" Pure 0 HULL: OutputControlPointId 107;
+    "primitiveID" "o" Pure 0 PRIMITIVE: PrimitiveId 108;
+    "waveIsFirstLane" "b" Wave 0 ANY: WaveIsFirstLane 110;
+    "waveGetLaneIndex" "i" Reads 0 ANY: WaveGetLaneIndex 111;
+    "waveGetLaneCount" "i" Pure 0 ANY: WaveGetLaneCount 112;
+    "waveAnyTrue" "bb" Wave 0 ANY: WaveAnyTrue 113;
+    "waveAllTrue" "bb" Wave 0 ANY: WaveAllTrue 114;
+    "waveActiveAllEqual" "bo" Wave 0 ANY: WaveActiveAllEqual 115;
+    "waveActiveBallot" "Qb" Wave 0 ANY: WaveActiveBallot 116;
+    "waveReadLaneAt" "ooi" Wave 0 ANY: WaveReadLaneAt 117;
+    "waveReadLaneFirst" "oo" Wave 0 ANY: WaveReadLaneFirst 118;
+    "waveActiveOp" "oocc" Wave 0 ANY: WaveActiveOp 119;
+    "waveActiveBit" "ooc" Wave 0 ANY: WaveActiveBit 120;
+    "wavePrefixOp" "oocc" Wave 0 ANY: WavePrefixOp 121;
+    "quadReadLaneAt" "ooi" Wave 0 QUAD: QuadReadLaneAt 122;
+    "quadOp" "ooc" Wave 0 QUAD: QuadOp 123;
+    "legacyF32ToF16" "if" Pure 0 ANY: LegacyF32ToF16 130;
+    "legacyF16ToF32" "fi" Pure 0 ANY: LegacyF16ToF32 131;
+    "waveAllOp" "ib" Wave 0 ANY: WaveAllBitCount 135;
+    "wavePrefixOp" "ib" Wave 0 ANY: WavePrefixBitCount 136;
+    "attributeAtVertex" "oiicc" Pure 1 PIXEL: AttributeAtVertex 137;
+    "viewID" "o" Pure 1 GRAPHICS: ViewId 138;
+    "rawBufferLoad" "RHiici" Reads 2 ANY: RawBufferLoad 139;
+    "rawBufferStore" "vHiiooooci" Writes 2 ANY: RawBufferStore 140;
+    "instanceID" "o" Pure 3 HIT: InstanceId 141;
+    "instanceIndex" "o" Pure 3 HIT: InstanceIndex 142;
+    "hitKind" "o" Pure 3 HIT: HitKind 143;
+    "rayFlags" "o" Pure 3 RAY: RayFlags 144;
+    "dispatchRaysIndex" "oc" Pure 3 DISPATCH: DispatchRaysIndex 145;
+    "dispatchRaysDimensions" "oc" Pure 3 DISPATCH: DispatchRaysDimensions 146;
+    "worldRayOrigin" "oc" Pure 3 RAY: WorldRayOrigin 147;
+    "worldRayDirection" "oc" Pure 3 RAY: WorldRayDirection 148;
+    "objectRayOrigin" "oc" Pure 3 HIT: ObjectRayOrigin 149;
+    "objectRayDirection" "oc" Pure 3 HIT: ObjectRayDirection 150;
+    "objectToWorld" "oic" Pure 3 HIT: ObjectToWorld 151;
+    "worldToObject" "oic" Pure 3 HIT: WorldToObject 152;
+    "rayTMin" "o" Pure 3 RAY: RayTMin 153;
+    "rayTCurrent" "o" Reads 3 RAY: RayTCurrent 154;
+    "ignoreHit" "v" Exits 3 ANY_HIT: IgnoreHit 155;
+    "acceptHitAndEndSearch" "v" Exits 3 ANY_HIT: AcceptHitAndEndSearch 156;
+    "traceRay" "vHiiiiiffffffffo" Writes 3 TRACING: TraceRay 157;
+    "reportHit" "bfio" Writes 3 INTERSECTION: ReportHit 158;
+    "callShader" "vio" Writes 3 CALLING: CallShader 159;
+    "createHandleForLib" "Ho" Fixed 3 ANY: CreateHandleForLib 160;
+    "primitiveIndex" "o" Pure 3 HIT: PrimitiveIndex 161;
+    "dot2AddHalf" "oohhhh" Pure 4 ANY: Dot2AddHalf 162;
+    "dot4AddPacked" "ooii" Pure 4 ANY: Dot4AddI8Packed 163, Dot4AddU8Packed 164;
+    "waveMatch" "Qo" Wave 5 ANY: WaveMatch 165;
+    "waveMultiPrefixOp" "ooiiiicc" Wave 5 ANY: WaveMultiPrefixOp 166;
+    "waveMultiPrefixBitCount" "ibiiii" Wave 5 ANY: WaveMultiPrefixBitCount 167;
+    "setMeshOutputCounts" "vii" Writes 5 MESH: SetMeshOutputCounts 168;
+    "emitIndices" "viiii" Writes 5 MESH: EmitIndices 169;
+    "getMeshPayload" "o" Fixed 5 MESH: GetMeshPayload 170;
+    "storeVertexOutput" "viicoi" Writes 5 MESH: StoreVertexOutput 171;
+    "storePrimitiveOutput" "viicoi" Writes 5 MESH: StorePrimitiveOutput 172;
+    "dispatchMesh" "viiio" Writes 5 AMPLIFICATION: DispatchMesh 173;
+    "writeSamplerFeedback" "vHHHfffff" Writes 5 PIXEL_OR_LIBRARY: WriteSamplerFeedback 174;
+    "writeSamplerFeedbackBias" "vHHHffffff" Writes 5 PIXEL_OR_LIBRARY: WriteSamplerFeedbackBias 175;
+    "writeSamplerFeedbackLevel" "vHHHfffff" Writes 5 ANY: WriteSamplerFeedbackLevel 176;
+    "writeSamplerFeedbackGrad" "vHHHfffffffffff" Writes 5 ANY: WriteSamplerFeedbackGrad 177;
+    "allocateRayQuery" "ii" Writes 5 ANY: AllocateRayQuery 178;
+    "rayQuery_TraceRayInline" "viHiiffffffff" Writes 5 ANY: TraceRayInline 179;
+    "rayQuery_Proceed" "oi" Writes 5 ANY: Proceed 180;
+    "rayQuery_Abort" "vi" Writes 5 ANY: Abort 181;
+    "rayQuery_CommitNonOpaqueTriangleHit" "vi" Writes 5 ANY: CommitNonOpaqueTriangleHit 182;
+    "rayQuery_CommitProceduralPrimitiveHit" "vif" Writes 5 ANY: CommitProceduralPrimitiveHit 183;
+    "rayQuery_StateScalar" "oi" Reads 5 ANY: CommittedStatus 184, CandidateType 185,
+        CandidateProceduralPrimitiveNonOpaque 190, CandidateTriangleFrontFace 191, CommittedTriangleFrontFace 192,
+        QueryRayFlags 195, QueryRayTMin 198, CandidateTriangleRayT 199, CommittedRayT 200, CandidateInstanceIndex 201,
+        CandidateInstanceId 202, CandidateGeometryIndex 203, CandidatePrimitiveIndex 204, CommittedInstanceIndex 207,
+        CommittedInstanceId 208, CommittedGeometryIndex 209, CommittedPrimitiveIndex 210,
+        CandidateInstanceContribution 214, CommittedInstanceContribution 215;
+    "rayQuery_StateMatrix" "oiic" Reads 5 ANY: CandidateObjectToWorld 186, CandidateWorldToObject 187,
+        CommittedObjectToWorld 188, CommittedWorldToObject 189;
+    "rayQuery_StateVector" "oic" Reads 5 ANY: CandidateTriangleBarycentrics 193, CommittedTriangleBarycentrics 194,
+        QueryWorldRayOrigin 196, QueryWorldRayDirection 197, CandidateObjectRayOrigin 205,
+        CandidateObjectRayDirection 206, CommittedObjectRayOrigin 211, CommittedObjectRayDirection 212;
+    "geometryIndex" "o" Pure 5 HIT: GeometryIndex 213;
+    "annotateHandle" "HHA" Pure 6 ANY: AnnotateHandle 216;
+    "createHandleFromBinding" "HBib" Pure 6 ANY: CreateHandleFromBinding 217;
+    "createHandleFromHeap" "Hibb" Pure 6 ANY: CreateHandleFromHeap 218;
+    "unpack4x8" "Vci" Pure 6 ANY: Unpack4x8 219;
+    "pack4x8" "icoooo" Pure 6 ANY: Pack4x8 220;
+    "isHelperLane" "o" Reads 6 ANY: IsHelperLane 221;
+    "quadVote" "obc" Wave 7 QUAD: QuadVote 222;
+    "textureGatherRaw" "RHHffffii" Fixed 7 ANY: TextureGatherRaw 223;
+    "sampleCmpLevel" "RHHffffiiiff" Fixed 7 ANY: SampleCmpLevel 224;
+    "textureStoreSample" "vHiiiooooci" Writes 7 ANY: TextureStoreSample 225;
+    "barrierByMemoryType" "vii" Barrier 8 ANY: BarrierByMemoryType 244;
+    "barrierByMemoryHandle" "vHi" Barrier 8 ANY: BarrierByMemoryHandle 245;
+    "sampleCmpGrad" "RHHffffiiiffffffff" Fixed 8 ANY: SampleCmpGrad 254;
+    "sampleCmpBias" "RHHffffiiifff" Samples 8 QUAD: SampleCmpBias 255;
+    "startVertexLocation" "o" Pure 8 VERTEX: StartVertexLocation 256;
+    "startInstanceLocation" "o" Pure 8 VERTEX: StartInstanceLocation 257;
+}
+
+impl Operation {
+    pub fn is_wave(self) -> bool {
+        self.describe().behaviour == Behaviour::Wave
+            || matches!(self, Operation::WaveGetLaneIndex | Operation::WaveGetLaneCount)
+    }
+
+    pub fn uses_derivatives(self) -> bool {
+        matches!(self.describe().behaviour, Behaviour::Gradient | Behaviour::Samples)
+    }
+
+    /// The model that a library records for a function that uses it. The linker can translate some operations down.
+    pub fn model_when_linked(self) -> u8 {
+        use Operation::*;
+        match self {
+            RawBufferLoad | RawBufferStore | CreateHandleForLib | AnnotateHandle | CreateHandleFromBinding | QuadVote
+            | BarrierByMemoryType => 0,
+            _ => self.describe().model,
+        }
+    }
+}

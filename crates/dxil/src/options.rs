@@ -1,0 +1,42 @@
+//! The settings that only Direct3D has.
+
+use hlslc_source::Span;
+
+/// The default is what `dxc` does when given no flags.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `-Od`.
+    pub disable_optimizations: bool,
+    /// The minor number in `-validator-version`, from 6 to 9. The default is the newest.
+    pub validator_version: Option<u8>,
+    /// `-all-resources-bound`.
+    pub all_resources_bound: bool,
+    /// `-res-may-alias`.
+    pub resources_may_alias: bool,
+    /// `-auto-binding-space`. Without it, a library's resources keep only the registers that the source gives.
+    pub auto_binding_space: Option<u32>,
+    /// `-flegacy-resource-reservation`: an unused resource keeps others out of its register.
+    pub legacy_resource_reservation: bool,
+    /// `-pack-optimized`.
+    pub pack_optimized: bool,
+    /// `-denorm`.
+    pub denormals: Option<Denormals>,
+    /// `-Gec`: `POSITION`, `VPOS`, `COLOR` and `DEPTH` are system values.
+    pub legacy_semantics: bool,
+    /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`. They are on from Shader Model 6.7.
+    pub payload_qualifiers: Option<bool>,
+    /// The text of the macro that `-rootsig-define` names. It overrides `[RootSignature]`.
+    pub root_signature: Option<(String, Span)>,
+    /// `-force-rootsig-ver`.
+    pub root_signature_version: hlslc_rootsig::Version,
+    /// `-Qstrip_rootsignature`.
+    pub strip_root_signature: bool,
+}
+
+/// What 32-bit float arithmetic does with denormal numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Denormals {
+    Any,
+    Preserve,
+    FlushToZero,
+}
