@@ -98,7 +98,7 @@ pub enum ExpressionKind {
     Integer {
         value: u64,
         unsigned: bool,
-        long: bool,
+        longs: u8,
         decimal: bool,
     },
     Float(f64, FloatSuffix),
@@ -432,6 +432,7 @@ pub struct Body {
 pub struct Struct {
     pub attributes: List<Attribute>,
     pub is_interface: bool,
+    pub is_class: bool,
     pub is_final: bool,
     /// Empty for an unnamed struct. A specialisation has arguments on its last segment.
     pub path: Path,
@@ -488,7 +489,7 @@ pub enum Declaration {
     NamespaceAlias(Name, Path),
     UsingNamespace(Path),
     Using(Path),
-    Alias(Name, Id<TypeName>),
+    Alias(Name, List<Attribute>, Id<TypeName>),
     Template(List<TemplateParameter>, Id<Declaration>, Span),
     StaticAssert(Id<Expression>, Symbol, Span),
     /// A lone semicolon, or effect syntax that means nothing to a shader.

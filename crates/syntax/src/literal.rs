@@ -2,21 +2,10 @@
 
 use crate::ast::{ExpressionKind, FloatSuffix};
 
-/// A number's value, and the swizzles that the lexer left attached to it, as in `1.xxx`.
-pub(crate) fn number(text: &str) -> Result<(ExpressionKind, &str), String> {
-    let (digits, swizzles) = split_swizzles(text);
-    let is_hexadecimal = digits.starts_with("0x") || digits.starts_with("0X");
-    let is_float = !is_hexadecimal && digits.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
-    Ok((if is_float { float(digits)? } else { integer(digits)? }, swizzles))
-}
-
-fn split_swizzles(text: &str) -> (&str, &str) {
-    let starts_swizzle =
-        |pair: &[u8]| pair[0] == b'.' && matches!(pair[1], b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a');
-    match text.as_bytes().windows(2).position(starts_swizzle) {
-        Some(dot) => (&text[..dot], &text[dot + 1..]),
-        None => (text, ""),
-    }
+pub(crate) fn number(text: &str) -> Result<ExpressionKind, String> {
+    let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+    let is_float = !is_hexadecimal && text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
+    if is_float { float(text) } else { integer(text) }
 }
 
 fn integer(text: &str) -> Result<ExpressionKind, String> {
@@ -28,12 +17,14 @@ fn integer(text: &str) -> Result<ExpressionKind, String> {
     };
     let length = rest.find(|letter: char| !letter.is_digit(radix.max(10))).unwrap_or(rest.len());
     let (digits, suffix) = rest.split_at(length);
-    let (unsigned, long) = match suffix {
-        "" => (false, false),
+    let (unsigned, longs) = match suffix {
+        "" => (false, 0),
         _ => match suffix.to_ascii_lowercase().as_str() {
-            "u" => (true, false),
-            "l" | "ll" => (false, true),
-            "ul" | "lu" | "ull" | "llu" => (true, true),
+            "u" => (true, 0),
+            "l" => (false, 1),
+            "ll" => (false, 2),
+            "ul" | "lu" => (true, 1),
+            "ull" | "llu" => (true, 2),
             _ => return Err(format!("invalid suffix '{suffix}' on integer constant")),
         },
     };
@@ -41,7 +32,7 @@ fn integer(text: &str) -> Result<ExpressionKind, String> {
         std::num::IntErrorKind::PosOverflow => "integer literal is too large for any integer type".to_owned(),
         _ => format!("invalid digits in integer constant '{text}'"),
     })?;
-    Ok(ExpressionKind::Integer { value, unsigned, long, decimal: radix == 10 })
+    Ok(ExpressionKind::Integer { value, unsigned, longs, decimal: radix == 10 })
 }
 
 fn float(text: &str) -> Result<ExpressionKind, String> {
@@ -97,18 +88,15 @@ mod tests {
     #[test]
     fn numbers() {
         let cases = [
-            ("0x1e", "Integer { value: 30, unsigned: false, long: false, decimal: false }", ""),
-            ("017u", "Integer { value: 15, unsigned: true, long: false, decimal: false }", ""),
-            ("1.xxx", "Integer { value: 1, unsigned: false, long: false, decimal: true }", "xxx"),
-            ("0.5f.xx", "Float(0.5, Float)", "xx"),
-            ("2..rr", "Float(2.0, None)", "rr"),
-            ("1.h", "Float(1.0, Half)", ""),
-            ("1e2L", "Float(100.0, Double)", ""),
-            ("1.#INF", "Float(inf, None)", ""),
+            ("0x1e", "Integer { value: 30, unsigned: false, longs: 0, decimal: false }"),
+            ("017uLL", "Integer { value: 15, unsigned: true, longs: 2, decimal: false }"),
+            ("0.5f", "Float(0.5, Float)"),
+            ("1.h", "Float(1.0, Half)"),
+            ("1e2L", "Float(100.0, Double)"),
+            ("1.#INF", "Float(inf, None)"),
         ];
-        for (text, value, swizzles) in cases {
-            let (kind, rest) = number(text).unwrap();
-            assert_eq!((format!("{kind:?}").as_str(), rest), (value, swizzles), "{text}");
+        for (text, value) in cases {
+            assert_eq!(format!("{:?}", number(text).unwrap()), value, "{text}");
         }
         for text in ["1f", "09", "0x", "1.0q", "99999999999999999999"] {
             assert!(number(text).is_err(), "{text}");

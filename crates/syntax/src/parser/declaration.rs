@@ -103,13 +103,14 @@ impl Parser<'_> {
         self.advance();
         let declaration = if self.eat_keyword(Keyword::Namespace) {
             Declaration::UsingNamespace(self.path(PathContext::Type)?)
-        } else if self.peek(1) == Equal {
+        } else if matches!(self.peek(1), Equal | LeftBracket) {
             let name = self.name()?;
             self.declaring = name.symbol;
-            self.advance();
+            let attributes = self.attributes(List::EMPTY)?;
+            self.expect(Equal)?;
             let target = self.type_name()?;
             self.names.declare_shared(name.symbol, TYPE | template);
-            Declaration::Alias(name, self.add(target))
+            Declaration::Alias(name, attributes, self.add(target))
         } else {
             self.eat_keyword(Keyword::TypeName);
             Declaration::Using(self.path(PathContext::Type)?)

@@ -283,18 +283,10 @@ impl Parser<'_> {
     }
 
     fn number(&mut self) -> Parsed<Expression> {
-        let span = self.token.span;
-        let (kind, swizzles) = match literal::number(self.interner.text(self.token.text)) {
-            Ok((kind, swizzles)) => (kind, swizzles.to_owned()),
-            Err(message) => return Err(self.fail(span, message)),
-        };
-        self.advance();
-        let mut number = Expression { kind, span };
-        for swizzle in swizzles.split_terminator('.') {
-            self.deepen(CHAIN_COST)?;
-            number = Expression { kind: Kind::Member(self.add(number), self.interner.intern(swizzle)), span };
+        match literal::number(self.interner.text(self.token.text)) {
+            Ok(kind) => Ok(Expression { kind, span: self.advance() }),
+            Err(message) => Err(self.fail(self.token.span, message)),
         }
-        Ok(number)
     }
 
     pub(super) fn string(&mut self) -> Parsed<Symbol> {

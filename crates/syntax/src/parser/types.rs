@@ -235,7 +235,7 @@ impl Parser<'_> {
     }
 
     fn struct_specifier(&mut self) -> Parsed<BaseType> {
-        let is_interface = self.keyword == Keyword::Interface;
+        let (is_interface, is_class) = (self.keyword == Keyword::Interface, self.keyword == Keyword::Class);
         let mut span = self.advance();
         let attributes = self.attributes(List::EMPTY)?;
         let path = if self.at_name() { self.path(PathContext::Type)? } else { List::EMPTY };
@@ -254,7 +254,16 @@ impl Parser<'_> {
         let has_body = self.at(LeftBrace) || path.is_empty() || !bases.is_empty();
         let members = if has_body { Some(self.declaration_block(Place::Struct)?) } else { None };
         let bases = self.add_list(&bases);
-        Ok(BaseType::Struct(self.add(Struct { attributes, is_interface, is_final, path, bases, members, span })))
+        Ok(BaseType::Struct(self.add(Struct {
+            attributes,
+            is_interface,
+            is_class,
+            is_final,
+            path,
+            bases,
+            members,
+            span,
+        })))
     }
 
     fn enum_specifier(&mut self) -> Parsed<BaseType> {

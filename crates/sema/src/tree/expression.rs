@@ -1,0 +1,168 @@
+//! Expressions.
+//!
+//! There is no node for loading. `Local`, `Global`, `Element` and `Contents` are places, and so are `Field`, `Swizzle`,
+//! `MatrixSwizzle` and `Index` of a place, and `Assign`, `Compound` and prefix `Step`, which stand for their target.
+//! What is assigned to, or passed as `out` or `inout`, is always a place that may be written.
+
+use super::{BinaryOperator, ExpressionId, FunctionId, GlobalId, Intrinsic, LocalId, Method, Run, TypeId};
+use hlslc_source::{Span, Symbol};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expression {
+    pub kind: ExpressionKind,
+    pub ty: TypeId,
+    pub span: Span,
+}
+
+/// A scalar, whose variant matches its type. Round a float to the type's precision, and cut an integer to its width.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Constant {
+    Bool(bool),
+    Integer(i64),
+    Float(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExpressionKind {
+    /// Of a scalar type.
+    Constant(Constant),
+    /// The format of `printf`, or an argument of an inline SPIR-V instruction.
+    String(Symbol),
+    Local(LocalId),
+    Global(GlobalId),
+    /// An index into the struct's fields. Conversion to a base class is field zero.
+    Field(ExpressionId, u32),
+    /// Of a scalar or a vector. One component gives a scalar.
+    Swizzle(ExpressionId, Components),
+    /// Each component is `4 * row + column`.
+    MatrixSwizzle(ExpressionId, Components),
+    /// An array's or patch's element, a vector's component or a matrix's row, by an `int` or `uint`.
+    Index(ExpressionId, ExpressionId),
+    /// `resource[coordinate]` on a texture or buffer, with the `uint` from `.mips[level]` or `.sample[index]`. The
+    /// coordinate is a `uint` or a vector of them.
+    Element {
+        resource: ExpressionId,
+        coordinate: ExpressionId,
+        level_or_sample: Option<ExpressionId>,
+    },
+    /// The `T` in a `ConstantBuffer<T>` or `TextureBuffer<T>`, or behind a `vk::BufferPointer<T>`.
+    Contents(ExpressionId),
+    /// `ResourceDescriptorHeap[index]` or `SamplerDescriptorHeap[index]`, as the resource that it was converted to.
+    /// `is_coherent` if that is a `globallycoherent` variable.
+    Heap {
+        index: ExpressionId,
+        is_sampler_heap: bool,
+        is_coherent: bool,
+    },
+    /// The operand has the result's type.
+    Unary(UnaryOperator, ExpressionId),
+    /// Both operands have one scalar, vector or matrix type, shifts included; a comparison gives `bool`s of that shape.
+    /// `LogicalAnd` and `LogicalOr` evaluate both sides. Only they, `Equal`, `NotEqual` and the three bitwise
+    /// operators see `bool` operands.
+    Binary(BinaryOperator, ExpressionId, ExpressionId),
+    /// Evaluates one side only, under a scalar `bool`. HLSL 2021's `&&` and `||` are written this way too. The type
+    /// may be anything, void included.
+    Conditional(ExpressionId, ExpressionId, ExpressionId),
+    /// The target and a value of its type.
+    Assign(ExpressionId, ExpressionId),
+    /// `target op= value`. The value has the target's shape, and its scalar is the one to compute in: convert the
+    /// target's value to it, and the result back.
+    Compound(BinaryOperator, ExpressionId, ExpressionId),
+    /// `++` and `--`, on numbers of any shape.
+    Step {
+        target: ExpressionId,
+        is_increment: bool,
+        is_postfix: bool,
+    },
+    Comma(ExpressionId, ExpressionId),
+    Cast(CastKind, ExpressionId),
+    /// A constructor or an initialiser list. The operands' leaves, in order, are exactly as many as the type's;
+    /// convert each scalar to the one that it lands on. Leaves are scalars (a matrix's by rows, a bit field as one)
+    /// and objects.
+    Construct(Run<ExpressionId>),
+    /// With every parameter's argument, `this` first. `this` may be a value that is no place, or a read-only one.
+    Call(FunctionId, Run<Argument>),
+    Intrinsic(Intrinsic, Run<Argument>),
+    /// The object, and the arguments after it. A `vk::SampledTexture` has no sampler among them.
+    Method(Method, ExpressionId, Run<Argument>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Components {
+    pub(crate) indices: [u8; 4],
+    pub(crate) count: u8,
+}
+
+impl Components {
+    pub fn as_slice(&self) -> &[u8] {
+        &self.indices[..self.count as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOperator {
+    Negate,
+    /// On `bool`s.
+    Not,
+    /// On integers.
+    Complement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CastKind {
+    /// The same shape, with each scalar converted. The scalars may be equal already.
+    Convert,
+    /// A scalar copied to every component of a vector or matrix of that scalar.
+    Splat,
+    /// The same scalar in another shape: the top left of a matrix for a matrix, and otherwise the first components,
+    /// taking matrices by rows.
+    Reshape,
+    /// To or from a struct or array. A source with one leaf fills every leaf; otherwise it has at least as many as the
+    /// result, and the first are converted one by one, as for [`ExpressionKind::Construct`].
+    Flat,
+    /// Between `vk::BufferPointer`s, or between one and a `uint64_t`.
+    Pointer,
+    /// To void.
+    Discard,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Argument {
+    /// For [`Passing::In`], of the parameter's type. Otherwise a place of its own type, which converts to and from
+    /// the parameter's by scalar conversion, splat and reshaping, or leaf by leaf.
+    pub value: ExpressionId,
+    pub parameter: TypeId,
+    pub passing: Passing,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    In,
+    Out,
+    InOut,
+    /// The place itself, of exactly the parameter's type: `this`, or the destination of an atomic operation.
+    Reference,
+}
+
+/// What an argument of a [`Method`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Known by its position, as are all arguments of functions and intrinsics.
+    Operand,
+    Sampler,
+    /// The texture that feedback is written about.
+    Texture,
+    /// A texture coordinate, an element's index or a byte address. One component is a scalar.
+    Coordinate,
+    Compare,
+    Bias,
+    Level,
+    GradientX,
+    GradientY,
+    /// A gather may have four.
+    Offset,
+    Clamp,
+    SampleIndex,
+    Status,
+}

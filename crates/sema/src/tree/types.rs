@@ -1,0 +1,98 @@
+//! Types.
+
+use super::{Constant, SpirvTypeId, StructId, TypeId, Varying};
+use hlslc_interface::{
+    MatrixLayout, Normalization, PayloadAccess, ResourceKind, Scalar, SpirvAttributes, StreamTopology,
+};
+use hlslc_source::{Span, Symbol};
+
+/// Two ids may describe the same type, because `half`, enums, literals and the like were distinct while checking.
+/// Where this module says that types are equal, they may still differ in orientation and normalization, which mean
+/// something only in the type of a declaration, of a resource's element and of a raw load or store.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Void,
+    Scalar(Scalar, Normalization),
+    /// One to four components.
+    Vector(Scalar, u8, Normalization),
+    Matrix(Scalar, MatrixLayout),
+    /// No length: an unbounded array.
+    Array(TypeId, Option<u32>),
+    Struct(StructId),
+    /// The element is void where the kind has none. `samples` is the `N` of `Texture2DMS<T, N>`, or zero.
+    Resource {
+        kind: ResourceKind,
+        element: TypeId,
+        samples: u32,
+    },
+    /// With its constant flags.
+    RayQuery(u32),
+    InputPatch(TypeId, u32),
+    OutputPatch(TypeId, u32),
+    Stream(StreamTopology, TypeId),
+    /// The alignment is zero unless one was given.
+    BufferPointer {
+        pointee: TypeId,
+        alignment: u32,
+    },
+    /// `vk::ext_result_id<T>` is plain `T`.
+    Spirv(SpirvTypeId),
+    /// Only [`super::ExpressionKind::String`] has this type.
+    String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Struct {
+    /// Without template arguments; empty if the struct has no name.
+    pub name: Symbol,
+    /// The enclosing namespaces and structs, outermost first.
+    pub qualifier: Vec<Symbol>,
+    /// Declared with `class`.
+    pub is_class: bool,
+    /// The base, if there is one, comes first. Interfaces hold nothing and are left out.
+    pub fields: Vec<Field>,
+    pub is_ray_payload: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: Symbol,
+    pub ty: TypeId,
+    pub is_base: bool,
+    pub bits: Option<BitField>,
+    pub is_const: bool,
+    pub is_precise: bool,
+    pub is_globally_coherent: bool,
+    pub varying: Varying,
+    pub vulkan_offset: Option<u32>,
+    pub payload_access: Option<PayloadAccess>,
+    pub span: Span,
+}
+
+/// A bit field at offset zero opens a storage unit of its own type. Those that follow it at other offsets share the
+/// unit, and their types are as wide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BitField {
+    pub offset: u8,
+    pub width: u8,
+}
+
+/// `vk::SpirvType`, `vk::SpirvOpaqueType` or `vk::ext_type`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpirvType {
+    pub opcode: u32,
+    /// The size and alignment, unless it is opaque.
+    pub layout: Option<(u32, u32)>,
+    pub operands: Vec<SpirvOperand>,
+    pub attributes: SpirvAttributes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SpirvOperand {
+    Type(TypeId),
+    /// The id of this constant.
+    Constant(Scalar, Constant),
+    /// The words of this constant.
+    Literal(Scalar, Constant),
+}
