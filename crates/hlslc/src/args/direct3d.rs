@@ -1,0 +1,43 @@
+//! The flags that only DXIL output heeds.
+
+use hlslc_rootsig::Version;
+
+use super::{Flag, choice, flag, switch};
+use crate::Options;
+
+pub const FLAGS: &[Flag] = &[
+    flag("validator-version", "<1.n>", "The validator whose encodings to use, 1.6 to 1.9", |options, values| {
+        options.direct3d.validator_version =
+            Some(choice(values[0], &[("1.6", 6), ("1.7", 7), ("1.8", 8), ("1.9", 9)])?);
+        Ok(())
+    }),
+    flag("rootsig-define", "<macro>", "Take the root signature from a macro", |options, values| {
+        options.preprocess.string_macro = Some(values[0].to_owned());
+        Ok(())
+    }),
+    flag("force-rootsig-ver|force_rootsig_ver", "<profile>", "rootsig_1_0 or rootsig_1_1", |options, values| {
+        let version = Version::from_profile(values[0]).ok_or("expected rootsig_1_0 or rootsig_1_1")?;
+        options.direct3d.root_signature_version = version;
+        Ok(())
+    }),
+    switch("all-resources-bound|all_resources_bound", "Promise that every resource is bound", |options| {
+        options.direct3d.all_resources_bound = true;
+    }),
+    switch("res-may-alias|res_may_alias", "Assume that resources may overlap", |options| {
+        options.direct3d.resources_may_alias = true;
+    }),
+    switch("flegacy-resource-reservation", "Keep the registers of unused resources, as fxc does", |options| {
+        options.direct3d.legacy_resource_reservation = true;
+    }),
+];
+
+/// Passes on the common flags, once all are read.
+pub fn finish(options: &mut Options) {
+    let direct3d = &mut options.direct3d;
+    direct3d.disable_optimizations = !options.optimize;
+    direct3d.auto_binding_space = options.auto_binding_space;
+    direct3d.pack_optimized = options.pack_optimized;
+    direct3d.denormals = options.denormals;
+    direct3d.legacy_semantics = options.language.backwards_compatible;
+    direct3d.payload_qualifiers = options.language.payload_qualifiers;
+}

@@ -1,0 +1,33 @@
+//! The flags of `dxc` that do nothing here: those that are safe to ignore, and those that are refused by name.
+
+use super::{Flag, flag, switch};
+use crate::Options;
+
+/// With these, the output still does all that the flag promises, or the flag only tunes DXC's internals.
+pub const HARMLESS: &[Flag] = &[
+    // No debug, private or reflection data is written, so there is none to strip, keep or name.
+    switch("Qstrip_debug|Qstrip_priv|Qstrip_reflect|Qstrip_reflect_from_dxil|Qkeep_reflect_in_dxil", "", |_| {}),
+    switch("Qembed_debug|Qsource_in_debug_module|Zss|Zsb", "", |_| {}),
+    // These only hint at whether to branch.
+    switch("Gfa|Gfp", "", |_| {}),
+    switch("Vd|nologo|Qunused-arguments|verbose|Cc|Ni|No|Lx|disable-exception-handling", "", |_| {}),
+    switch("no-legacy-cbuf-layout|not_use_legacy_cbuf_load|enable_unbounded_descriptor_tables", "", |_| {}),
+    switch("enable-lifetime-markers|disable-lifetime-markers|force-zero-store-lifetimes", "", |_| {}),
+    switch("fdisable-loc-tracking|fnew-inlining-behavior|ignore-opt-semdefs", "", |_| {}),
+    switch("ffinite-math-only|fno-finite-math-only|fno-color-diagnostics|fno-diagnostics-color", "", |_| {}),
+    flag("opt-enable|opt-disable|memdep-block-scan-limit|ignore-semdef|encoding", "<value>", "", |_, _| Ok(())),
+    flag("opt-select", "<name> <value>", "", |_, _| Ok(())),
+];
+
+fn refuse(_: &mut Options, _: &[&str]) -> Result<(), String> {
+    Err("this flag is not supported".into())
+}
+
+pub const REFUSED: &[Flag] = &[
+    flag("dumpbin|link|recompile|metal|extractrootsignature|Qpdb_in_private", "", "", refuse),
+    flag("ast-dump|ast-dump-implicit|fcgl|Odump|verify|ftime-trace|preserve-intermediate-values", "", "", refuse),
+    flag("print-before-all|print-after-all|skip-serialization", "", "", refuse),
+    flag("Fc|Fre|setrootsignature|verifyrootsignature|setprivate|getprivate", "<file>", "", refuse),
+    flag("import-binding-table|binding-table-define|precise-output|override-semdef", "<value>", "", refuse),
+    flag("external|external-fn|print-before|print-after|ftime-trace=|ftime-trace-granularity=", "<value>", "", refuse),
+];

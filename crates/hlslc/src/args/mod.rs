@@ -1,0 +1,204 @@
+//! The flag parser. Each flag is a row in one of the tables in this folder.
+
+mod common;
+mod direct3d;
+mod inert;
+pub(crate) mod language;
+pub(crate) mod outputs;
+mod vulkan;
+
+use std::fmt::Write;
+use std::path::Path;
+
+use crate::Options;
+use outputs::Request;
+
+/// An error here is a phrase, such as "expected a number". The parser adds the flag and its values.
+type Setter<T> = fn(&mut T, &[&str]) -> Result<(), String>;
+
+enum Action<T> {
+    Switch(fn(&mut T)),
+    Values(Setter<T>),
+}
+
+pub(crate) struct Flag<T = Options> {
+    /// Without the dash, and with any other spellings after `|`. A name that ends in `=` has its value attached.
+    names: &'static str,
+    /// One word for each value, such as `<shift> <space>`.
+    values: &'static str,
+    /// Empty for a flag that `--help` leaves out.
+    help: &'static str,
+    action: Action<T>,
+}
+
+/// A flag without a value.
+const fn switch<T>(names: &'static str, help: &'static str, set: fn(&mut T)) -> Flag<T> {
+    Flag { names, values: "", help, action: Action::Switch(set) }
+}
+
+/// A flag with as many values as `values` has words.
+const fn flag<T>(names: &'static str, values: &'static str, help: &'static str, set: Setter<T>) -> Flag<T> {
+    Flag { names, values, help, action: Action::Values(set) }
+}
+
+fn number(text: &str) -> Result<u32, String> {
+    text.parse().map_err(|_| format!("expected a whole number that is not negative, found '{text}'"))
+}
+
+/// The value that goes with `text`, in any letter case.
+fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, value)| value).ok_or_else(|| {
+        format!("expected one of {}", choices.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", "))
+    })
+}
+
+const TABLES: [(&str, &[Flag]); 8] = [
+    ("Compilation", common::COMPILATION),
+    ("Preprocessor", common::PREPROCESSOR),
+    ("Language", language::FLAGS),
+    ("Diagnostics", common::DIAGNOSTICS),
+    ("Direct3D", direct3d::FLAGS),
+    ("Vulkan", vulkan::FLAGS),
+    ("", inert::HARMLESS),
+    ("", inert::REFUSED),
+];
+
+impl<T> Flag<T> {
+    /// The length of the name that `word` is, or that it starts with if a value can be attached.
+    fn matched_length(&self, word: &str) -> Option<usize> {
+        let matches = |name: &&str| word.starts_with(name) && (word.len() == name.len() || !self.values.is_empty());
+        self.names.split('|').filter(matches).map(str::len).max()
+    }
+
+    fn apply<'a>(
+        &self,
+        subject: &mut T,
+        (name, attached): (&str, &'a str),
+        following: &mut impl Iterator<Item = &'a str>,
+    ) -> Result<(), String> {
+        let count = self.values.split_whitespace().count();
+        let mut values: Vec<&str> = match attached.trim_start() {
+            value if name.ends_with('=') => vec![value],
+            value if count == 1 && !value.is_empty() => vec![value],
+            several => several.split_whitespace().collect(),
+        };
+        values.extend(following.take(count.saturating_sub(values.len())));
+        if values.len() != count {
+            return Err(format!("'{name}' must be followed by {}", self.values));
+        }
+        match self.action {
+            Action::Switch(set) => set(subject),
+            Action::Values(set) => set(subject, &values).map_err(|reason| {
+                let space = if name.ends_with('=') || values.is_empty() { "" } else { " " };
+                format!("'{name}{space}{}': {reason}", values.join(" "))
+            })?,
+        }
+        Ok(())
+    }
+}
+
+fn longest_match<'a, T>(flags: impl IntoIterator<Item = &'a Flag<T>>, word: &str) -> Option<(usize, &'a Flag<T>)> {
+    flags.into_iter().filter_map(|flag| Some((flag.matched_length(word)?, flag))).max_by_key(|found| found.0)
+}
+
+/// Reads the flags into `options`, and the rest into `request`, which the library does without.
+fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Options, String> {
+    let mut options = Options::without_flags();
+    let mut arguments = arguments.iter().map(String::as_str).filter(|argument| !argument.is_empty());
+    while let Some(argument) = arguments.next() {
+        let word = ["--", "-", "/"].iter().find_map(|dash| argument.strip_prefix(dash)).unwrap_or("");
+        let option = longest_match(TABLES.iter().flat_map(|table| table.1), word);
+        let output = longest_match(outputs::FLAGS, word);
+        let length = option.map_or(0, |found| found.0).max(output.map_or(0, |found| found.0));
+        // `/Data/a.hlsl` is a path if there is such a file, and otherwise defines a macro.
+        let is_path = argument.starts_with('/') && length < word.len() && Path::new(argument).is_file();
+        let parts = argument.split_at(argument.len() - word.len() + length);
+        match (option.filter(|found| found.0 == length), output, request.as_deref_mut()) {
+            (Some((_, flag)), ..) if !is_path => flag.apply(&mut options, parts, &mut arguments)?,
+            (_, Some((_, flag)), Some(request)) if !is_path => flag.apply(request, parts, &mut arguments)?,
+            (None, None, _) if argument.starts_with('-') => return Err(format!("unknown flag '{argument}'")),
+            (.., Some(request)) => request.inputs.push(argument.to_owned()),
+            (.., None) => return Err(format!("'{argument}' is for the command: the library takes no file names")),
+        }
+    }
+    common::finish(&mut options)?;
+    language::finish(&mut options)?;
+    direct3d::finish(&mut options);
+    vulkan::finish(&mut options)?;
+    common::describe_target(&mut options);
+    Ok(options)
+}
+
+pub(crate) fn parse_options(arguments: &[String]) -> Result<Options, String> {
+    parse(arguments, None)
+}
+
+pub(crate) fn parse_command(arguments: &[String]) -> Result<(Options, Request), String> {
+    let mut request = Request::default();
+    Ok((parse(arguments, Some(&mut request))?, request))
+}
+
+pub(crate) fn help() -> String {
+    fn section<T>(text: &mut String, title: &str, flags: &[Flag<T>]) {
+        let _ = writeln!(text, "\n{title}:");
+        for flag in flags.iter().filter(|flag| !flag.help.is_empty()) {
+            let name = flag.names.split('|').next().unwrap_or("");
+            let space = if name.ends_with('=') || name == "W" { "" } else { " " };
+            let _ = writeln!(text, "  {:<40} {}", format!("-{name}{space}{}", flag.values), flag.help);
+        }
+    }
+    let mut text = String::from(
+        "Usage: hlslc -T <profile> [-E <entry>] [-spirv] -Fo <output> [flags] <input>\n\n\
+         Flags are dxc's. They may start with - or /, and @<file> reads more from a file.\n",
+    );
+    section(&mut text, "Outputs", outputs::FLAGS);
+    for (title, flags) in TABLES.iter().filter(|table| !table.0.is_empty()) {
+        section(&mut text, title, flags);
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(arguments: &[&str]) -> Result<String, String> {
+        let arguments: Vec<_> = arguments.iter().map(|&argument| argument.to_owned()).collect();
+        parse_options(&arguments).map(|options| format!("{options:?}"))
+    }
+
+    #[test]
+    fn every_spelling_means_the_same() {
+        let plain =
+            parsed(&["-T", "cs_6_0", "-HV", "2018", "-D", "A=b c", "-spirv", "-fvk-t-shift", "4", "0"]).unwrap();
+        for spelling in [
+            &["-Tcs_6_0", "-HV 2018", "-DA=b c", "-spirv", "-fvk-t-shift 4 0"][..],
+            &["/T", "cs_6_0", "/HV", "2018", "/D A=b c", "--spirv", "-fvk-t-shift", "4", "0"],
+        ] {
+            assert_eq!(parsed(spelling).unwrap(), plain);
+        }
+        assert_ne!(parsed(&["-T", "cs_6_0"]).unwrap(), plain);
+    }
+
+    #[test]
+    fn mistakes_name_the_flag() {
+        for (arguments, message) in [
+            (&["-frobnicate"][..], "unknown flag '-frobnicate'"),
+            (&["-T"], "'-T' must be followed by <profile>"),
+            (&["-T", "xs_6_0"], "'-T xs_6_0': expected a profile"),
+            (&["-metal"], "'-metal': this flag is not supported"),
+            (&["-Fo", "a"], "'-Fo' is for the command"),
+        ] {
+            assert!(parsed(arguments).unwrap_err().starts_with(message), "{arguments:?}");
+        }
+    }
+
+    #[test]
+    fn no_name_is_in_two_rows() {
+        let options = TABLES.iter().flat_map(|table| table.1).map(|flag| flag.names);
+        let rows = options.chain(outputs::FLAGS.iter().map(|flag| flag.names));
+        let mut names: Vec<_> = rows.flat_map(|names| names.split('|')).collect();
+        names.sort_unstable();
+        assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+    }
+}

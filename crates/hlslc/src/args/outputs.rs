@@ -1,0 +1,66 @@
+//! The flags that only the command takes: what to write, and where.
+
+use super::{Flag, choice, flag, switch};
+use crate::pipeline::Product;
+
+#[derive(Debug, Default)]
+pub struct Request {
+    pub inputs: Vec<String>,
+    pub object: Option<String>,
+    pub header: Option<String>,
+    pub variable: Option<String>,
+    pub messages: Option<String>,
+    pub root_signature: Option<String>,
+    pub hash: Option<String>,
+    pub debug_file: Option<String>,
+    pub strip_root_signature: bool,
+    pub preprocess: bool,
+    pub preprocessed: Option<String>,
+    /// `-M`.
+    pub only_dependencies: bool,
+    /// `-MD`.
+    pub dependencies_beside_output: bool,
+    pub dependencies: Option<String>,
+    pub show_includes: bool,
+    pub dump: Option<Product>,
+    pub help: bool,
+    pub version: bool,
+}
+
+fn set(place: &mut Option<String>, values: &[&str]) -> Result<(), String> {
+    *place = Some(values[0].to_owned());
+    Ok(())
+}
+
+pub const FLAGS: &[Flag<Request>] = &[
+    flag("Fo", "<file>", "Write the compiled shader", |request, values| set(&mut request.object, values)),
+    flag("Fh", "<file>", "Write it as a C header", |request, values| set(&mut request.header, values)),
+    flag("Vn", "<name>", "The array's name in that header (default: g_<entry>)", |request, values| {
+        let is_word = values[0].chars().all(|c| c.is_alphanumeric() || c == '_');
+        if !is_word || values[0].starts_with(char::is_numeric) {
+            return Err("expected a C identifier".into());
+        }
+        set(&mut request.variable, values)
+    }),
+    flag("Fe", "<file>", "Write warnings and errors", |request, values| set(&mut request.messages, values)),
+    flag("Frs", "<file>", "Write the root signature", |request, values| set(&mut request.root_signature, values)),
+    flag("Fsh", "<file>", "Write the shader's hash", |request, values| set(&mut request.hash, values)),
+    flag("Fd", "<file>", "", |request, values| set(&mut request.debug_file, values)),
+    switch("Qstrip_rootsignature", "Leave the root signature out", |request| request.strip_root_signature = true),
+    switch("P|Po", "Only preprocess, to <input>.i", |request| request.preprocess = true),
+    flag("Fi", "<file>", "Where -P writes instead", |request, values| set(&mut request.preprocessed, values)),
+    switch("M", "Only print a make rule with the included files", |request| request.only_dependencies = true),
+    switch("MD", "Also write that rule, to <output>.d", |request| request.dependencies_beside_output = true),
+    flag("MF", "<file>", "Where the rule goes instead", |request, values| set(&mut request.dependencies, values)),
+    switch("Vi|H", "List the included files", |request| request.show_includes = true),
+    flag("dump-ir=", "<phase>", "Only print the IR: lowered or optimized", |request, values| {
+        request.dump =
+            Some(choice(values[0], &[("lowered", Product::LoweredIr), ("optimized", Product::OptimizedIr)])?);
+        Ok(())
+    }),
+    // A batch takes these two out of the command line before its rows are parsed.
+    flag("batch", "<file>", "Run one command line a row, on all cores", |_, _| Err("a batch cannot start here".into())),
+    flag("threads", "<count>", "How many threads a batch uses", |_, _| Err("it only goes beside --batch".into())),
+    switch("help|help-hidden|h|?", "Print this", |request| request.help = true),
+    switch("version", "Print the version", |request| request.version = true),
+];

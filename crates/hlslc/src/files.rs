@@ -1,0 +1,184 @@
+//! Reading source files: the trait, the file system, the cache, and names written for Windows.
+
+use std::fs;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Component, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use hlslc_preprocess::{File, Includer, limits};
+use rustc_hash::FxHashMap;
+
+/// Where a [`Compiler`](crate::Compiler) gets its files.
+///
+/// ```
+/// use std::io;
+///
+/// struct Embedded;
+///
+/// impl hlslc::Includes for Embedded {
+///     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+///         match path {
+///             "shaders/colors.h" => Ok(b"static const float4 red = {1, 0, 0, 1};".to_vec()),
+///             _ => Err(io::ErrorKind::NotFound.into()),
+///         }
+///     }
+/// }
+///
+/// let source = "#include \"colors.h\"\nfloat4 main() : SV_Target { return red; }";
+/// let options = hlslc::Options::from_args(["-T", "ps_6_0"])?;
+/// let output = hlslc::Compiler::with_includes(Embedded).compile("shaders/red.hlsl", source, &options)?;
+/// assert_eq!(output.dependencies, ["shaders/red.hlsl", "shaders/colors.h"]);
+/// # Ok::<(), hlslc::Error>(())
+/// ```
+pub trait Includes: Send + Sync {
+    /// Returns a file's bytes. [`NotFound`](ErrorKind::NotFound) makes the search go on, and any other error ends it.
+    ///
+    /// The path of an included file is a directory from the search joined to the name as written, with `/` for `\`.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// The names in a directory, which are used to find a file whose name was written in the wrong letter case.
+    fn list(&self, directory: &str) -> Vec<String> {
+        let _ = directory;
+        Vec::new()
+    }
+}
+
+/// The machine's own files, with relative paths starting at the working directory.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FileSystem;
+
+impl Includes for FileSystem {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let file = fs::File::open(path)?;
+        let limit = limits::SOURCE_BYTES as u64;
+        let size = file.metadata()?.len();
+        let mut bytes = Vec::new();
+        if size <= limit {
+            bytes.reserve(size as usize + 1);
+            // A pipe or a device has no size to check beforehand.
+            if file.take(limit).read_to_end(&mut bytes)? < limits::SOURCE_BYTES {
+                return Ok(bytes);
+            }
+        }
+        Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than {} MiB", limit >> 20)))
+    }
+
+    fn list(&self, directory: &str) -> Vec<String> {
+        let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    }
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Arc<str> {
+    encoding_rs::UTF_8.decode(bytes).0.into()
+}
+
+/// The decoded text of each path that has been asked for, or its absence.
+pub(crate) struct FileCache {
+    includes: Box<dyn Includes>,
+    texts: RwLock<FxHashMap<String, Option<Arc<str>>>>,
+}
+
+impl FileCache {
+    pub fn new(includes: Box<dyn Includes>) -> FileCache {
+        FileCache { includes, texts: RwLock::default() }
+    }
+
+    pub fn read(&self, path: &str) -> Result<Option<Arc<str>>, String> {
+        if let Some(known) = self.texts.read().unwrap_or_else(PoisonError::into_inner).get(path) {
+            return Ok(known.clone());
+        }
+        let text = match self.includes.read(path) {
+            Ok(bytes) => Some(decode(&bytes)),
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => None,
+                _ => return Err(format!("cannot read '{path}': {error}")),
+            },
+        };
+        self.texts.write().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), text.clone());
+        Ok(text)
+    }
+
+    /// The paths that exist and differ from `path` only in letter case.
+    fn spellings(&self, path: &str) -> Vec<String> {
+        let mut found = vec![String::new()];
+        for part in path.split_inclusive('/') {
+            let name = part.trim_end_matches('/');
+            let (separator, lowercase) = (&part[name.len()..], name.to_lowercase());
+            let extend = |directory: &String| {
+                if matches!(name, "" | "." | "..") || name.ends_with(':') {
+                    return vec![format!("{directory}{part}")];
+                }
+                let entries = self.includes.list(if directory.is_empty() { "." } else { directory });
+                let matching = entries.iter().filter(|entry| entry.to_lowercase() == lowercase);
+                matching.map(|entry| format!("{directory}{entry}{separator}")).collect()
+            };
+            found = found.iter().flat_map(extend).collect();
+        }
+        found.sort();
+        found
+    }
+}
+
+/// The files of one compilation.
+pub(crate) struct Search<'a> {
+    cache: &'a FileCache,
+    by_identity: FxHashMap<PathBuf, File>,
+    pub dependencies: Vec<String>,
+}
+
+/// The same for `a/../b.h`, `./b.h` and the absolute path.
+fn identity(path: &str) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        if component != Component::ParentDir || !plain.pop() {
+            plain.push(component);
+        }
+    }
+    plain
+}
+
+impl<'a> Search<'a> {
+    pub fn new(cache: &'a FileCache) -> Search<'a> {
+        Search { cache, by_identity: FxHashMap::default(), dependencies: Vec::new() }
+    }
+
+    /// Returns the file under the path by which it was first reached.
+    pub fn record(&mut self, path: &str, text: Arc<str>) -> File {
+        let identity = identity(path);
+        // `..` after a symbolic link can make two files look like one.
+        if let Some(known) = self.by_identity.get(&identity).filter(|known| known.text == text) {
+            return known.clone();
+        }
+        let file = File { path: path.into(), text };
+        self.by_identity.insert(identity, file.clone());
+        self.dependencies.push(path.to_owned());
+        file
+    }
+
+    fn find_ignoring_case(&mut self, path: &str) -> Result<Option<File>, String> {
+        let mut matches = Vec::new();
+        for spelling in self.cache.spellings(path) {
+            matches.extend(self.cache.read(&spelling)?.map(|text| (spelling, text)));
+        }
+        if matches.len() > 1 {
+            let names: Vec<_> = matches.iter().map(|(spelling, _)| format!("'{spelling}'")).collect();
+            return Err(format!(
+                "'{path}' does not exist, and in another letter case it could be {}",
+                names.join(" or ")
+            ));
+        }
+        Ok(matches.pop().map(|(spelling, text)| self.record(&spelling, text)))
+    }
+}
+
+impl Includer for Search<'_> {
+    fn find(&mut self, paths: &[String]) -> Result<Option<File>, String> {
+        for path in paths {
+            if let Some(text) = self.cache.read(path)? {
+                return Ok(Some(self.record(path, text)));
+            }
+        }
+        paths.iter().find_map(|path| self.find_ignoring_case(path).transpose()).transpose()
+    }
+}

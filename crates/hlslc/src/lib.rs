@@ -1,0 +1,149 @@
+//! An HLSL compiler that writes SPIR-V for Vulkan and signed DXIL for Direct3D 12, and takes `dxc`'s flags.
+//!
+//! ```
+//! use hlslc::{Compiler, Options};
+//!
+//! let source = "float4 main() : SV_Target { return float4(RED, 0, 0, 1); }";
+//! let options = Options::from_args(["-T", "ps_6_0", "-spirv", "-D", "RED=0.5"])?;
+//! let output = Compiler::new().compile("red.hlsl", source, &options)?;
+//! assert_eq!(output.bytes[..4], 0x0723_0203_u32.to_le_bytes());
+//! # Ok::<(), hlslc::Error>(())
+//! ```
+//!
+//! A [`Compiler`] can be shared between threads. It reads included files through [`Includes`].
+
+#![warn(missing_docs)]
+
+mod args;
+#[doc(hidden)]
+pub mod command;
+mod files;
+mod options;
+mod pipeline;
+mod report;
+
+use std::fmt;
+
+use files::{FileCache, decode};
+pub use files::{FileSystem, Includes};
+pub use options::Options;
+use pipeline::{Input, Product};
+
+/// Compiles shaders, on any number of threads at once.
+///
+/// It reads each file once and keeps it, so make a new one when files may have changed.
+pub struct Compiler {
+    files: FileCache,
+}
+
+impl Compiler {
+    /// A compiler that reads from the file system.
+    pub fn new() -> Compiler {
+        Compiler::with_includes(FileSystem)
+    }
+
+    /// A compiler that reads files through `includes` alone.
+    pub fn with_includes(includes: impl Includes + 'static) -> Compiler {
+        Compiler { files: FileCache::new(Box::new(includes)) }
+    }
+
+    /// Compiles `source`, which is UTF-8, or UTF-16 with a byte-order mark.
+    ///
+    /// `path` names it in messages, and `#include` looks beside it.
+    ///
+    /// ```
+    /// let options = hlslc::Options::from_args(["-T", "ps_6_0"])?;
+    /// let error = hlslc::Compiler::new().compile("a.hlsl", "\n#error no", &options).unwrap_err();
+    /// assert!(error.to_string().starts_with("a.hlsl:2:2: error: no"));
+    /// # Ok::<(), hlslc::Error>(())
+    /// ```
+    pub fn compile(&self, path: &str, source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Error> {
+        pipeline::run(&self.files, Input { path, text: Some(decode(source.as_ref())) }, options, Product::Shader)
+    }
+
+    /// Reads the file at `path` and compiles it.
+    pub fn compile_file(&self, path: &str, options: &Options) -> Result<Output, Error> {
+        pipeline::run(&self.files, Input { path, text: None }, options, Product::Shader)
+    }
+
+    /// Runs only the preprocessor, as `-P` does. The output's bytes are UTF-8 text.
+    ///
+    /// ```
+    /// let options = hlslc::Options::from_args(["-D", "SIZE=4"])?;
+    /// let output = hlslc::Compiler::new().preprocess("a.hlsl", "int a[SIZE];", &options)?;
+    /// assert!(output.bytes.ends_with(b"int a[4];\n"));
+    /// # Ok::<(), hlslc::Error>(())
+    /// ```
+    pub fn preprocess(&self, path: &str, source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Error> {
+        pipeline::run(&self.files, Input { path, text: Some(decode(source.as_ref())) }, options, Product::Text)
+    }
+}
+
+impl Default for Compiler {
+    fn default() -> Compiler {
+        Compiler::new()
+    }
+}
+
+impl fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compiler").finish_non_exhaustive()
+    }
+}
+
+/// What a compilation made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// A signed DXIL container, or with `-spirv` a SPIR-V module in little-endian words.
+    pub bytes: Vec<u8>,
+    /// Warnings as the command prints them. Empty if there are none.
+    pub messages: String,
+    /// The main file and every file that it included, each once.
+    pub dependencies: Vec<String>,
+}
+
+/// Why there is no output. It displays as the command prints it, warnings included.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    messages: String,
+}
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A flag is unknown, unsupported, malformed or at odds with another.
+    Options,
+    /// The source is wrong, or cannot be read.
+    Source,
+    /// A bug in the compiler.
+    Internal,
+}
+
+impl Error {
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    fn options(message: String) -> Error {
+        Error { kind: ErrorKind::Options, messages: format!("error: {message}") }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.messages.trim_end())
+    }
+}
+
+/// The same as `Display`, so that `unwrap` in a build script shows readable diagnostics.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,5 @@
+//! The `hlslc` command.
+
+fn main() -> std::process::ExitCode {
+    hlslc::command::main()
+}

@@ -1,0 +1,116 @@
+//! How to compile: everything that a flag can say, other than which files to read and write.
+
+use hlslc_dxil::Denormals;
+use hlslc_interface::{Profile, Stage, Target};
+use hlslc_rootsig::Version;
+
+use crate::Error;
+use crate::args::{self, language::Language};
+use crate::report::ReportOptions;
+
+/// How to compile a shader.
+///
+/// ```
+/// let base = hlslc::Options::from_args(["-T", "cs_6_6", "-E", "blur", "-enable-16bit-types"])?;
+/// let wide = base.clone().define("RADIUS", "8").include_directory("shaders/common");
+/// # Ok::<(), hlslc::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) target: Target,
+    /// `None` if there was no `-T`, which only preprocessing can do without.
+    pub(crate) goal: Option<Goal>,
+    pub(crate) entry: String,
+    /// False for `-Od` and `-O0`.
+    pub(crate) optimize: bool,
+    pub(crate) ieee_strict: bool,
+    pub(crate) denormals: Option<Denormals>,
+    pub(crate) auto_binding_space: Option<u32>,
+    pub(crate) pack_optimized: bool,
+    pub(crate) debug_info: bool,
+    pub(crate) library: Library,
+    pub(crate) preprocess: hlslc_preprocess::Options,
+    pub(crate) language: Language,
+    pub(crate) vulkan: hlslc_spirv::Options,
+    pub(crate) direct3d: hlslc_dxil::Options,
+    pub(crate) report: ReportOptions,
+    pub(crate) time_report: bool,
+}
+
+/// What `-T` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Shader(Profile),
+    RootSignature(Version),
+}
+
+/// The flags that only a `lib_6_x` profile takes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Library {
+    pub exports: Vec<String>,
+    pub export_shaders_only: bool,
+    pub external_by_default: Option<bool>,
+}
+
+impl Options {
+    /// Reads `dxc`'s flags, in any of their spellings. Flags and arguments that name input or output files are refused.
+    pub fn from_args<I>(arguments: I) -> Result<Options, Error>
+    where
+        I: IntoIterator,
+        I::Item: AsRef<str>,
+    {
+        let arguments: Vec<String> = arguments.into_iter().map(|argument| argument.as_ref().to_owned()).collect();
+        args::parse_options(&arguments).map_err(Error::options)
+    }
+
+    /// Defines a macro, as `-D name=value` does.
+    #[must_use]
+    pub fn define(mut self, name: &str, value: &str) -> Options {
+        self.preprocess.defines.push(format!("{name}={value}"));
+        self
+    }
+
+    /// Adds a directory to search for included files, as `-I` does.
+    #[must_use]
+    pub fn include_directory(mut self, path: &str) -> Options {
+        self.preprocess.include_directories.push(path.to_owned());
+        self
+    }
+
+    pub(crate) fn without_flags() -> Options {
+        Options {
+            target: Target::Dxil,
+            goal: None,
+            entry: "main".into(),
+            optimize: true,
+            ieee_strict: false,
+            denormals: None,
+            auto_binding_space: None,
+            pack_optimized: false,
+            debug_info: false,
+            library: Library::default(),
+            preprocess: hlslc_preprocess::Options::default(),
+            language: Language::default(),
+            vulkan: hlslc_spirv::Options::default(),
+            direct3d: hlslc_dxil::Options::default(),
+            report: ReportOptions::default(),
+            time_report: false,
+        }
+    }
+
+    pub(crate) fn profile(&self) -> Option<Profile> {
+        match self.goal? {
+            Goal::Shader(profile) => Some(profile),
+            Goal::RootSignature(_) => None,
+        }
+    }
+
+    /// Whether the profile is for Shader Model 6.`minor` or later.
+    pub(crate) fn has_model(&self, minor: u8) -> bool {
+        self.profile().is_some_and(|profile| profile.model.minor >= minor)
+    }
+
+    pub(crate) fn is_library(&self) -> bool {
+        self.profile().is_some_and(|profile| profile.stage == Stage::Library)
+    }
+}

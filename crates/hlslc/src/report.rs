@@ -1,0 +1,157 @@
+//! Which diagnostics are shown, and as what: the `-W` flags, `#pragma dxc diagnostic` and the error limit.
+
+use hlslc_preprocess::WarningPragma;
+use hlslc_source::{Diagnostic, Diagnostics, Interner, Severity, SourceMap, Span, Style, render};
+use rustc_hash::FxHashSet;
+
+use crate::args::language::{ERRORS_BY_DEFAULT, OFF_BY_DEFAULT};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Off,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ReportOptions {
+    /// What followed each `-W`, in order.
+    pub warning_flags: Vec<String>,
+    pub no_warnings: bool,
+    /// Zero for no limit.
+    pub error_limit: usize,
+    pub show_flags: bool,
+    pub show_source: bool,
+}
+
+impl Default for ReportOptions {
+    fn default() -> Self {
+        ReportOptions {
+            warning_flags: Vec::new(),
+            no_warnings: false,
+            error_limit: 50,
+            show_flags: true,
+            show_source: true,
+        }
+    }
+}
+
+/// Whether the flag's or pragma's `group` is, or holds, the warning.
+fn covers(group: &str, name: &str) -> bool {
+    group == name
+        || group == "everything"
+        || (group == "payload-access-qualifier" && name.starts_with("payload-access-"))
+}
+
+impl ReportOptions {
+    fn level(&self, name: &str, pragma: Option<Level>) -> Level {
+        let mut is_on = !OFF_BY_DEFAULT.contains(&name);
+        let mut is_error = ERRORS_BY_DEFAULT.contains(&name).then_some(true);
+        let mut all_are_errors = false;
+        for flag in &self.warning_flags {
+            let (flag, wanted) = flag.strip_prefix("no-").map_or((flag.as_str(), true), |rest| (rest, false));
+            match flag.strip_prefix("error") {
+                Some("") => all_are_errors = wanted,
+                Some(rest) if rest.strip_prefix(['=', '-']).is_some_and(|group| covers(group, name)) => {
+                    is_error = Some(wanted);
+                    is_on |= wanted;
+                }
+                _ if covers(flag, name) => is_on = wanted,
+                _ => {}
+            }
+        }
+        if let Some(level) = pragma {
+            (is_on, is_error) = (level != Level::Off, (level == Level::Error).then_some(true));
+        }
+        match is_error {
+            _ if !is_on => Level::Off,
+            Some(true) => Level::Error,
+            _ if self.no_warnings => Level::Off,
+            None if all_are_errors => Level::Error,
+            _ => Level::Warning,
+        }
+    }
+}
+
+/// What the pragmas say from one place in the source on.
+struct Region {
+    from: Vec<u32>,
+    /// The latest setting in force, as an index into [`Report::settings`].
+    setting: Option<usize>,
+}
+
+struct Setting {
+    group: String,
+    level: Level,
+    previous: Option<usize>,
+}
+
+/// The text of a compilation's diagnostics, gathered phase by phase.
+pub(crate) struct Report<'a> {
+    options: &'a ReportOptions,
+    regions: Vec<Region>,
+    settings: Vec<Setting>,
+    gathered: usize,
+    /// An unrolled loop or a template can raise the same complaint many times.
+    shown: FxHashSet<(Span, String)>,
+    errors: usize,
+    pub text: String,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(options: &'a ReportOptions) -> Report<'a> {
+        let (regions, settings, shown, text) = Default::default();
+        Report { options, regions, settings, gathered: 0, shown, errors: 0, text }
+    }
+
+    pub fn obey_pragmas(&mut self, pragmas: &[(Span, WarningPragma)], map: &SourceMap) {
+        let (mut setting, mut pushed) = (None, Vec::new());
+        for (span, pragma) in pragmas {
+            let mut set = |group: &str, level| {
+                self.settings.push(Setting { group: group.to_owned(), level, previous: setting });
+                Some(self.settings.len() - 1)
+            };
+            setting = match pragma {
+                WarningPragma::Push => {
+                    pushed.push(setting);
+                    setting
+                }
+                WarningPragma::Pop => pushed.pop().unwrap_or(setting),
+                WarningPragma::Ignore(group) => set(group, Level::Off),
+                WarningPragma::Warn(group) => set(group, Level::Warning),
+                WarningPragma::Error(group) => set(group, Level::Error),
+            };
+            self.regions.push(Region { from: map.reading_order(*span), setting });
+        }
+    }
+
+    fn level(&self, diagnostic: &Diagnostic, map: &SourceMap) -> Level {
+        let Severity::Warning(name) = diagnostic.severity else { return Level::Error };
+        let place = map.reading_order(diagnostic.span);
+        let started = &self.regions[..self.regions.partition_point(|region| region.from <= place)];
+        let latest = started.last().and_then(|region| region.setting);
+        let in_force = std::iter::successors(latest, |&index| self.settings[index].previous);
+        let pragma = in_force.map(|index| &self.settings[index]).find(|setting| covers(&setting.group, name));
+        self.options.level(name, pragma.map(|setting| setting.level))
+    }
+
+    /// Takes in what has been reported since the last call. Returns whether compilation may go on.
+    pub fn gather(&mut self, diagnostics: &Diagnostics, map: &SourceMap, names: &Interner) -> bool {
+        let ReportOptions { error_limit, show_flags: show_flag, show_source, .. } = *self.options;
+        for diagnostic in &diagnostics.list()[self.gathered..] {
+            let level = self.level(diagnostic, map);
+            if level == Level::Off || !self.shown.insert((diagnostic.span, diagnostic.message.clone())) {
+                continue;
+            }
+            self.errors += usize::from(level == Level::Error);
+            if error_limit != 0 && self.errors > error_limit {
+                self.text.push_str("error: too many errors; -ferror-limit=0 shows them all\n");
+                break;
+            }
+            let style = Style { promoted: level == Level::Error, show_flag, show_source };
+            self.text.push_str(&render(diagnostic, style, map, names));
+        }
+        self.gathered = diagnostics.list().len();
+        self.errors == 0
+    }
+}
