@@ -82,7 +82,7 @@ pub enum Op {
     Extract(u32),
     /// (composite, part)
     Insert(u32),
-    /// (vector, index)
+    /// (vector, matrix or array, index). The optimiser leaves it on vectors only.
     ExtractDynamic,
     /// (vector, vector): the result's components, numbered through both operands. Unused entries are zero.
     Shuffle([u8; 4]),
