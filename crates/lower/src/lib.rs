@@ -1,23 +1,46 @@
 //! Translation of checked HLSL to the IR.
+//!
+//! Only what an entry point or an export can reach is lowered. The output is naive, and leans on the optimiser: a
+//! variable that is ever written lives in memory, and aggregates are copied whole.
 
-use hlslc_interface::{Profile, Target};
+mod builtin;
+mod call;
+mod cast;
+mod emit;
+mod entry;
+mod expression;
+mod instance;
+mod library;
+mod lowerer;
+mod mangle;
+mod options;
+mod place;
+mod scattered;
+mod statement;
+mod statics;
+mod types;
+mod uniforms;
+mod writes;
 
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub target: Target,
-    pub profile: Profile,
-    /// `-E`. A library ignores it.
-    pub entry: String,
-    /// `-enable-16bit-types`.
-    pub native_16bit_types: bool,
-    /// `-default-linkage external`: a library exports every function that is not `static`.
-    pub export_by_default: bool,
-    /// `-export-shaders-only`.
-    pub export_shaders_only: bool,
-    /// Each argument of `-exports`, as written: `name` or `new1,new2=name`, joined by `;`.
-    pub exports: Vec<String>,
-    /// `-fspv-use-legacy-buffer-matrix-order`.
-    pub legacy_raw_matrix_order: bool,
-    /// `-Gis`: everything is `precise`.
-    pub ieee_strict: bool,
+pub use options::Options;
+
+use hlslc_ir::{Module, Pool};
+use hlslc_sema::tree::Program;
+use hlslc_source::{Diagnostics, Interner};
+
+use lowerer::Lowerer;
+
+/// `None` if it reported an error.
+pub fn lower(program: &Program, interner: &Interner, options: &Options, diagnostics: &mut Diagnostics) -> Option<Module> {
+    let mut pool = Pool::default();
+    let mut lowerer = Lowerer::new(program, interner, options, &mut pool, diagnostics);
+    lowerer.declare_uniforms();
+    match program.entry {
+        Some(entry) => lowerer.entry_point(entry, options.profile.stage, &options.entry),
+        None => lowerer.library(),
+    }
+    lowerer.finish_statics();
+    lowerer.check_recursion();
+    let module = lowerer.module;
+    (!diagnostics.has_errors()).then_some(Module { pool, ..module })
 }

@@ -1,0 +1,186 @@
+//! Conversions, constructors and initialiser lists.
+
+use hlslc_interface::Scalar;
+use hlslc_ir::{Op, Type, TypeKind, Value};
+use hlslc_sema::tree::{self, BitField, TypeId};
+
+use crate::emit::Values;
+use crate::lowerer::Lowerer;
+use crate::types::{member_index, opens_member};
+
+/// Values whose leaves are yet to be used, the next one last. Structs and arrays have their source types, which know
+/// their bit fields.
+pub struct Leaves(Vec<(Value, Option<TypeId>)>);
+
+impl Leaves {
+    pub fn of(mut values: Vec<(Value, Option<TypeId>)>) -> Leaves {
+        values.reverse();
+        Leaves(values)
+    }
+}
+
+impl Lowerer<'_> {
+    /// Any conversion that sema has allowed.
+    pub fn cast(&mut self, value: Value, from: TypeId, to: TypeId) -> Value {
+        let (source, ty) = (self.ir.type_of(value), self.ty(to));
+        if source == ty {
+            return value;
+        }
+        let is_pointer = |ty| matches!(self.program[ty], tree::Type::BufferPointer { .. });
+        if is_pointer(from) || is_pointer(to) {
+            let value = if is_pointer(from) { value } else { self.ir.convert(value, Scalar::U64) };
+            return self.ir.emit(Op::Bitcast, ty, &[value]);
+        }
+        if let (Some(_), Some(scalar)) = (self.ir.scalar_of(value), self.ir.pool.types.scalar_of(ty)) {
+            return self.numeric_cast(value, from, to, scalar);
+        }
+        let mut leaves = Leaves::of(vec![(value, Some(from))]);
+        if self.leaf_count(from) == 1 {
+            let leaf = self.next_leaf(&mut leaves);
+            return self.fill(to, leaf);
+        }
+        self.assemble(to, &mut leaves)
+    }
+
+    fn numeric_cast(&mut self, value: Value, from: TypeId, to: TypeId, scalar: Scalar) -> Value {
+        let ty = self.ty(to);
+        if self.ir.type_of(value).as_scalar().is_some() {
+            let converted = self.ir.convert(value, scalar);
+            return self.ir.splat_to(converted, ty);
+        }
+        let reshaped = match (self.program[from], self.program[to]) {
+            (tree::Type::Matrix(_, source), tree::Type::Matrix(_, wanted))
+                if wanted.rows <= source.rows && wanted.columns <= source.columns =>
+            {
+                self.top_left(value, wanted.rows, wanted.columns)
+            }
+            _ if self.ir.matrix_shape(value).is_none() && ty.as_vector().is_some() => self.ir.truncate(value, ty.lanes()),
+            _ => return self.assemble(to, &mut Leaves::of(vec![(value, None)])),
+        };
+        self.ir.convert_all(reshaped, scalar)
+    }
+
+    fn top_left(&mut self, matrix: Value, rows: u8, columns: u8) -> Value {
+        match self.ir.matrix_shape(matrix) {
+            None => self.ir.truncate(matrix, rows * columns),
+            Some(shape) if shape == (rows, columns) => matrix,
+            Some(_) => {
+                let mut kept = Values::new();
+                for index in 0..rows {
+                    let row = self.ir.extract(matrix, index.into());
+                    kept.push(self.ir.truncate(row, columns));
+                }
+                match (rows, columns) {
+                    (1, _) => kept[0],
+                    (_, 1) => self.ir.vector(&kept),
+                    _ => self.ir.matrix_of_rows(&kept),
+                }
+            }
+        }
+    }
+
+    fn leaf_count(&self, ty: TypeId) -> u64 {
+        match (self.program[ty], self.array_shape(ty)) {
+            (_, Some((element, length))) => self.leaf_count(element).saturating_mul(length.into()),
+            (tree::Type::Vector(_, length, _), _) => length.into(),
+            (tree::Type::Matrix(_, layout), _) => (layout.rows * layout.columns).into(),
+            (tree::Type::Struct(_), _) => {
+                self.fields(ty).iter().fold(0, |count, field| count.saturating_add(self.leaf_count(field.ty)))
+            }
+            _ => 1,
+        }
+    }
+
+    /// A value with one scalar in every leaf.
+    fn fill(&mut self, id: TypeId, leaf: Value) -> Value {
+        let ty = self.ty(id);
+        if self.ir.pool.is_zero(leaf) && !self.holds_ray_query(id) {
+            return self.ir.pool.zero(ty);
+        }
+        if let Some(scalar) = self.ir.pool.types.scalar_of(ty) {
+            let converted = self.ir.convert(leaf, scalar);
+            return self.ir.splat_to(converted, ty);
+        }
+        match (self.program[id], self.array_shape(id)) {
+            (_, Some((element, length))) => {
+                let element = self.fill(element, leaf);
+                self.ir.construct(ty, &vec![element; length as usize])
+            }
+            (tree::Type::Struct(_), _) => self.build_struct(id, |this, field| this.fill(field, leaf)),
+            _ => self.fresh_value(id, false),
+        }
+    }
+
+    /// A value made of the next leaves. A source that has the wanted type is taken whole.
+    pub fn assemble(&mut self, id: TypeId, leaves: &mut Leaves) -> Value {
+        let ty = self.ty(id);
+        if let Some((value, _)) = leaves.0.pop_if(|(value, _)| self.ir.type_of(*value) == ty) {
+            return value;
+        }
+        if let Some(scalar) = self.ir.pool.types.scalar_of(ty) {
+            let mut components = Vec::new();
+            for _ in 0..self.leaf_count(id) {
+                let leaf = self.next_leaf(leaves);
+                components.push(self.ir.convert(leaf, scalar));
+            }
+            return self.ir.unflatten(ty, &components);
+        }
+        match (self.program[id], self.array_shape(id)) {
+            (_, Some((element, length))) => {
+                let elements: Vec<Value> = (0..length).map(|_| self.assemble(element, leaves)).collect();
+                self.ir.construct(ty, &elements)
+            }
+            (tree::Type::Struct(_), _) => self.build_struct(id, |this, field| this.assemble(field, leaves)),
+            _ => match self.next_leaf(leaves) {
+                leaf if self.ir.type_of(leaf) == ty => leaf,
+                _ => self.failed(ty, "an object can only be initialized with an object of its own type"),
+            },
+        }
+    }
+
+    /// The next scalar or object.
+    pub fn next_leaf(&mut self, leaves: &mut Leaves) -> Value {
+        while let Some((value, id)) = leaves.0.pop() {
+            let ty = self.ir.type_of(value);
+            let Some(count) = self.ir.pool.types.part_count(ty) else { return value };
+            let first = leaves.0.len();
+            match (id, self.ir.pool.types.kind(ty)) {
+                (Some(id), TypeKind::Struct(_)) => {
+                    for (index, field) in self.fields(id).iter().enumerate() {
+                        let member = self.ir.extract(value, member_index(self.fields(id), index));
+                        let part = field.bits.map_or(member, |bits| self.read_bit_field(member, bits, field.ty));
+                        leaves.0.push((part, Some(field.ty)));
+                    }
+                }
+                _ => {
+                    let element = id.and_then(|id| self.array_shape(id)).map(|(element, _)| element);
+                    leaves.0.extend((0..count).map(|index| (self.ir.extract(value, index), element)));
+                }
+            }
+            leaves.0[first..].reverse();
+        }
+        self.ir.pool.undefined(Type::U32)
+    }
+
+    /// A struct with a value from `field_value` for each field's type in turn.
+    pub fn build_struct(&mut self, id: TypeId, mut field_value: impl FnMut(&mut Self, TypeId) -> Value) -> Value {
+        let ty = self.ty(id);
+        let mut members: Vec<Value> = Vec::new();
+        for field in self.fields(id) {
+            let value = field_value(self, field.ty);
+            if opens_member(field) {
+                members.push(if field.bits.is_some() { self.ir.number_like(value, 0.0) } else { value });
+            }
+            if let (Some(bits), Some(unit)) = (field.bits, members.last_mut()) {
+                *unit = self.ir.write_bits(*unit, bits.offset.into(), bits.width.into(), value);
+            }
+        }
+        self.ir.construct(ty, &members)
+    }
+
+    pub fn read_bit_field(&mut self, unit: Value, bits: BitField, ty: TypeId) -> Value {
+        let scalar = self.ty(ty).as_scalar().unwrap_or(Scalar::U32);
+        let field = self.ir.read_bits(unit, bits.offset.into(), bits.width.into(), scalar.is_signed());
+        self.ir.convert(field, scalar)
+    }
+}

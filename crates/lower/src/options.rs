@@ -1,0 +1,23 @@
+//! What lowering needs to know besides the program.
+
+use hlslc_interface::{Profile, Target};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: Target,
+    pub profile: Profile,
+    /// `-E`. A library ignores it.
+    pub entry: String,
+    /// `-enable-16bit-types`.
+    pub native_16bit_types: bool,
+    /// `-default-linkage external`: a library exports every function that is not `static`.
+    pub export_by_default: bool,
+    /// `-export-shaders-only`.
+    pub export_shaders_only: bool,
+    /// Each argument of `-exports`, as written: `name` or `new1,new2=name`, joined by `;`.
+    pub exports: Vec<String>,
+    /// `-fspv-use-legacy-buffer-matrix-order`.
+    pub legacy_raw_matrix_order: bool,
+    /// `-Gis`: everything is `precise`.
+    pub ieee_strict: bool,
+}
