@@ -159,9 +159,8 @@ impl Compilation<'_> {
             legacy_raw_matrix_order: options.vulkan.legacy_buffer_matrix_order,
             ieee_strict: options.ieee_strict,
         };
-        let _ = (program, lower_options);
-        self.diagnostics.error(Span::NONE, "compiling shaders is not implemented");
-        let module: Module = self.end_phase("lower", None)?;
+        let module = hlslc_lower::lower(&program, &self.names, &lower_options, &mut self.diagnostics);
+        let module = self.end_phase("lower", module)?;
         if cfg!(debug_assertions)
             && let Err(fault) = hlslc_ir::verify(&module)
         {

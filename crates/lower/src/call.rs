@@ -80,17 +80,23 @@ impl Lowerer<'_> {
     fn direct_route(&mut self, argument: &Argument, place: &Place, earlier: &Call) -> Option<(Route, Value)> {
         let ty = self.ty(argument.parameter);
         match (argument.passing, place) {
-            (_, Place::Scattered(whole)) if whole.indices.is_empty() && whole.data.is_none() && self.ty(whole.ty) == ty => {
+            (_, Place::Scattered(whole))
+                if whole.indices.is_empty() && whole.data.is_none() && self.ty(whole.ty) == ty =>
+            {
                 Some((Route::Node(whole.node), Value::NONE))
             }
             (Passing::In, _) => Some((Route::Value, self.load(place))),
             (passing, &Place::Pointer(pointer)) => {
                 let (space, pointee) = self.ir.pointer_type(pointer);
                 // A payload must be up to date when a callee ends the shader, and outputs may be shared by threads.
-                let is_private = matches!(space, Space::Function | Space::IncomingPayload | Space::IncomingCallableData | Space::Output);
+                let is_private = matches!(
+                    space,
+                    Space::Function | Space::IncomingPayload | Space::IncomingCallableData | Space::Output
+                );
                 let root = |pointer| self.ir.function.pointer_root(pointer);
                 let is_alone = earlier.values.iter().all(|&other| root(other) != root(pointer));
-                let needs_no_copy = passing == Passing::Reference || (is_private && is_alone && !self.is_precise(argument.value));
+                let needs_no_copy =
+                    passing == Passing::Reference || (is_private && is_alone && !self.is_precise(argument.value));
                 (pointee == ty && needs_no_copy).then_some((Route::Pointer(space), pointer))
             }
             _ => None,
@@ -116,7 +122,12 @@ impl Lowerer<'_> {
         self.store(place, value);
     }
 
-    fn inline_instruction(&mut self, callee: &tree::Function, attributes: &FunctionAttributes, args: &[Value]) -> Value {
+    fn inline_instruction(
+        &mut self,
+        callee: &tree::Function,
+        attributes: &FunctionAttributes,
+        args: &[Value],
+    ) -> Value {
         let Some(instruction) = attributes.instruction.clone() else { return Value::NONE };
         let result = callee.result_varying.vulkan.as_ref().map(|vulkan| vulkan.spirv.clone()).unwrap_or_default();
         self.require(&attributes.spirv);

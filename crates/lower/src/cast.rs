@@ -54,7 +54,9 @@ impl Lowerer<'_> {
             {
                 self.top_left(value, wanted.rows, wanted.columns)
             }
-            _ if self.ir.matrix_shape(value).is_none() && ty.as_vector().is_some() => self.ir.truncate(value, ty.lanes()),
+            _ if self.ir.matrix_shape(value).is_none() && ty.as_vector().is_some() => {
+                self.ir.truncate(value, ty.lanes())
+            }
             _ => return self.assemble(to, &mut Leaves::of(vec![(value, None)])),
         };
         self.ir.convert_all(reshaped, scalar)
@@ -146,8 +148,9 @@ impl Lowerer<'_> {
             let first = leaves.0.len();
             match (id, self.ir.pool.types.kind(ty)) {
                 (Some(id), TypeKind::Struct(_)) => {
-                    for (index, field) in self.fields(id).iter().enumerate() {
-                        let member = self.ir.extract(value, member_index(self.fields(id), index));
+                    let fields = self.fields(id);
+                    for (index, field) in fields.iter().enumerate() {
+                        let member = self.ir.extract(value, member_index(fields, index));
                         let part = field.bits.map_or(member, |bits| self.read_bit_field(member, bits, field.ty));
                         leaves.0.push((part, Some(field.ty)));
                     }

@@ -60,7 +60,9 @@ impl Lowerer<'_> {
                 let (condition, ty) = (self.value(condition), self.ty(expression.ty));
                 self.conditional(condition, [if_true, if_false], ty)
             }
-            ExpressionKind::Assign(..) | ExpressionKind::Compound(..) | ExpressionKind::Step { .. } => self.update(id).1,
+            ExpressionKind::Assign(..) | ExpressionKind::Compound(..) | ExpressionKind::Step { .. } => {
+                self.update(id).1
+            }
             ExpressionKind::Comma(first, second) => {
                 self.evaluate(first);
                 self.value(second)
@@ -74,20 +76,28 @@ impl Lowerer<'_> {
                 self.cast(value, self.program[operand].ty, expression.ty)
             }
             ExpressionKind::Construct(operands) => {
-                let operands = self.program[operands].iter().map(|&operand| (self.value(operand), Some(self.program[operand].ty)));
+                let operands =
+                    self.program[operands].iter().map(|&operand| (self.value(operand), Some(self.program[operand].ty)));
                 let mut leaves = Leaves::of(operands.collect());
                 self.assemble(expression.ty, &mut leaves)
             }
             ExpressionKind::Call(function, arguments) => self.call(function, &self.program[arguments]),
-            ExpressionKind::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, &self.program[arguments], expression.ty),
-            ExpressionKind::Method(method, object, arguments) => self.method(method, object, &self.program[arguments], expression.ty),
+            ExpressionKind::Intrinsic(intrinsic, arguments) => {
+                self.intrinsic(intrinsic, &self.program[arguments], expression.ty)
+            }
+            ExpressionKind::Method(method, object, arguments) => {
+                self.method(method, object, &self.program[arguments], expression.ty)
+            }
         }
     }
 
     fn heap_handle(&mut self, index: Value, ty: Type, is_sampler_heap: bool, globally_coherent: bool) -> Value {
         let class = self.ir.pool.types.as_resource(ty).map(|resource| resource.kind.register_class());
         if (class == Some(RegisterClass::Sampler)) != is_sampler_heap {
-            return self.failed(ty, "samplers come from SamplerDescriptorHeap, and everything else from ResourceDescriptorHeap");
+            return self.failed(
+                ty,
+                "samplers come from SamplerDescriptorHeap, and everything else from ResourceDescriptorHeap",
+            );
         }
         self.ir.emit(Op::HeapHandle { globally_coherent }, ty, &[index])
     }
@@ -142,7 +152,8 @@ impl Lowerer<'_> {
                 let place = self.place(target);
                 let old = self.load(&place);
                 let one = self.ir.number_like(old, 1.0);
-                let new = self.binary(if is_increment { BinaryOperator::Add } else { BinaryOperator::Subtract }, old, one);
+                let new =
+                    self.binary(if is_increment { BinaryOperator::Add } else { BinaryOperator::Subtract }, old, one);
                 (target, place, new, is_postfix.then_some(old))
             }
             _ => return (Place::Value(Value::NONE), Value::NONE),
@@ -168,11 +179,13 @@ impl Lowerer<'_> {
 
     /// Whether an expression names a `precise` variable or field, or a part of one.
     pub fn is_precise(&self, id: ExpressionId) -> bool {
-        std::iter::successors(Some(id), |&part| enclosing_place(self.program, part)).any(|id| match self.program[id].kind {
-            ExpressionKind::Local(local) => self.program[local].is_precise,
-            ExpressionKind::Global(global) => self.program[global].is_precise,
-            ExpressionKind::Field(whole, field) => self.fields(self.program[whole].ty)[field as usize].is_precise,
-            _ => false,
+        std::iter::successors(Some(id), |&part| enclosing_place(self.program, part)).any(|id| {
+            match self.program[id].kind {
+                ExpressionKind::Local(local) => self.program[local].is_precise,
+                ExpressionKind::Global(global) => self.program[global].is_precise,
+                ExpressionKind::Field(whole, field) => self.fields(self.program[whole].ty)[field as usize].is_precise,
+                _ => false,
+            }
         })
     }
 

@@ -58,7 +58,8 @@ impl Lowerer<'_> {
             return known;
         }
         let name = self.text(source.name);
-        if linkage == Linkage::Import && (self.options.profile.stage != Stage::Library || source.is_static || !is_usual) {
+        if linkage == Linkage::Import && (self.options.profile.stage != Stage::Library || source.is_static || !is_usual)
+        {
             self.error(format!("function '{name}' is used but never defined"));
         }
         let mut function = Function::new(name.to_owned(), source.span);
@@ -82,7 +83,8 @@ impl Lowerer<'_> {
 
     fn can_stay_a_call(&self, function: &tree::Function) -> bool {
         let is_object = |ty| matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_));
-        let mut types = function.parameters.iter().map(|parameter| self.program[parameter.local].ty).chain([function.result]);
+        let mut types =
+            function.parameters.iter().map(|parameter| self.program[parameter.local].ty).chain([function.result]);
         function.is_no_inline && !types.any(|ty| self.holds(ty, is_object))
     }
 
@@ -105,7 +107,8 @@ impl Lowerer<'_> {
         }
         self.body.has_precise_result = source.is_precise;
         let types = self.ir.function.parameters.clone();
-        let values: Vec<Value> = (0..).zip(types).map(|(index, ty)| self.ir.emit(Op::Parameter(index), ty, &[])).collect();
+        let values: Vec<Value> =
+            (0..).zip(types).map(|(index, ty)| self.ir.emit(Op::Parameter(index), ty, &[])).collect();
         let mut values = values.into_iter();
         for (parameter, route) in source.parameters.iter().zip(&instance.routes) {
             let local = &self.program[parameter.local];
@@ -147,7 +150,10 @@ impl Lowerer<'_> {
                 match next {
                     Some((callee, call)) if visits[callee] == Visit::Open => {
                         let Function { name, span, .. } = &functions[callee];
-                        let error = hlslc_source::Diagnostic::error(*span, format!("'{name}' calls itself, and HLSL has no recursion"));
+                        let error = hlslc_source::Diagnostic::error(
+                            *span,
+                            format!("'{name}' calls itself, and HLSL has no recursion"),
+                        );
                         return self.diagnostics.push(error.with_note(call, "the call is here"));
                     }
                     Some((callee, _)) => path.push((callee, functions[callee].insts.iter())),

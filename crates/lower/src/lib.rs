@@ -31,7 +31,12 @@ use hlslc_source::{Diagnostics, Interner};
 use lowerer::Lowerer;
 
 /// `None` if it reported an error.
-pub fn lower(program: &Program, interner: &Interner, options: &Options, diagnostics: &mut Diagnostics) -> Option<Module> {
+pub fn lower(
+    program: &Program,
+    interner: &Interner,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<Module> {
     let mut pool = Pool::default();
     let mut lowerer = Lowerer::new(program, interner, options, &mut pool, diagnostics);
     lowerer.declare_uniforms();

@@ -49,7 +49,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn is_visible(&self, function: &Function) -> bool {
-        let by_default = self.options.export_by_default && !function.is_static && !function.has_this && !function.is_template_instance;
+        let by_default = self.options.export_by_default
+            && !function.is_static
+            && !function.has_this
+            && !function.is_template_instance;
         !self.options.export_shaders_only && (function.is_export || by_default)
     }
 

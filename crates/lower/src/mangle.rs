@@ -204,7 +204,9 @@ fn resource_name(kind: ResourceKind) -> String {
         ResourceKind::ComparisonSampler => ("", "SamplerComparisonState"),
         ResourceKind::AccelerationStructure => ("", "RaytracingAccelerationStructure"),
         ResourceKind::Feedback { array, .. } => ("Feedback", if array { "Texture2DArray" } else { "Texture2D" }),
-        ResourceKind::SubpassInput { multisampled } => ("", if multisampled { "SubpassInputMS" } else { "SubpassInput" }),
+        ResourceKind::SubpassInput { multisampled } => {
+            ("", if multisampled { "SubpassInputMS" } else { "SubpassInput" })
+        }
     };
     format!("{prefix}{name}")
 }

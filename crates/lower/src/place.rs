@@ -15,11 +15,25 @@ pub enum Place {
     Value(Value),
     Pointer(Value),
     /// Two to four components of a vector or, numbered `4 * row + column`, of a matrix.
-    Components { whole: Box<Place>, picks: SmallVec<[u8; 4]>, of_matrix: bool },
-    BitField { unit: Box<Place>, bits: BitField, ty: TypeId },
-    Texel { operands: Box<ImageOperands>, element: TypeId },
+    Components {
+        whole: Box<Place>,
+        picks: SmallVec<[u8; 4]>,
+        of_matrix: bool,
+    },
+    BitField {
+        unit: Box<Place>,
+        bits: BitField,
+        ty: TypeId,
+    },
+    Texel {
+        operands: Box<ImageOperands>,
+        element: TypeId,
+    },
     /// A part of something that can only be read and written whole.
-    Part { whole: Box<Place>, index: Value },
+    Part {
+        whole: Box<Place>,
+        index: Value,
+    },
     Scattered(Scattered),
 }
 
@@ -42,12 +56,12 @@ impl Lowerer<'_> {
             ExpressionKind::MatrixSwizzle(whole, components) => self.matrix_swizzle(whole, components.as_slice()),
             ExpressionKind::Index(whole, index) => self.indexed(whole, index),
             ExpressionKind::Element { resource, coordinate, level_or_sample } => {
-                self.element(resource, coordinate, level_or_sample)
+                self.element(resource, coordinate, level_or_sample, self.program[id].ty)
             }
             ExpressionKind::Contents(holder) => Place::Pointer(self.contents(holder)),
-            ExpressionKind::Assign(..) | ExpressionKind::Compound(..) | ExpressionKind::Step { is_postfix: false, .. } => {
-                self.update(id).0
-            }
+            ExpressionKind::Assign(..)
+            | ExpressionKind::Compound(..)
+            | ExpressionKind::Step { is_postfix: false, .. } => self.update(id).0,
             ExpressionKind::Comma(first, second) => {
                 self.evaluate(first);
                 self.place(second)
@@ -185,12 +199,15 @@ impl Lowerer<'_> {
 
     pub fn store(&mut self, place: &Place, value: Value) {
         match place {
-            Place::Pointer(pointer) if !self.ir.pointer_type(*pointer).0.is_constant() => self.ir.store(*pointer, value),
+            Place::Pointer(pointer) if !self.ir.pointer_type(*pointer).0.is_constant() => {
+                self.ir.store(*pointer, value)
+            }
             Place::Pointer(_) | Place::Value(_) => self.error("this is read-only, and cannot be modified"),
             // One at a time, because another thread may be writing the other components.
             Place::Components { whole, picks, of_matrix } => {
                 for (index, &pick) in (0..).zip(picks) {
-                    let (target, component) = (self.component((**whole).clone(), pick, *of_matrix), self.ir.extract(value, index));
+                    let (target, component) =
+                        (self.component((**whole).clone(), pick, *of_matrix), self.ir.extract(value, index));
                     self.store(&target, component);
                 }
             }

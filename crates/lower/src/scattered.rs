@@ -22,7 +22,10 @@ pub enum Node {
     Fields(Vec<(NodeId, Option<u32>)>),
     Elements(Vec<NodeId>),
     /// A geometry shader's stream, and where its vertices go.
-    Stream { index: u8, vertex: NodeId },
+    Stream {
+        index: u8,
+        vertex: NodeId,
+    },
 }
 
 #[derive(Clone)]

@@ -179,7 +179,8 @@ impl Lowerer<'_> {
             if index > 0 && !self.region_is_ended() {
                 self.ir.emit_void(Op::Fallthrough, &[construct]);
             }
-            let values: Vec<Value> = case.values.iter().map(|&value| self.ir.pool.scalar(scalar, value as u64)).collect();
+            let values: Vec<Value> =
+                case.values.iter().map(|&value| self.ir.pool.scalar(scalar, value as u64)).collect();
             self.ir.emit_void(Op::Case { default: case.is_default }, &values);
             self.block(case.body);
         }

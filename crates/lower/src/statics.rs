@@ -44,10 +44,16 @@ impl Lowerer<'_> {
         let no_attributes = SpirvAttributes::default();
         let attributes = global.binding.as_ref().map_or(&no_attributes, |binding| &binding.spirv);
         let address = match global.storage {
-            Storage::BuiltinInput(number) => self.spirv_variable(name, ty, Some((Space::Input, Some(number))), attributes, global.span),
-            Storage::BuiltinOutput(number) => self.spirv_variable(name, ty, Some((Space::Output, Some(number))), attributes, global.span),
+            Storage::BuiltinInput(number) => {
+                self.spirv_variable(name, ty, Some((Space::Input, Some(number))), attributes, global.span)
+            }
+            Storage::BuiltinOutput(number) => {
+                self.spirv_variable(name, ty, Some((Space::Output, Some(number))), attributes, global.span)
+            }
             Storage::GroupShared if attributes.is_empty() => self.add_variable(name, Space::Workgroup, ty, global.span),
-            Storage::GroupShared => self.spirv_variable(name, ty, Some((Space::Workgroup, None)), attributes, global.span),
+            Storage::GroupShared => {
+                self.spirv_variable(name, ty, Some((Space::Workgroup, None)), attributes, global.span)
+            }
             _ if attributes.is_empty() => self.add_variable(name, Space::Private, ty, global.span),
             _ => self.spirv_variable(name, ty, None, attributes, global.span),
         };
@@ -85,6 +91,7 @@ impl Lowerer<'_> {
         });
         self.statics.depth -= 1;
         let may_change = self.writes.global_may_change(id) && !global.is_const;
+        let is_repeatable = self.is_repeatable(&function);
         let variable = self.ir.pool.as_global(address).map(|variable| &mut self.module.globals[variable.index()].kind);
         match variable {
             Some(GlobalKind::Variable { initializer }) if value.is_constant() && function.insts.len() == 1 => {
@@ -92,7 +99,7 @@ impl Lowerer<'_> {
                 if may_change { Home::Pointer(address) } else { Home::Constant(value) }
             }
             // An exported function has no moment at which to initialise it.
-            Some(GlobalKind::Variable { .. }) if !may_change && self.program.entry.is_none() && self.is_repeatable(&function) => {
+            Some(GlobalKind::Variable { .. }) if !may_change && self.program.entry.is_none() && is_repeatable => {
                 Home::Computed(self.module.add_function(function))
             }
             _ => {
@@ -146,7 +153,8 @@ impl Lowerer<'_> {
         let (global, place) = (&self.program[id], self.global_place(id));
         let Some(initializer) = global.initializer else { return };
         let flag = self.statics.flags.get(&id).copied().unwrap_or_else(|| {
-            let mut flag = Global::variable(format!("{}.done", self.text(global.name)), Space::Private, Type::BOOL, global.span);
+            let mut flag =
+                Global::variable(format!("{}.done", self.text(global.name)), Space::Private, Type::BOOL, global.span);
             flag.kind = GlobalKind::Variable { initializer: Some(Value::FALSE) };
             let flag = self.module.add_global(flag);
             self.address_of(flag)
@@ -165,15 +173,23 @@ impl Lowerer<'_> {
 
     /// Calls the function that initialises the statics, whose body comes last of all.
     pub fn set_up_statics(&mut self) {
-        let setup = *self.statics.setup.get_or_insert_with(|| self.module.add_function(Function::new("statics".into(), Span::NONE)));
+        let setup = *self
+            .statics
+            .setup
+            .get_or_insert_with(|| self.module.add_function(Function::new("statics".into(), Span::NONE)));
         self.ir.emit_void(Op::Call(setup), &[]);
     }
 
     pub fn finish_statics(&mut self) {
-        // An initialiser may have an effect, even if nothing reads its variable.
+        // An initialiser may have an effect, even if nothing reads its variable, and built-ins are part of the interface.
         for (index, global) in (0..).zip(&self.program.globals) {
             let has_effect = global.initializer.is_some_and(|initializer| self.may_have_effect(initializer));
-            if global.storage == Storage::Static && self.homes[index as usize].is_none() && has_effect {
+            let is_declared = match global.storage {
+                Storage::Static => has_effect,
+                Storage::BuiltinInput(_) | Storage::BuiltinOutput(_) => true,
+                _ => false,
+            };
+            if is_declared && self.homes[index as usize].is_none() {
                 self.declare_static(GlobalId(index));
             }
         }
@@ -199,7 +215,10 @@ impl Lowerer<'_> {
     fn may_have_effect(&self, id: ExpressionId) -> bool {
         let any = |ids: &[ExpressionId]| ids.iter().any(|&id| self.may_have_effect(id));
         match self.program[id].kind {
-            ExpressionKind::Constant(_) | ExpressionKind::String(_) | ExpressionKind::Local(_) | ExpressionKind::Global(_) => false,
+            ExpressionKind::Constant(_)
+            | ExpressionKind::String(_)
+            | ExpressionKind::Local(_)
+            | ExpressionKind::Global(_) => false,
             ExpressionKind::Field(operand, _)
             | ExpressionKind::Swizzle(operand, _)
             | ExpressionKind::MatrixSwizzle(operand, _)
@@ -217,7 +236,8 @@ impl Lowerer<'_> {
     /// An export runs without the setup, so it must not reach a variable that needs it.
     fn check_exports_need_no_setup(&mut self, dynamic: &[(GlobalId, Value, FunctionId)]) {
         let functions = &self.module.functions;
-        let mut reached: Vec<bool> = functions.iter().map(|function| matches!(function.linkage, Linkage::Export { .. })).collect();
+        let mut reached: Vec<bool> =
+            functions.iter().map(|function| matches!(function.linkage, Linkage::Export { .. })).collect();
         let mut work: Vec<usize> = (0..functions.len()).filter(|&index| reached[index]).collect();
         while let Some(index) = work.pop() {
             for inst in &functions[index].insts {
@@ -227,9 +247,15 @@ impl Lowerer<'_> {
                     work.push(callee.index());
                 }
             }
-            if let Some(&(id, ..)) = dynamic.iter().find(|(_, address, _)| functions[index].operands.contains(address)) {
+            if let Some(&(id, ..)) = dynamic.iter().find(|(_, address, _)| functions[index].operands.contains(address))
+            {
                 let (name, span) = (self.text(self.program[id].name), self.program[id].span);
-                return self.error_at(span, format!("an exported function uses '{name}', whose initializer is not a constant; this is not supported"));
+                return self.error_at(
+                    span,
+                    format!(
+                        "an exported function uses '{name}', whose initializer is not a constant; this is not supported"
+                    ),
+                );
             }
         }
     }

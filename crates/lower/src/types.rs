@@ -43,7 +43,9 @@ impl<'a> Lowerer<'a> {
             tree::Type::Void | tree::Type::String | tree::Type::Stream(..) => return Type::VOID,
             tree::Type::Scalar(scalar, _) => return Type::scalar(scalar),
             tree::Type::Vector(scalar, length, _) => return Type::vector(scalar, length),
-            tree::Type::Matrix(scalar, layout) => return self.ir.pool.types.matrix(scalar, layout.rows, layout.columns),
+            tree::Type::Matrix(scalar, layout) => {
+                return self.ir.pool.types.matrix(scalar, layout.rows, layout.columns);
+            }
             tree::Type::Struct(id) => return self.struct_type(id),
             tree::Type::Spirv(id) => return self.spirv_type(&self.program[id]),
             tree::Type::Array(element, None) => TypeKind::UnboundedArray(self.ty(element)),
@@ -63,7 +65,10 @@ impl<'a> Lowerer<'a> {
         match kind {
             ResourceKind::Image(..) | ResourceKind::SampledImage(_) | ResourceKind::SubpassInput { .. } => {
                 let (scalar, count) = self.texel_components(element);
-                Type::vector(scalar.filter(|&scalar| scalar != Scalar::Bool).unwrap_or(Scalar::U32), count.clamp(1, 4) as u8)
+                Type::vector(
+                    scalar.filter(|&scalar| scalar != Scalar::Bool).unwrap_or(Scalar::U32),
+                    count.clamp(1, 4) as u8,
+                )
             }
             ResourceKind::Feedback { .. } => Type::VOID,
             _ => self.ty(element),
@@ -80,9 +85,11 @@ impl<'a> Lowerer<'a> {
                 let (scalar, count) = self.texel_components(element);
                 (scalar, count.saturating_mul(length.unwrap_or(1)))
             }
-            _ => self.fields(ty).iter().map(|field| self.texel_components(field.ty)).fold((None, 0), |total, field| {
-                (total.0.or(field.0), total.1.saturating_add(field.1))
-            }),
+            _ => self
+                .fields(ty)
+                .iter()
+                .map(|field| self.texel_components(field.ty))
+                .fold((None, 0), |total, field| (total.0.or(field.0), total.1.saturating_add(field.1))),
         }
     }
 
@@ -99,7 +106,12 @@ impl<'a> Lowerer<'a> {
             is_ray_payload: definition.is_ray_payload,
         });
         self.types.structs[id.index()] = Some(ty);
-        let members = definition.fields.iter().filter(|field| opens_member(field)).map(|field| self.field_member(field)).collect();
+        let members = definition
+            .fields
+            .iter()
+            .filter(|field| opens_member(field))
+            .map(|field| self.field_member(field))
+            .collect();
         if let TypeKind::Struct(id) = self.ir.pool.types.kind(ty) {
             self.ir.pool.types.structure_mut(id).members = members;
         }
@@ -118,7 +130,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn member(&mut self, name: &str, ty: TypeId) -> Member {
-        Member { matrix: self.matrix_layout(ty), normalization: self.normalization(ty), ..Member::new(name, self.ty(ty)) }
+        Member {
+            matrix: self.matrix_layout(ty),
+            normalization: self.normalization(ty),
+            ..Member::new(name, self.ty(ty))
+        }
     }
 
     fn spirv_type(&mut self, definition: &tree::SpirvType) -> Type {
@@ -129,7 +145,12 @@ impl<'a> Lowerer<'a> {
         });
         let operands = operands.collect();
         let attributes = definition.attributes.clone();
-        self.ir.pool.types.add_spirv_type(SpirvType { opcode: definition.opcode, layout: definition.layout, operands, attributes })
+        self.ir.pool.types.add_spirv_type(SpirvType {
+            opcode: definition.opcode,
+            layout: definition.layout,
+            operands,
+            attributes,
+        })
     }
 
     pub fn constant(&mut self, scalar: Scalar, constant: Constant) -> Value {
@@ -151,7 +172,9 @@ impl<'a> Lowerer<'a> {
     pub fn array_shape(&self, ty: TypeId) -> Option<(TypeId, u32)> {
         match self.program[ty] {
             tree::Type::Array(element, length) => Some((element, length.unwrap_or(0))),
-            tree::Type::InputPatch(element, length) | tree::Type::OutputPatch(element, length) => Some((element, length)),
+            tree::Type::InputPatch(element, length) | tree::Type::OutputPatch(element, length) => {
+                Some((element, length))
+            }
             _ => None,
         }
     }

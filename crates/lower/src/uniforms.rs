@@ -2,7 +2,8 @@
 
 use hlslc_interface::{Binding, Register, RegisterClass, ResourceKind};
 use hlslc_ir::{
-    Global, GlobalId, GlobalKind, Member, Op, Resource, ResourceType, Space, SpecConstant, Struct, Type, TypeKind, Value,
+    Global, GlobalId, GlobalKind, Member, Op, Resource, ResourceType, Space, SpecConstant, Struct, Type, TypeKind,
+    Value,
 };
 use hlslc_sema::tree::{self, Storage, TypeId};
 use hlslc_source::Span;
@@ -17,7 +18,10 @@ use crate::types::opens_member;
 #[derive(Clone, Copy)]
 pub enum Home {
     /// Its resources are under `node`, and its plain data is this member of a constant buffer.
-    Uniform { node: NodeId, data: Option<(GlobalId, u32)> },
+    Uniform {
+        node: NodeId,
+        data: Option<(GlobalId, u32)>,
+    },
     /// All that this constant buffer holds.
     Contents(GlobalId),
     SpecConstant(u32),
@@ -42,31 +46,53 @@ impl Lowerer<'_> {
         let mut loose_data = None;
         for (index, global) in self.program.globals.iter().enumerate() {
             self.ir.span = global.span;
-            let binding = global.binding.as_deref().cloned().unwrap_or_default();
-            let name = self.text(global.name);
-            let is_bare_block = self.ir.is_vulkan()
-                && (binding.push_constant || binding.shader_record)
-                && matches!(self.program[global.ty], tree::Type::Struct(_));
-            self.homes[index] = Some(match global.storage {
-                Storage::Buffer { is_texture_buffer, .. } => {
-                    let kind = if is_texture_buffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
-                    Home::Contents(self.add_block(name, kind, binding))
+            self.homes[index] = Some(match &global.storage {
+                Storage::Buffer { is_texture_buffer, members } => {
+                    self.declare_block(global, *is_texture_buffer, members)
                 }
-                Storage::Uniform if is_bare_block => {
-                    let (element, resource) = (self.ty(global.ty), Resource { binding, is_bare_struct: true, ..Resource::default() });
-                    Home::Contents(self.add_buffer(name, ResourceKind::ConstantBuffer, element, resource))
+                Storage::Uniform if self.is_bare_block(global) => {
+                    let resource =
+                        Resource { binding: binding_of(global), is_bare_struct: true, ..Resource::default() };
+                    let element = self.ty(global.ty);
+                    Home::Contents(self.add_buffer(
+                        self.text(global.name),
+                        ResourceKind::ConstantBuffer,
+                        element,
+                        resource,
+                    ))
                 }
-                Storage::Uniform => self.declare_uniform(global, binding, |this| {
-                    *loose_data.get_or_insert_with(|| this.add_block("$Globals", ResourceKind::ConstantBuffer, Binding::default()))
-                }),
-                Storage::BufferMember(block) => match self.homes[block.index()] {
-                    Some(Home::Contents(block)) => self.declare_uniform(global, binding, |_| block),
-                    _ => continue,
-                },
-                Storage::SpecConstant(id) => self.declare_spec_constant(global, id),
+                Storage::Uniform => {
+                    let data = self.declare_data(global, |this| {
+                        *loose_data.get_or_insert_with(|| {
+                            this.add_block("$Globals", ResourceKind::ConstantBuffer, Binding::default())
+                        })
+                    });
+                    Home::Uniform { data, node: self.declare_resources_of(global) }
+                }
+                Storage::SpecConstant(id) => self.declare_spec_constant(global, *id),
                 _ => continue,
             });
         }
+    }
+
+    /// Whether a struct variable is a constant buffer all by itself.
+    fn is_bare_block(&self, global: &tree::Global) -> bool {
+        self.ir.is_vulkan()
+            && global.binding.as_ref().is_some_and(|binding| binding.push_constant || binding.shader_record)
+            && matches!(self.program[global.ty], tree::Type::Struct(_))
+    }
+
+    /// The resources that are declared inside a block are bound before it.
+    fn declare_block(&mut self, global: &tree::Global, is_texture_buffer: bool, members: &[tree::GlobalId]) -> Home {
+        let nodes: Vec<NodeId> =
+            members.iter().map(|&member| self.declare_resources_of(&self.program[member])).collect();
+        let kind = if is_texture_buffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
+        let block = self.add_block(self.text(global.name), kind, binding_of(global));
+        for (&member, node) in members.iter().zip(nodes) {
+            let data = self.declare_data(&self.program[member], |_| block);
+            self.homes[member.index()] = Some(Home::Uniform { node, data });
+        }
+        Home::Contents(block)
     }
 
     /// A `cbuffer` or a `tbuffer`, whose members are yet to come.
@@ -77,31 +103,43 @@ impl Lowerer<'_> {
 
     fn add_buffer(&mut self, name: &str, kind: ResourceKind, element: Type, mut resource: Resource) -> GlobalId {
         let ty = self.ir.pool.types.intern(TypeKind::Resource(ResourceType { kind, element }));
-        resource.binding.registers = register_for(&resource.binding, kind.register_class(), false).into_iter().collect();
+        resource.binding.registers =
+            register_for(&resource.binding, kind.register_class(), false).into_iter().collect();
         self.add_resource(name.to_owned(), ty, resource, self.ir.span)
     }
 
     fn add_resource(&mut self, name: String, ty: Type, resource: Resource, span: Span) -> GlobalId {
-        self.module.add_global(Global { name, space: Space::Resource, ty, kind: GlobalKind::Resource(Box::new(resource)), span })
+        self.module.add_global(Global {
+            name,
+            space: Space::Resource,
+            ty,
+            kind: GlobalKind::Resource(Box::new(resource)),
+            span,
+        })
     }
 
-    fn declare_uniform(&mut self, global: &tree::Global, binding: Binding, block: impl FnOnce(&mut Self) -> GlobalId) -> Home {
-        let name = self.text(global.name);
-        let data = self.plain_data(global.ty).map(|ty| {
-            let member = Member {
-                ty,
-                pack_offset: global.pack_offset,
-                vulkan_offset: global.vulkan_offset,
-                spirv: binding.spirv.clone(),
-                span: global.span,
-                ..self.member(name, global.ty)
-            };
-            let block = block(self);
-            (block, self.add_member(block, member))
-        });
+    /// Adds a variable's plain data, if it has any, to a constant buffer.
+    fn declare_data(
+        &mut self,
+        global: &tree::Global,
+        block: impl FnOnce(&mut Self) -> GlobalId,
+    ) -> Option<(GlobalId, u32)> {
+        let member = Member {
+            ty: self.plain_data(global.ty)?,
+            pack_offset: global.pack_offset,
+            vulkan_offset: global.vulkan_offset,
+            spirv: binding_of(global).spirv,
+            span: global.span,
+            ..self.member(self.text(global.name), global.ty)
+        };
+        let block = block(self);
+        Some((block, self.add_member(block, member)))
+    }
+
+    fn declare_resources_of(&mut self, global: &tree::Global) -> NodeId {
         let is_struct = matches!(self.program[self.innermost(global.ty)], tree::Type::Struct(_));
-        let mut owner = Owner { binding, is_struct, first: None, span: global.span };
-        Home::Uniform { node: self.declare_resources(name.to_owned(), global.ty, false, &mut owner), data }
+        let mut owner = Owner { binding: binding_of(global), is_struct, first: None, span: global.span };
+        self.declare_resources(self.text(global.name).to_owned(), global.ty, false, &mut owner)
     }
 
     fn add_member(&mut self, block: GlobalId, member: Member) -> u32 {
@@ -124,8 +162,9 @@ impl Lowerer<'_> {
         }
         let name = self.ir.pool.types.as_struct(ty)?.name.clone();
         let fields = self.fields(id).iter().filter(|field| opens_member(field));
-        let members: Vec<Member> =
-            fields.filter_map(|field| Some(Member { ty: self.plain_data(field.ty)?, ..self.field_member(field) })).collect();
+        let members: Vec<Member> = fields
+            .filter_map(|field| Some(Member { ty: self.plain_data(field.ty)?, ..self.field_member(field) }))
+            .collect();
         (!members.is_empty()).then(|| self.ir.pool.types.add_struct(Struct { name, members, is_ray_payload: false }))
     }
 
@@ -141,7 +180,8 @@ impl Lowerer<'_> {
                 };
                 resource.binding.globally_coherent |= is_coherent;
                 if owner.is_struct {
-                    resource.first_of_struct = Some(*owner.first.get_or_insert(GlobalId(self.module.globals.len() as u32)));
+                    resource.first_of_struct =
+                        Some(*owner.first.get_or_insert(GlobalId(self.module.globals.len() as u32)));
                 }
                 let ty = self.ty(id);
                 Node::Global(self.add_resource(name, ty, resource, owner.span))
@@ -149,10 +189,16 @@ impl Lowerer<'_> {
             _ if !self.holds_resource(id) => Node::Data,
             (_, Some((element, length))) => {
                 if !(1..=MOST_SPLIT_ELEMENTS).contains(&length) {
-                    self.error(format!("an array of structs that hold resources needs a length from 1 to {MOST_SPLIT_ELEMENTS}"));
+                    self.error(format!(
+                        "an array of structs that hold resources needs a length from 1 to {MOST_SPLIT_ELEMENTS}"
+                    ));
                 }
                 let indices = 0..length.min(MOST_SPLIT_ELEMENTS);
-                Node::Elements(indices.map(|index| self.declare_resources(format!("{name}[{index}]"), element, is_coherent, owner)).collect())
+                Node::Elements(
+                    indices
+                        .map(|index| self.declare_resources(format!("{name}[{index}]"), element, is_coherent, owner))
+                        .collect(),
+                )
             }
             _ => {
                 let (mut fields, mut members) = (Vec::new(), 0);
@@ -213,6 +259,10 @@ impl Lowerer<'_> {
         let handle = self.ir.load(address);
         self.ir.contents(handle)
     }
+}
+
+fn binding_of(global: &tree::Global) -> Binding {
+    global.binding.as_deref().cloned().unwrap_or_default()
 }
 
 /// Each element of an array of structs has its own resources.

@@ -17,10 +17,12 @@ enum Use {
 
 impl Writes {
     pub fn find(program: &Program) -> Writes {
-        let mut writes = Writes { locals: vec![false; program.locals.len()], globals: vec![Use::Read; program.globals.len()] };
+        let mut writes =
+            Writes { locals: vec![false; program.locals.len()], globals: vec![Use::Read; program.globals.len()] };
         for expression in &program.expressions {
-            if let ExpressionKind::Assign(target, _) | ExpressionKind::Compound(_, target, _) | ExpressionKind::Step { target, .. } =
-                expression.kind
+            if let ExpressionKind::Assign(target, _)
+            | ExpressionKind::Compound(_, target, _)
+            | ExpressionKind::Step { target, .. } = expression.kind
             {
                 writes.mark(program, target, Use::Assigned);
             }

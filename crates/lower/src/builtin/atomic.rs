@@ -18,7 +18,9 @@ pub fn intrinsic_atomic(intrinsic: Intrinsic) -> Option<Atomic> {
         InterlockedMin => Atomic::Min,
         InterlockedMax => Atomic::Max,
         InterlockedExchange => Atomic::Exchange,
-        InterlockedCompareExchange | InterlockedCompareExchangeFloatBitwise | InterlockedCompareStore
+        InterlockedCompareExchange
+        | InterlockedCompareExchangeFloatBitwise
+        | InterlockedCompareStore
         | InterlockedCompareStoreFloatBitwise => Atomic::CompareExchange,
         _ => return None,
     })
@@ -34,8 +36,12 @@ pub fn method_atomic(method: Method) -> Option<Atomic> {
         InterlockedMin | InterlockedMin64 => Atomic::Min,
         InterlockedMax | InterlockedMax64 => Atomic::Max,
         InterlockedExchange | InterlockedExchange64 | InterlockedExchangeFloat => Atomic::Exchange,
-        InterlockedCompareExchange | InterlockedCompareExchange64 | InterlockedCompareExchangeFloatBitwise
-        | InterlockedCompareStore | InterlockedCompareStore64 | InterlockedCompareStoreFloatBitwise => Atomic::CompareExchange,
+        InterlockedCompareExchange
+        | InterlockedCompareExchange64
+        | InterlockedCompareExchangeFloatBitwise
+        | InterlockedCompareStore
+        | InterlockedCompareStore64
+        | InterlockedCompareStoreFloatBitwise => Atomic::CompareExchange,
         _ => return None,
     })
 }
@@ -50,9 +56,12 @@ impl Lowerer<'_> {
 
     fn atomic_pointer(&mut self, place: &Place) -> Option<Value> {
         let Place::Texel { operands, .. } = place else {
-            return self.pointer_in(place, |space| matches!(space, Space::Workgroup | Space::Storage | Space::Device | Space::Spirv(_)));
+            return self.pointer_in(place, |space| {
+                matches!(space, Space::Workgroup | Space::Storage | Space::Device | Space::Spirv(_))
+            });
         };
-        let image = self.ir.pool.types.as_resource(self.ir.type_of(operands.image)).filter(|image| image.kind.is_writable())?;
+        let image =
+            self.ir.pool.types.as_resource(self.ir.type_of(operands.image)).filter(|image| image.kind.is_writable())?;
         let ty = self.ir.pool.types.pointer(Space::Texel, Type::scalar(image.element.as_scalar()?));
         Some(self.ir.emit(Op::TexelPointer, ty, &[operands.image, operands.coordinate, operands.sample]))
     }
@@ -67,7 +76,8 @@ impl Lowerer<'_> {
     /// The arguments are the destination, perhaps a comparand, the value, and perhaps a place for the old value.
     fn atomic(&mut self, operation: Atomic, pointer: Value, arguments: &Arguments) {
         let (args, ty) = (&arguments.values, self.ir.pointer_type(pointer).1);
-        let operands: &[Value] = if operation == Atomic::CompareExchange { &[pointer, args[2], args[1]] } else { &[pointer, args[1]] };
+        let operands: &[Value] =
+            if operation == Atomic::CompareExchange { &[pointer, args[2], args[1]] } else { &[pointer, args[1]] };
         let old = self.ir.emit(Op::Atomic(operation), ty, operands);
         self.set_outputs(arguments, operands.len(), &[old]);
     }

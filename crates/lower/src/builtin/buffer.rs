@@ -10,7 +10,11 @@ use crate::lowerer::Lowerer;
 
 impl Lowerer<'_> {
     pub fn resource_kind(&self, resource: Value) -> ResourceKind {
-        self.ir.pool.types.as_resource(self.ir.type_of(resource)).map_or(ResourceKind::Sampler, |resource| resource.kind)
+        self.ir
+            .pool
+            .types
+            .as_resource(self.ir.type_of(resource))
+            .map_or(ResourceKind::Sampler, |resource| resource.kind)
     }
 
     /// A pointer to an element of a structured buffer.
@@ -19,7 +23,13 @@ impl Lowerer<'_> {
         self.ir.access(elements, index)
     }
 
-    pub(super) fn buffer_method(&mut self, method: Method, buffer: Value, arguments: &Arguments, result: TypeId) -> Option<Value> {
+    pub(super) fn buffer_method(
+        &mut self,
+        method: Method,
+        buffer: Value,
+        arguments: &Arguments,
+        result: TypeId,
+    ) -> Option<Value> {
         let args = &arguments.values;
         let status_position = arguments.position(Role::Status);
         if status_position.is_some() && self.ir.is_vulkan() {

@@ -25,21 +25,29 @@ fn image_operation(method: Method) -> Option<ImageOp> {
         GatherRaw => ImageOp::GatherRaw,
         GetSamplePosition => ImageOp::SamplePosition,
         Load | SubpassLoad => ImageOp::Load,
-        WriteSamplerFeedback | WriteSamplerFeedbackBias | WriteSamplerFeedbackGrad | WriteSamplerFeedbackLevel => ImageOp::Feedback,
+        WriteSamplerFeedback | WriteSamplerFeedbackBias | WriteSamplerFeedbackGrad | WriteSamplerFeedbackLevel => {
+            ImageOp::Feedback
+        }
         _ => return None,
     })
 }
 
 impl Lowerer<'_> {
     /// `resource[coordinate]`.
-    pub fn element(&mut self, resource: ExpressionId, coordinate: ExpressionId, level_or_sample: Option<ExpressionId>) -> Place {
+    pub fn element(
+        &mut self,
+        resource: ExpressionId,
+        coordinate: ExpressionId,
+        level_or_sample: Option<ExpressionId>,
+        element: TypeId,
+    ) -> Place {
         let handle = self.value(resource);
         let extra = level_or_sample.map(|extra| self.value(extra));
         let coordinate = self.value(coordinate);
-        let tree::Type::Resource { element, kind, .. } = self.program[self.program[resource].ty] else {
-            return Place::Value(Value::NONE);
+
+        let Some(dimension) = self.resource_kind(handle).dimension() else {
+            return Place::Pointer(self.buffer_element(handle, coordinate));
         };
-        let Some(dimension) = kind.dimension() else { return Place::Pointer(self.buffer_element(handle, coordinate)) };
         let mut operands = ImageOperands { coordinate, ..ImageOperands::new(handle) };
         let extra = extra.unwrap_or_else(|| self.ir.pool.u32(0));
         if dimension.is_multisampled() {
@@ -111,7 +119,13 @@ impl Lowerer<'_> {
         self.ir.emit_void(Op::Image { op: ImageOp::Store, status: false }, &operands.to_args());
     }
 
-    pub(super) fn image_method(&mut self, method: Method, image: Value, arguments: &Arguments, result: TypeId) -> Option<Value> {
+    pub(super) fn image_method(
+        &mut self,
+        method: Method,
+        image: Value,
+        arguments: &Arguments,
+        result: TypeId,
+    ) -> Option<Value> {
         if method == Method::GetDimensions {
             self.image_dimensions(image, arguments);
             return Some(Value::NONE);

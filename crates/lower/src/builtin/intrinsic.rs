@@ -80,7 +80,9 @@ impl<'a> Lowerer<'a> {
     /// `None` if the target has no such thing.
     fn apply_intrinsic(&mut self, intrinsic: Intrinsic, arguments: &Arguments, result: TypeId) -> Option<Value> {
         let (args, ty) = (&arguments.values[..], self.ty(result));
-        if let Some(value) = self.ir.whole_value(intrinsic, args, ty).or_else(|| self.ir.componentwise(intrinsic, args, ty)) {
+        if let Some(value) =
+            self.ir.whole_value(intrinsic, args, ty).or_else(|| self.ir.componentwise(intrinsic, args, ty))
+        {
             return Some(value);
         }
         if let Some(operation) = wave_operation(intrinsic) {
@@ -125,7 +127,8 @@ impl<'a> Lowerer<'a> {
                 return Some(self.ir.by_row(&[args[0], whole], |ir, rows| ir.subtract(rows[0], rows[1])));
             }
             Intrinsic::SinCos => {
-                let results = [Math::Sin, Math::Cos].map(|function| self.ir.by_row(&args[..1], |ir, row| ir.math(function, row)));
+                let results =
+                    [Math::Sin, Math::Cos].map(|function| self.ir.by_row(&args[..1], |ir, row| ir.math(function, row)));
                 self.set_outputs(arguments, 1, &results);
             }
             Intrinsic::Clip => {
@@ -138,7 +141,9 @@ impl<'a> Lowerer<'a> {
                 let rounded = [args[0], args[1]].map(|factor| self.ir.round_factors(factor, mode));
                 self.set_outputs(arguments, 2, &rounded);
             }
-            Intrinsic::ExecutionMode | Intrinsic::ExecutionModeId => self.execution_mode(args, intrinsic == Intrinsic::ExecutionModeId),
+            Intrinsic::ExecutionMode | Intrinsic::ExecutionModeId => {
+                self.execution_mode(args, intrinsic == Intrinsic::ExecutionModeId)
+            }
             Intrinsic::RawBufferLoad => {
                 let pointer = self.device_address(args[0], result, args.get(1));
                 return Some(self.ir.load(pointer));
@@ -165,7 +170,9 @@ impl<'a> Lowerer<'a> {
         match (shape(0), shape(1)) {
             (None, _) => self.ir.scale(right, left),
             (_, None) => self.ir.scale(left, right),
-            _ if arguments.declared.iter().all(|argument| self.matrix_layout(argument.parameter).is_none()) => self.ir.dot(left, right),
+            _ if arguments.declared.iter().all(|argument| self.matrix_layout(argument.parameter).is_none()) => {
+                self.ir.dot(left, right)
+            }
             (Some((rows, inner)), Some((_, columns))) => self.ir.matrix_product(left, right, [rows, inner, columns]),
         }
     }
@@ -196,7 +203,11 @@ impl<'a> Lowerer<'a> {
         let mut values = Values::new();
         for argument in &declared[1..] {
             let value = self.value(argument.value);
-            values.push(if self.ir.scalar_of(value) == Some(Scalar::Bool) { self.ir.convert_all(value, Scalar::U32) } else { value });
+            values.push(if self.ir.scalar_of(value) == Some(Scalar::Bool) {
+                self.ir.convert_all(value, Scalar::U32)
+            } else {
+                value
+            });
         }
         self.module.strings.push(self.text(format).to_owned());
         self.ir.emit_void(Op::Printf(self.module.strings.len() as u32 - 1), &values)

@@ -68,7 +68,12 @@ impl Emitter<'_> {
         }
         let scalar = self.pool.types.scalar_of(result)?;
         let function: fn(&mut Self, &[Value]) -> Value = match intrinsic {
-            Intrinsic::AsFloat | Intrinsic::AsFloat16 | Intrinsic::AsInt | Intrinsic::AsInt16 | Intrinsic::AsUint | Intrinsic::AsUint16 => {
+            Intrinsic::AsFloat
+            | Intrinsic::AsFloat16
+            | Intrinsic::AsInt
+            | Intrinsic::AsInt16
+            | Intrinsic::AsUint
+            | Intrinsic::AsUint16 => {
                 return Some(self.by_row(args, |ir, args| ir.bitcast(args[0], scalar)));
             }
             Intrinsic::Abs => |ir, args| ir.abs(args[0]),
@@ -112,7 +117,9 @@ impl Emitter<'_> {
             (Intrinsic::Distance, &[a, b]) => self.distance(a, b),
             (Intrinsic::Dot, &[a, b]) => self.dot(a, b),
             (Intrinsic::Dot2Add, &[a, b, sum]) => self.dot2_add(a, b, sum),
-            (Intrinsic::Dot4AddI8Packed | Intrinsic::Dot4AddU8Packed, _) => self.emit(Op::Packing(Packing::Dot4Add), result, args),
+            (Intrinsic::Dot4AddI8Packed | Intrinsic::Dot4AddU8Packed, _) => {
+                self.emit(Op::Packing(Packing::Dot4Add), result, args)
+            }
             (Intrinsic::Dst, &[a, b]) => self.distance_vector(a, b),
             (Intrinsic::FaceForward, &[normal, incident, reference]) => self.face_forward(normal, incident, reference),
             (Intrinsic::Length, &[vector]) => self.length(vector),
@@ -124,11 +131,14 @@ impl Emitter<'_> {
             (Intrinsic::PackS8 | Intrinsic::PackU8, &[vector]) => self.pack_bytes(Packing::PackBytes, vector),
             (Intrinsic::Reflect, &[incident, normal]) => self.reflect(incident, normal),
             (Intrinsic::Refract, &[incident, normal, ratio]) => self.refract(incident, normal, ratio),
-            (Intrinsic::Select, &[condition, a, b]) if self.type_of(condition) == Type::BOOL => self.select(condition, a, b),
-            (Intrinsic::Transpose, &[matrix]) => self.transpose(matrix),
-            (Intrinsic::UnpackS8S16 | Intrinsic::UnpackS8S32 | Intrinsic::UnpackU8U16 | Intrinsic::UnpackU8U32, &[word]) => {
-                self.unpack_bytes(word, result.as_vector()?.0)
+            (Intrinsic::Select, &[condition, a, b]) if self.type_of(condition) == Type::BOOL => {
+                self.select(condition, a, b)
             }
+            (Intrinsic::Transpose, &[matrix]) => self.transpose(matrix),
+            (
+                Intrinsic::UnpackS8S16 | Intrinsic::UnpackS8S32 | Intrinsic::UnpackU8U16 | Intrinsic::UnpackU8U32,
+                &[word],
+            ) => self.unpack_bytes(word, result.as_vector()?.0),
             _ => return None,
         })
     }

@@ -25,7 +25,9 @@ fn layout(types: &Types, ty: Type) -> (u64, u64) {
             }
             (size.next_multiple_of(alignment), alignment)
         }
-        TypeKind::Spirv(index) => types.spirv_type(index).layout.map_or((4, 4), |(size, alignment)| (size.into(), alignment.max(1).into())),
+        TypeKind::Spirv(index) => {
+            types.spirv_type(index).layout.map_or((4, 4), |(size, alignment)| (size.into(), alignment.max(1).into()))
+        }
         _ => types.part_count(ty).map_or((8, 8), |count| {
             let (size, alignment) = layout(types, types.part(ty, 0));
             (size.saturating_mul(count.into()).min(u32::MAX.into()), alignment)
@@ -62,7 +64,13 @@ impl Lowerer<'_> {
     }
 
     /// The value, and the status of its first piece if that is asked for.
-    pub(super) fn load_bytes(&mut self, buffer: Value, address: Value, id: TypeId, wants_status: bool) -> (Value, Value) {
+    pub(super) fn load_bytes(
+        &mut self,
+        buffer: Value,
+        address: Value,
+        id: TypeId,
+        wants_status: bool,
+    ) -> (Value, Value) {
         let (ty, mut status) = (self.ty(id), self.ir.pool.undefined(Type::U32));
         if !self.fits_in_bytes(ty) {
             return (self.ir.pool.undefined(ty), status);
@@ -87,7 +95,8 @@ impl Lowerer<'_> {
     pub(super) fn store_bytes(&mut self, buffer: Value, address: Value, id: TypeId, value: Value) {
         if self.fits_in_bytes(self.ir.type_of(value)) {
             self.write_pieces(value, self.bare_matrix_layout(id), 0, &mut |this, value, offset| {
-                let stored = stored_type(this.ir.type_of(value)).1.as_vector().map_or(Scalar::U32, |(scalar, _)| scalar);
+                let stored =
+                    stored_type(this.ir.type_of(value)).1.as_vector().map_or(Scalar::U32, |(scalar, _)| scalar);
                 let args = [buffer, this.offset_by(address, offset), this.ir.convert(value, stored)];
                 this.ir.emit_void(Op::RawStore, &args);
             });
@@ -96,7 +105,12 @@ impl Lowerer<'_> {
 
     fn fits_in_bytes(&mut self, ty: Type) -> bool {
         let types = &self.ir.pool.types;
-        if types.contains(ty, &|kind| matches!(kind, TypeKind::Resource(_) | TypeKind::RayQuery(_) | TypeKind::Spirv(_) | TypeKind::BufferPointer(_))) {
+        if types.contains(ty, &|kind| {
+            matches!(
+                kind,
+                TypeKind::Resource(_) | TypeKind::RayQuery(_) | TypeKind::Spirv(_) | TypeKind::BufferPointer(_)
+            )
+        }) {
             self.error("only numbers can be kept in a byte-address buffer");
         } else if layout(types, ty).0 > MOST_BYTES {
             self.error(format!("one load or store can move at most {MOST_BYTES} bytes"));
@@ -120,7 +134,12 @@ impl Lowerer<'_> {
     }
 
     /// The type, the matrix layout and the offset of each part of an array or a struct.
-    fn part_offsets(&self, ty: Type, matrix: Option<MatrixLayout>, mut offset: u64) -> Vec<(Type, Option<MatrixLayout>, u64)> {
+    fn part_offsets(
+        &self,
+        ty: Type,
+        matrix: Option<MatrixLayout>,
+        mut offset: u64,
+    ) -> Vec<(Type, Option<MatrixLayout>, u64)> {
         let types = &self.ir.pool.types;
         let members: Option<&[Member]> = types.as_struct(ty).map(|definition| &definition.members[..]);
         let parts = (0..types.part_count(ty).unwrap_or(0)).map(|index| {
@@ -154,19 +173,27 @@ impl Lowerer<'_> {
             }
             _ => {
                 let parts = self.part_offsets(ty, matrix, offset).into_iter();
-                let parts: Vec<Value> = parts.map(|(ty, matrix, offset)| self.read_pieces(ty, matrix, offset, read)).collect();
+                let parts: Vec<Value> =
+                    parts.map(|(ty, matrix, offset)| self.read_pieces(ty, matrix, offset, read)).collect();
                 self.ir.construct(ty, &parts)
             }
         }
     }
 
-    fn write_pieces(&mut self, value: Value, matrix: Option<MatrixLayout>, offset: u64, write: &mut impl FnMut(&mut Self, Value, u64)) {
+    fn write_pieces(
+        &mut self,
+        value: Value,
+        matrix: Option<MatrixLayout>,
+        offset: u64,
+        write: &mut impl FnMut(&mut Self, Value, u64),
+    ) {
         let ty = self.ir.type_of(value);
         match self.ir.pool.types.kind(ty) {
             TypeKind::Scalar(_) | TypeKind::Vector(..) => write(self, value, offset),
             TypeKind::Matrix { scalar, columns, .. } => {
                 let components = self.ir.components(value);
-                let components = if self.is_stored_by_row(matrix) { components } else { transposed(&components, columns) };
+                let components =
+                    if self.is_stored_by_row(matrix) { components } else { transposed(&components, columns) };
                 for (index, chunk) in (0..).zip(components.chunks(4)) {
                     let piece = self.ir.vector(chunk);
                     write(self, piece, offset + index * 4 * u64::from(scalar.bytes()));

@@ -41,7 +41,9 @@ fn query_property(method: Method) -> Option<RayProperty> {
         CandidateProceduralPrimitiveNonOpaque => RayProperty::ProceduralNonOpaque,
         CandidateType | CommittedStatus => RayProperty::Status,
         CandidateGeometryIndex | CommittedGeometryIndex => RayProperty::GeometryIndex,
-        CandidateInstanceContributionToHitGroupIndex | CommittedInstanceContributionToHitGroupIndex => RayProperty::HitGroupOffset,
+        CandidateInstanceContributionToHitGroupIndex | CommittedInstanceContributionToHitGroupIndex => {
+            RayProperty::HitGroupOffset
+        }
         CandidateInstanceId | CommittedInstanceId => RayProperty::InstanceId,
         CandidateInstanceIndex | CommittedInstanceIndex => RayProperty::InstanceIndex,
         CandidateObjectRayDirection | CommittedObjectRayDirection => RayProperty::ObjectDirection,
@@ -50,23 +52,32 @@ fn query_property(method: Method) -> Option<RayProperty> {
         CandidateTriangleBarycentrics | CommittedTriangleBarycentrics => RayProperty::Barycentrics,
         CandidateTriangleFrontFace | CommittedTriangleFrontFace => RayProperty::FrontFace,
         CandidateTriangleRayT | CommittedRayT => RayProperty::Distance,
-        CandidateObjectToWorld3x4 | CandidateObjectToWorld4x3 | CommittedObjectToWorld3x4 | CommittedObjectToWorld4x3 => {
-            RayProperty::ObjectToWorld
-        }
-        CandidateWorldToObject3x4 | CandidateWorldToObject4x3 | CommittedWorldToObject3x4 | CommittedWorldToObject4x3 => {
-            RayProperty::WorldToObject
-        }
+        CandidateObjectToWorld3x4
+        | CandidateObjectToWorld4x3
+        | CommittedObjectToWorld3x4
+        | CommittedObjectToWorld4x3 => RayProperty::ObjectToWorld,
+        CandidateWorldToObject3x4
+        | CandidateWorldToObject4x3
+        | CommittedWorldToObject3x4
+        | CommittedWorldToObject4x3 => RayProperty::WorldToObject,
         _ => return None,
     })
 }
 
 impl Lowerer<'_> {
-    pub(super) fn ray_intrinsic(&mut self, intrinsic: Intrinsic, arguments: &Arguments, result: TypeId) -> Option<Value> {
+    pub(super) fn ray_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &Arguments,
+        result: TypeId,
+    ) -> Option<Value> {
         let (args, ty) = (&arguments.values, self.ty(result));
         Some(match intrinsic {
             Intrinsic::AcceptHitAndEndSearch => self.end_shader(Op::AcceptHitAndEndSearch),
             Intrinsic::IgnoreHit => self.end_shader(Op::IgnoreHit),
-            Intrinsic::CallShader => self.call_with_payload(Op::CallShader, args[..1].into(), Space::CallableData, arguments)?,
+            Intrinsic::CallShader => {
+                self.call_with_payload(Op::CallShader, args[..1].into(), Space::CallableData, arguments)?
+            }
             Intrinsic::TraceRay => {
                 let mut operands: Values = args[..6].into();
                 operands.extend(self.ir.parts(args[6]));
@@ -89,7 +100,13 @@ impl Lowerer<'_> {
     }
 
     /// The payload is the last argument.
-    fn call_with_payload(&mut self, op: Op, mut operands: Values, space: Space, arguments: &Arguments) -> Option<Value> {
+    fn call_with_payload(
+        &mut self,
+        op: Op,
+        mut operands: Values,
+        space: Space,
+        arguments: &Arguments,
+    ) -> Option<Value> {
         let position = arguments.values.len() - 1;
         let payload = self.load(arguments.place(position)?);
         let carrier = self.carrier(space, payload);
@@ -122,7 +139,9 @@ impl Lowerer<'_> {
             Method::Abort => RayQueryOp::Abort,
             Method::CommitNonOpaqueTriangleHit => RayQueryOp::CommitTriangle,
             Method::CommitProceduralPrimitiveHit => RayQueryOp::CommitProcedural,
-            _ => RayQueryOp::Get { property: query_property(method)?, committed: method.name().starts_with("Committed") },
+            _ => {
+                RayQueryOp::Get { property: query_property(method)?, committed: method.name().starts_with("Committed") }
+            }
         };
         Some(self.ray_property(Op::RayQuery(op), &operands, ty))
     }

@@ -38,7 +38,8 @@ impl Emitter<'_> {
 
     /// `unit` with `width` of its bits taken from the low bits of `field`.
     pub fn write_bits(&mut self, unit: Value, offset: u32, width: u32, field: Value) -> Value {
-        let field = self.convert(field, self.scalar(unit));
+        let scalar = self.scalar(unit);
+        let field = self.convert(field, scalar);
         let field = self.masked(field, low_bits(width));
         let field = self.shift_by(Binary::ShiftLeft, field, offset);
         let others = self.masked(unit, !(low_bits(width) << offset));

@@ -1,7 +1,7 @@
 //! Functions of whole vectors.
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Binary, Compare, Math, Op, Type, Value, VulkanMath};
+use hlslc_ir::{Binary, Compare, Math, Value, VulkanMath};
 
 use super::Emitter;
 
@@ -25,7 +25,7 @@ impl Emitter<'_> {
             return self.math(Math::Abs, &[vector]);
         }
         if self.is_vulkan() {
-            return self.emit(Op::VulkanMath(VulkanMath::Length), Type::scalar(self.scalar(vector)), &[vector]);
+            return self.vulkan_measure(VulkanMath::Length, &[vector]);
         }
         let squares = self.multiply(vector, vector);
         let sum = self.reduce(squares, Self::add);
@@ -34,7 +34,7 @@ impl Emitter<'_> {
 
     pub fn distance(&mut self, a: Value, b: Value) -> Value {
         if self.is_vulkan() {
-            return self.emit(Op::VulkanMath(VulkanMath::Distance), Type::scalar(self.scalar(a)), &[a, b]);
+            return self.vulkan_measure(VulkanMath::Distance, &[a, b]);
         }
         let difference = self.subtract(a, b);
         self.length(difference)
@@ -107,7 +107,8 @@ impl Emitter<'_> {
         let (zero, one) = (self.number_like(to_light, 0.0), self.number_like(to_light, 1.0));
         let [unlit, dull] = [to_light, to_half].map(|cosine| self.compare(Compare::Less, cosine, zero));
         let diffuse = self.select(unlit, zero, to_light);
-        let (no_highlight, highlight) = (self.binary(Binary::Or, unlit, dull), self.math(Math::Pow, &[to_half, shininess]));
+        let (no_highlight, highlight) =
+            (self.binary(Binary::Or, unlit, dull), self.math(Math::Pow, &[to_half, shininess]));
         let specular = self.select(no_highlight, zero, highlight);
         self.vector(&[one, diffuse, specular, one])
     }

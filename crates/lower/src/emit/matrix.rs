@@ -1,6 +1,6 @@
 //! Products, transposes and determinants.
 
-use hlslc_ir::{Op, Type, Value, VulkanMath};
+use hlslc_ir::{Op, Value, VulkanMath};
 
 use super::{Emitter, Values};
 
@@ -48,7 +48,7 @@ impl Emitter<'_> {
     pub fn determinant(&mut self, matrix: Value) -> Value {
         let Some((size, _)) = self.matrix_shape(matrix) else { return matrix };
         if self.is_vulkan() {
-            return self.emit(Op::VulkanMath(VulkanMath::Determinant), Type::scalar(self.scalar(matrix)), &[matrix]);
+            return self.vulkan_measure(VulkanMath::Determinant, &[matrix]);
         }
         let components = self.components(matrix);
         let rows: Vec<&[Value]> = components.chunks(size.into()).collect();

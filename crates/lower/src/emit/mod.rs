@@ -16,7 +16,7 @@ use hlslc_ir::{Binary, Builder, Op, Type, TypeKind, Value, VulkanMath};
 use smallvec::SmallVec;
 
 pub use matrix::transposed;
-pub use tess_factors::{InsideFactor, TessFactors};
+pub use tess_factors::InsideFactor;
 
 pub type Values = SmallVec<[Value; 4]>;
 
@@ -136,6 +136,12 @@ impl Emitter<'_> {
     /// Converts the components of a scalar, a vector or a matrix.
     pub fn convert_all(&mut self, value: Value, to: Scalar) -> Value {
         if self.scalar(value) == to { value } else { self.by_row(&[value], |this, row| this.convert(row[0], to)) }
+    }
+
+    /// One of Vulkan's functions that makes a scalar from vectors or a matrix.
+    fn vulkan_measure(&mut self, function: VulkanMath, args: &[Value]) -> Value {
+        let ty = Type::scalar(self.scalar(args[0]));
+        self.emit(Op::VulkanMath(function), ty, args)
     }
 
     pub fn add(&mut self, left: Value, right: Value) -> Value {

@@ -85,7 +85,8 @@ impl Emitter<'_> {
     /// Replaces inside factors that scaling made too small with what the edges alone would give.
     fn keep_interior(&mut self, inside: Value, edges: Value, rule: InsideFactor) -> Value {
         let axes = self.lanes(inside);
-        let unscaled = self.inside_factors(edges, axes, if rule == InsideFactor::Max { rule } else { InsideFactor::Average });
+        let unscaled =
+            self.inside_factors(edges, axes, if rule == InsideFactor::Max { rule } else { InsideFactor::Average });
         let inside = self.replace_small(inside, unscaled);
         let largest = self.reduce(inside, |this, a, b| this.math(Math::Max, &[a, b]));
         let largest = self.splat(largest, axes);

@@ -51,7 +51,13 @@ impl<'a> Lowerer<'a> {
         self.entry = None;
     }
 
-    fn define_wrapper(&mut self, function: FunctionId, source: tree::FunctionId, name: &str, body: impl FnOnce(&mut Self)) {
+    fn define_wrapper(
+        &mut self,
+        function: FunctionId,
+        source: tree::FunctionId,
+        name: &str,
+        body: impl FnOnce(&mut Self),
+    ) {
         let mut empty = Function::new(name.to_owned(), self.program[source].span);
         (empty.linkage, empty.mangled_name) = (Linkage::Entry, self.mangled_name(source, name));
         let (wrapper, _) = self.build_function(empty, |this| {
@@ -126,7 +132,11 @@ impl<'a> Lowerer<'a> {
         let varying = self.implicit_varying(SystemValue::OutputControlPointId.name(), Type::U32, group);
         let address = self.address_of(varying);
         let index = self.ir.load(address);
-        if self.ir.type_of(index).as_scalar().is_some() { self.ir.convert(index, Scalar::U32) } else { self.ir.pool.u32(0) }
+        if self.ir.type_of(index).as_scalar().is_some() {
+            self.ir.convert(index, Scalar::U32)
+        } else {
+            self.ir.pool.u32(0)
+        }
     }
 
     /// Vulkan has one function for both of a hull shader's phases.
@@ -150,12 +160,15 @@ impl<'a> Lowerer<'a> {
         let is_position = |global: &hlslc_ir::Global| {
             global.ty == Type::vector(Scalar::F32, 4)
                 && global.varying().is_some_and(|varying| {
-                    varying.direction == Direction::Output && varying.semantic.system_value() == Some(SystemValue::Position)
+                    varying.direction == Direction::Output
+                        && varying.semantic.system_value() == Some(SystemValue::Position)
                 })
         };
         let function = &self.ir.function;
         let position = function.values().rev().find_map(|value| match function.definition(value)? {
-            (Op::Store, &[pointer, stored]) if is_position(self.module.global(self.ir.pool.as_global(pointer)?)) => Some(stored),
+            (Op::Store, &[pointer, stored]) if is_position(self.module.global(self.ir.pool.as_global(pointer)?)) => {
+                Some(stored)
+            }
             _ => None,
         });
         let Some(position) = position else { return self.error("[clipplanes] needs an SV_Position output") };

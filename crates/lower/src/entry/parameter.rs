@@ -16,17 +16,30 @@ const MOST_STREAMS: usize = 4;
 
 impl<'a> Lowerer<'a> {
     /// Adds the argument to `call`. For an output, gives its place and the variable that holds it during the call.
-    pub(super) fn pass_parameter(&mut self, parameter: &'a Parameter, phase: Phase, call: &mut Call) -> Option<(Place, Value)> {
+    pub(super) fn pass_parameter(
+        &mut self,
+        parameter: &'a Parameter,
+        phase: Phase,
+        call: &mut Call,
+    ) -> Option<(Place, Value)> {
         let local = &self.program[parameter.local];
         let name = self.text(local.name);
-        let declaration = Declaration { name, ty: local.ty, varying: &parameter.varying, is_precise: local.is_precise, span: local.span };
+        let declaration = Declaration {
+            name,
+            ty: local.ty,
+            varying: &parameter.varying,
+            is_precise: local.is_precise,
+            span: local.span,
+        };
         let stage = self.entry_mut().stage;
         let node = match (self.program[local.ty], parameter.mesh_role) {
             _ if stage.is_ray_tracing() => {
                 self.pass_ray_parameter(parameter, declaration, call);
                 return None;
             }
-            (_, Some(role)) if stage != Stage::Mesh => self.misplaced(name, &format!("'{role:?}'").to_lowercase(), "mesh"),
+            (_, Some(role)) if stage != Stage::Mesh => {
+                self.misplaced(name, &format!("'{role:?}'").to_lowercase(), "mesh")
+            }
             (_, Some(MeshRole::Payload)) => {
                 self.pass_payload(parameter, declaration, Space::TaskPayload, call);
                 return None;
@@ -35,7 +48,9 @@ impl<'a> Lowerer<'a> {
             (tree::Type::Stream(..), _) if stage != Stage::Geometry => self.misplaced(name, "a stream", "geometry"),
             (tree::Type::Stream(topology, vertex), _) => self.stream(declaration, topology, vertex),
             (tree::Type::InputPatch(..) | tree::Type::OutputPatch(..), _) => self.patch(declaration, phase),
-            _ if parameter.primitive.is_some() && stage == Stage::Geometry => self.input_primitive(parameter, declaration),
+            _ if parameter.primitive.is_some() && stage == Stage::Geometry => {
+                self.input_primitive(parameter, declaration)
+            }
             _ => return self.pass_plain_parameter(parameter, declaration, phase, call),
         };
         if parameter.passing == Passing::In && self.writes.local_may_change(parameter.local) && !self.is_stream(node) {
@@ -70,6 +85,7 @@ impl<'a> Lowerer<'a> {
             let node = self.declare_varyings(declaration, group);
             let place = self.node_place(node, declaration.ty);
             let value = self.load(&place);
+            // A shared input may have been declared with another scalar type.
             self.cast(value, declaration.ty, declaration.ty)
         });
         if let (Passing::In, Some(value)) = (parameter.passing, input) {
@@ -128,7 +144,10 @@ impl<'a> Lowerer<'a> {
         if is_repeated {
             self.error("a shader can have only one patch as its input");
         } else if expected != length {
-            self.error(format!("'{}' has {length} control points, but the hull shader has {expected}", declaration.name));
+            self.error(format!(
+                "'{}' has {length} control points, but the hull shader has {expected}",
+                declaration.name
+            ));
         }
         node
     }
@@ -140,7 +159,10 @@ impl<'a> Lowerer<'a> {
         if earlier.is_some_and(|earlier| Some(earlier) != parameter.primitive) {
             self.error("a geometry shader's inputs must all be of one kind of primitive");
         } else if length != vertices && length > 0 {
-            self.error(format!("'{}' has {length} elements, but its primitive has {vertices} vertices", declaration.name));
+            self.error(format!(
+                "'{}' has {length} elements, but its primitive has {vertices} vertices",
+                declaration.name
+            ));
         }
         node
     }
@@ -169,7 +191,9 @@ impl<'a> Lowerer<'a> {
         match std::mem::replace(limit, length) {
             0 => {}
             _ if role == MeshRole::Vertices => self.error("a mesh shader can have only one array of vertices"),
-            earlier if earlier != length => self.error("a mesh shader's indices and primitives must have the same length"),
+            earlier if earlier != length => {
+                self.error("a mesh shader's indices and primitives must have the same length")
+            }
             _ => {}
         }
         node

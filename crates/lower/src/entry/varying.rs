@@ -61,9 +61,16 @@ struct Leaves {
 
 /// The shape of a declaration, with its leaves as positions in [`Leaves::globals`].
 enum Shape {
-    Leaf { global: usize, counter: usize, rows: usize },
+    Leaf {
+        global: usize,
+        counter: usize,
+        rows: usize,
+    },
     /// A struct, or this many of them in arrays. A bit field that shares a unit is `None`.
-    Struct { fields: Vec<Option<Shape>>, count: usize },
+    Struct {
+        fields: Vec<Option<Shape>>,
+        count: usize,
+    },
 }
 
 impl<'a> Lowerer<'a> {
@@ -75,7 +82,8 @@ impl<'a> Lowerer<'a> {
         } else {
             number_rows(&shape, &mut leaves);
         }
-        let globals: Vec<GlobalId> = leaves.globals.into_iter().map(|global| self.add_varying(global, group.is_shared)).collect();
+        let globals: Vec<GlobalId> =
+            leaves.globals.into_iter().map(|global| self.add_varying(global, group.is_shared)).collect();
         self.shape_node(&shape, &globals)
     }
 
@@ -99,7 +107,8 @@ impl<'a> Lowerer<'a> {
             inherited.dimensions.extend(lengths);
             let fields = self.fields(inner).iter().map(|field| {
                 let (name, varying) = (self.text(field.name), &field.varying);
-                let declaration = Declaration { name, ty: field.ty, varying, is_precise: field.is_precise, span: field.span };
+                let declaration =
+                    Declaration { name, ty: field.ty, varying, is_precise: field.is_precise, span: field.span };
                 opens_member(field).then(|| self.take_apart(declaration, inherited.clone(), leaves))
             });
             return Shape::Struct { fields: fields.collect(), count };
@@ -112,11 +121,20 @@ impl<'a> Lowerer<'a> {
         Shape::Leaf { global: leaves.globals.len() - 1, counter, rows: count.saturating_mul(vectors.into()) }
     }
 
-    fn leaf(&mut self, declaration: Declaration, inherited: &Inherited, inherits_semantic: bool, group: Group) -> Global {
+    fn leaf(
+        &mut self,
+        declaration: Declaration,
+        inherited: &Inherited,
+        inherits_semantic: bool,
+        group: Group,
+    ) -> Global {
         let Declaration { name, ty, varying, span, .. } = declaration;
         let vulkan = varying.vulkan.as_deref().cloned().unwrap_or_default();
-        let needs_semantic = group.signature != Signature::Indices && !(self.ir.is_vulkan() && vulkan.builtin.is_some());
-        if self.holds(ty, |ty| matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_) | tree::Type::Stream(..))) {
+        let needs_semantic =
+            group.signature != Signature::Indices && !(self.ir.is_vulkan() && vulkan.builtin.is_some());
+        if self.holds(ty, |ty| {
+            matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_) | tree::Type::Stream(..))
+        }) {
             self.error_at(span, format!("'{name}' is an object, and cannot be a stage's input or output"));
         } else if inherited.semantic.is_none() && needs_semantic {
             self.error_at(span, format!("'{name}' needs a semantic, because it is a stage's input or output"));
@@ -126,7 +144,9 @@ impl<'a> Lowerer<'a> {
         let dimensions = group.vertices.iter().chain(&inherited.dimensions).rev();
         let whole = dimensions.fold(self.ty(ty), |element, &length| self.ir.pool.types.array(element, length));
         let varying = Varying {
-            semantic: inherited.semantic.map_or(Semantic { text: String::new(), span }, |(semantic, _)| semantic.clone()),
+            semantic: inherited
+                .semantic
+                .map_or(Semantic { text: String::new(), span }, |(semantic, _)| semantic.clone()),
             inherits_semantic,
             matrix: self.matrix_layout(ty),
             interpolation: inherited.interpolation,
@@ -160,7 +180,9 @@ impl<'a> Lowerer<'a> {
 
     fn add_varying(&mut self, global: Global, is_shared: bool) -> GlobalId {
         let varyings = self.entry.map_or(&[][..], |entry| &self.module.entry_points[entry].varyings);
-        if let Some(&known) = varyings.iter().find(|&&known| is_shared && is_same_varying(self.module.global(known), &global)) {
+        if let Some(&known) =
+            varyings.iter().find(|&&known| is_shared && is_same_varying(self.module.global(known), &global))
+        {
             return known;
         }
         let id = self.module.add_global(global);
@@ -205,7 +227,9 @@ fn is_same_varying(known: &Global, new: &Global) -> bool {
 fn row_count(shape: &Shape) -> usize {
     match shape {
         Shape::Leaf { rows, .. } => *rows,
-        Shape::Struct { fields, count } => fields.iter().flatten().map(row_count).fold(1, usize::saturating_add).saturating_mul(*count),
+        Shape::Struct { fields, count } => {
+            fields.iter().flatten().map(row_count).fold(1, usize::saturating_add).saturating_mul(*count)
+        }
     }
 }
 
