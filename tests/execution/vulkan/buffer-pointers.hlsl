@@ -1,0 +1,25 @@
+// A list is walked and changed through vk::BufferPointer.
+// only: spirv
+// push: &u1
+// u1: &u2 3 0
+// u2: 0 0 4 0
+// out: 7
+// out u2: 0 0 8 0
+
+struct Node;
+typedef vk::BufferPointer<Node> Pointer;
+struct Node { Pointer next; uint value; };
+
+struct Constants { Pointer head; };
+[[vk::push_constant]] Constants constants;
+RWStructuredBuffer<uint> Out : register(u0);
+
+[numthreads(1, 1, 1)]
+void main() {
+    uint sum = 0;
+    for (Pointer at = constants.head; (uint64_t)at != 0; at = at.Get().next) {
+        sum += at.Get().value;
+        at.Get().value *= 2;
+    }
+    Out[0] = sum;
+}

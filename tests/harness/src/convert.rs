@@ -1,0 +1,75 @@
+//! DXIL to SPIR-V, through the converter that Proton uses, so that lavapipe can run it.
+
+use anyhow::Result;
+use dxil_spirv::binding::{
+    Bindless, CbvVulkanBinding, D3dBinding, ResourceKind, SrvVulkanBinding, UavVulkanBinding, VulkanBinding,
+    VulkanDescriptorType, VulkanVertexInput,
+};
+use dxil_spirv::options::ConverterOption;
+use dxil_spirv::{Converter, ParsedBlob};
+
+use crate::case::Shader;
+use crate::gpu::Module;
+use crate::resource::Register;
+
+fn bind(class: char, resource: &D3dBinding) -> Option<VulkanBinding> {
+    let descriptor_type = match resource.kind {
+        ResourceKind::RawBuffer | ResourceKind::StructuredBuffer => VulkanDescriptorType::Ssbo,
+        ResourceKind::TypedBuffer => VulkanDescriptorType::TexelBuffer,
+        _ => VulkanDescriptorType::Identity,
+    };
+    let binding = Register { class, number: resource.register_index }.binding()?;
+    let bindless = Bindless { heap_root_offset: 0, use_heap: false };
+    (resource.register_space == 0).then_some(VulkanBinding {
+        set: 0,
+        binding,
+        root_constant_index: 0,
+        bindless,
+        descriptor_type,
+    })
+}
+
+/// What one stage's conversion tells the next.
+#[derive(Default)]
+pub struct Pipeline {
+    patch_location: Option<u32>,
+}
+
+impl Pipeline {
+    pub fn convert(&mut self, container: &[u8], shader: &Shader) -> Result<Module> {
+        let blob = ParsedBlob::parse(container)?;
+        let mut converter = Converter::new(&blob)?;
+        if shader.profile == "lib" {
+            converter.set_entry_point(&shader.entry)?;
+        }
+        converter.set_cbv_remapper(|buffer| bind('b', buffer).map(CbvVulkanBinding::Uniform));
+        converter.set_sampler_remapper(|sampler| bind('s', sampler));
+        converter.set_srv_remapper(|view| {
+            bind('t', view).map(|binding| SrvVulkanBinding { buffer_binding: binding, offset_binding: unused(binding) })
+        });
+        converter.set_uav_remapper(|view| {
+            let (buffer_binding, counter_binding) = (bind('u', &view.binding)?, bind('c', &view.binding)?);
+            Some(UavVulkanBinding { buffer_binding, counter_binding, offset_binding: unused(buffer_binding) })
+        });
+        converter.set_vertex_input_remapper(|input| Some(VulkanVertexInput { location: input.start_row }));
+        for option in [
+            ConverterOption::SsboAlignment { alignment: 1 },
+            ConverterOption::ShaderDemoteToHelper { supported: true },
+            ConverterOption::TypedUavReadWithoutFormat { supported: true },
+        ] {
+            converter.add_option(&option)?;
+        }
+        if let Some(location) = self.patch_location.take() {
+            converter.set_patch_location_offset(location);
+        }
+        converter.run()?;
+        if shader.role == "hs" {
+            self.patch_location = Some(converter.patch_location_offset()?);
+        }
+        Ok(Module { words: converter.compiled_spirv()?, entry: "main".into() })
+    }
+}
+
+fn unused(binding: VulkanBinding) -> VulkanBinding {
+    VulkanBinding { binding: 0, descriptor_type: VulkanDescriptorType::Identity, ..binding }
+}
