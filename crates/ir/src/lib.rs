@@ -59,4 +59,4 @@ pub use op::{
 pub use resource_op::{Atomic, ImageOp, ImageOperands, RayProperty, RayQueryOp};
 pub use rewrite::rewrite;
 pub use types::{Member, ResourceType, Space, SpirvOperand, SpirvType, Struct, StructId, Type, TypeKind, Types};
-pub use verify::verify;
+pub use verify::{verify, verify_function};

@@ -6,22 +6,22 @@ use crate::{Binary, Function, Math, Module, Op, Type, TypeKind, Value};
 
 /// Describes the first broken rule, if there is one.
 pub fn verify(module: &Module) -> Result<(), String> {
-    for function in module.functions.iter().filter(|function| !function.insts.is_empty()) {
-        let mut checker =
-            Checker { module, function, brackets: function.brackets(), open: Vec::new(), regions: Vec::new() };
-        for value in function.values() {
-            checker.check(value).map_err(|rule| {
-                format!(
-                    "in {}, at {}: `{}`: {rule}",
-                    function.name,
-                    value.index(),
-                    function.display_inst(&module.pool, value)
-                )
-            })?;
-        }
-        if !checker.open.is_empty() || !function.insts.last().is_some_and(|inst| inst.op.is_terminator()) {
-            return Err(format!("{} does not end in a terminator of its own", function.name));
-        }
+    let mut defined = module.functions.iter().filter(|function| !function.insts.is_empty());
+    defined.try_for_each(|function| verify_function(module, function))
+}
+
+/// As [`verify`], for one function that has a body.
+pub fn verify_function(module: &Module, function: &Function) -> Result<(), String> {
+    let mut checker =
+        Checker { module, function, brackets: function.brackets(), open: Vec::new(), regions: Vec::new() };
+    for value in function.values() {
+        checker.check(value).map_err(|rule| {
+            let inst = function.display_inst(&module.pool, value);
+            format!("in {}, at {}: `{inst}`: {rule}", function.name, value.index())
+        })?;
+    }
+    if !checker.open.is_empty() || !function.insts.last().is_some_and(|inst| inst.op.is_terminator()) {
+        return Err(format!("{} does not end in a terminator of its own", function.name));
     }
     Ok(())
 }

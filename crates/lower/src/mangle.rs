@@ -1,7 +1,7 @@
 //! The names of functions in DXIL libraries, which follow Microsoft's C++ scheme.
 
 use hlslc_interface::{Dimension, ResourceKind, Scalar, StreamTopology, Writability};
-use hlslc_sema::tree::{FunctionId, Passing, Program, Type, TypeId};
+use hlslc_sema::tree::{FunctionId, Local, Passing, Program, Type, TypeId};
 use hlslc_source::{Interner, Symbol};
 
 use crate::lowerer::Lowerer;
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
         let parameters = &function.parameters[usize::from(function.has_this)..];
         let mut seen = Vec::new();
         for parameter in parameters {
-            mangler.parameter(self.program[parameter.local].ty, parameter.passing != Passing::In, &mut seen);
+            mangler.parameter(&self.program[parameter.local], parameter.passing != Passing::In, &mut seen);
         }
         mangler.text + if parameters.is_empty() { "XZ" } else { "@Z" }
     }
@@ -64,7 +64,8 @@ impl<'a> Mangler<'a> {
         self.ty(ty);
     }
 
-    fn parameter(&mut self, ty: TypeId, is_written: bool, seen: &mut Vec<(String, bool)>) {
+    fn parameter(&mut self, local: &Local, is_written: bool, seen: &mut Vec<(String, bool)>) {
+        let ty = local.ty;
         let mut alone = Mangler::new(self.program, self.interner);
         alone.ty(ty);
         let key = (alone.text, is_written);
@@ -72,10 +73,15 @@ impl<'a> Mangler<'a> {
             return self.text += &position.to_string();
         }
         let start = self.text.len();
-        if is_written && matches!(self.program[ty], Type::Scalar(..) | Type::Vector(..) | Type::Matrix(..)) {
-            self.text += "AIA";
+        match self.program[ty] {
+            Type::Scalar(..) | Type::Vector(..) | Type::Matrix(..) if is_written => {
+                self.text += "AIA";
+                self.ty(ty);
+            }
+            Type::Array(..) if is_written => self.array(ty, "$$CA"),
+            Type::Array(..) if local.is_const => self.array(ty, "$$CB"),
+            _ => self.ty(ty),
         }
-        self.ty(ty);
         if self.text.len() > start + 1 && seen.len() < BACK_REFERENCES {
             seen.push(key);
         }
@@ -88,7 +94,7 @@ impl<'a> Mangler<'a> {
             Type::Matrix(scalar, layout) => {
                 self.template("matrix", |inner| inner.scalar(scalar), &[layout.rows.into(), layout.columns.into()]);
             }
-            Type::Array(..) => self.array(id),
+            Type::Array(..) => self.array(id, ""),
             Type::Struct(id) => {
                 let definition = &self.program[id];
                 self.text.push(if definition.is_class { 'V' } else { 'U' });
@@ -136,7 +142,7 @@ impl<'a> Mangler<'a> {
         };
     }
 
-    fn array(&mut self, mut ty: TypeId) {
+    fn array(&mut self, mut ty: TypeId, qualifiers: &str) {
         let mut lengths = Vec::new();
         while let Type::Array(element, length) = self.program[ty] {
             lengths.push(length.unwrap_or(0));
@@ -145,6 +151,7 @@ impl<'a> Mangler<'a> {
         self.text.push('Y');
         self.number(lengths.len() as u32);
         lengths.into_iter().for_each(|length| self.number(length));
+        self.text += qualifiers;
         self.ty(ty);
     }
 

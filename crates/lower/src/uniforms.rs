@@ -169,8 +169,11 @@ impl Lowerer<'_> {
     }
 
     fn declare_resources(&mut self, name: String, id: TypeId, is_coherent: bool, owner: &mut Owner) -> NodeId {
+        // For Direct3D, DXC binds each element of an array in a struct by itself.
+        let is_split =
+            owner.is_struct && !self.ir.is_vulkan() && self.array_shape(id).is_some_and(|(_, length)| length > 0);
         let node = match (self.program[self.innermost(id)], self.array_shape(id)) {
-            (tree::Type::Resource { kind, element, samples }, _) => {
+            (tree::Type::Resource { kind, element, samples }, _) if !is_split => {
                 let mut resource = Resource {
                     binding: self.next_binding(id, kind.register_class(), owner),
                     matrix: self.matrix_layout(element),
@@ -194,11 +197,11 @@ impl Lowerer<'_> {
                     ));
                 }
                 let indices = 0..length.min(MOST_SPLIT_ELEMENTS);
-                Node::Elements(
-                    indices
-                        .map(|index| self.declare_resources(format!("{name}[{index}]"), element, is_coherent, owner))
-                        .collect(),
-                )
+                let elements = indices.map(|index| {
+                    let name = if self.ir.is_vulkan() { format!("{name}[{index}]") } else { format!("{name}.{index}") };
+                    self.declare_resources(name, element, is_coherent, owner)
+                });
+                Node::Elements(elements.collect())
             }
             _ => {
                 let (mut fields, mut members) = (Vec::new(), 0);

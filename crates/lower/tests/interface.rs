@@ -1,0 +1,162 @@
+//! What lowering decides about a module's declarations. What the code computes is tested by running it.
+
+use hlslc_interface::{Profile, Target};
+use hlslc_ir::{Linkage, Module};
+use hlslc_lower::Options;
+use hlslc_preprocess::{File, Includer};
+use hlslc_source::{Diagnostics, Interner, SourceMap};
+
+struct NoFiles;
+
+impl Includer for NoFiles {
+    fn find(&mut self, _: &[String]) -> Result<Option<File>, String> {
+        Ok(None)
+    }
+}
+
+/// The module, or the first error.
+fn lower(target: Target, profile: &str, exports: &[&str], source: &str) -> Result<Module, String> {
+    let profile = Profile::parse(profile).unwrap();
+    let (mut names, mut diagnostics) = (Interner::default(), Diagnostics::default());
+    let file = File { path: "test.hlsl".into(), text: source.into() };
+    let source = hlslc_preprocess::preprocess(
+        file,
+        &Default::default(),
+        &mut NoFiles,
+        &mut SourceMap::default(),
+        &mut names,
+        &mut diagnostics,
+    );
+    let options = Options {
+        target,
+        profile,
+        entry: "main".into(),
+        native_16bit_types: false,
+        export_by_default: false,
+        export_shaders_only: false,
+        exports: exports.iter().map(|&export| export.into()).collect(),
+        legacy_raw_matrix_order: false,
+        ieee_strict: false,
+    };
+    let module =
+        hlslc_sema::check(&source.tokens, &mut names, &hlslc_sema::Options::new(target, profile), &mut diagnostics)
+            .and_then(|program| hlslc_lower::lower(&program, &names, &options, &mut diagnostics))
+            .ok_or_else(|| diagnostics.list()[0].message.clone())?;
+    hlslc_ir::verify(&module).unwrap();
+    Ok(module)
+}
+
+fn varyings(module: &Module) -> Vec<String> {
+    let describe = |&id| {
+        let global = module.global(id);
+        let varying = global.varying().unwrap();
+        format!(
+            "{:?} {}{:?}: {}",
+            global.space,
+            varying.semantic.name(),
+            varying.indices,
+            module.pool.types.display(global.ty)
+        )
+    };
+    module.entry_points[0].varyings.iter().map(describe).collect()
+}
+
+fn resources(module: &Module) -> Vec<String> {
+    let register =
+        |resource: &hlslc_ir::Resource| resource.binding.registers.first().and_then(|register| register.slot);
+    let describe = |(_, global, resource): (_, &hlslc_ir::Global, _)| match register(resource) {
+        Some((class, number)) => format!("{} {}{number}", global.name, class.letter()),
+        None => global.name.clone(),
+    };
+    module.resources().map(describe).collect()
+}
+
+fn exports(module: &Module) -> Vec<&str> {
+    let exported = module.functions.iter().filter(|function| matches!(function.linkage, Linkage::Export { .. }));
+    exported.map(|function| &function.mangled_name[1..]).collect()
+}
+
+#[test]
+fn an_array_of_structs_interleaves_semantic_indices_for_direct3d_and_stays_whole_for_vulkan() {
+    let source = "struct Bone { float weight; float2x3 turn; };
+        float4 main(out float size : SIZE, Bone bones[2] : BONE4) : SV_Position { size = bones[1].weight; return 0; }";
+    let direct3d = [
+        "Output SV_Position[0]: float4",
+        "Output SIZE[0]: float",
+        "Input BONE[4, 8]: [float; 2]",
+        "Input BONE[5, 6, 7, 9, 10, 11]: [float2x3; 2]",
+    ];
+    assert_eq!(varyings(&lower(Target::Dxil, "vs_6_0", &[], source).unwrap()), direct3d);
+    assert_eq!(varyings(&lower(Target::Spirv, "vs_6_0", &[], source).unwrap())[2..], ["Input BONE[4, 5]: [Bone; 2]"]);
+}
+
+#[test]
+fn both_phases_of_a_hull_shader_share_their_inputs() {
+    let source = r#"struct Point { float3 at : AT; };
+        struct Factors { float edges[2] : SV_TessFactor; };
+        Factors factors(InputPatch<Point, 2> points, int patch : SV_PrimitiveID) { return (Factors)(points[0].at.x + patch); }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(3)]
+        [patchconstantfunc("factors")]
+        Point main(InputPatch<Point, 2> points, uint patch : SV_PrimitiveID) { return points[patch & 1]; }"#;
+    let expected = [
+        "Output AT[0]: [float3; 3]",
+        "Input AT[0]: [float3; 2]",
+        "Input SV_PrimitiveID[0]: uint",
+        "Input SV_OutputControlPointID[0]: uint",
+        "Output SV_TessFactor[0, 1]: [float; 2]",
+    ];
+    for target in [Target::Dxil, Target::Spirv] {
+        assert_eq!(varyings(&lower(target, "hs_6_0", &[], source).unwrap()), expected);
+    }
+}
+
+#[test]
+fn resources_leave_their_structs_with_registers_in_sequence() {
+    let source = "struct Material { Texture2D maps[2]; float gloss; SamplerState filter; Texture2D mask; };
+        Material material : register(t4) : register(s1);
+        cbuffer Frame : register(b2) { float time; Texture2D noise; }
+        float4 main() : SV_Target { return material.gloss * time; }";
+    let direct3d = [
+        "$Globals",
+        "material.maps.0 t4",
+        "material.maps.1 t5",
+        "material.filter s1",
+        "material.mask t6",
+        "noise",
+        "Frame b2",
+    ];
+    assert_eq!(resources(&lower(Target::Dxil, "ps_6_0", &[], source).unwrap()), direct3d);
+}
+
+#[test]
+fn exports_have_microsoft_names() {
+    let source = "struct Hit { float t; };
+        namespace light { export float3 shade(float3 a, float3 b, Hit hit, inout int2 count) { return a; } }
+        export void blur(inout float taps[12], Texture2D<float4> source) {}
+        export bool ready() { return true; }
+        float hidden() { return 1; }";
+    let expected = [
+        "?shade@light@@YA?AV?$vector@M$02@@V2@0UHit@@AIAV?$vector@H$01@@@Z",
+        "?blur@@YAXY0M@$$CAMV?$Texture2D@V?$vector@M$03@@@@@Z",
+        "?ready@@YA_NXZ",
+    ];
+    assert_eq!(exports(&lower(Target::Dxil, "lib_6_3", &[], source).unwrap()), expected);
+    let renamed = lower(Target::Dxil, "lib_6_3", &["go,start=ready"], source).unwrap();
+    assert_eq!(exports(&renamed), ["?go@@YA_NXZ", "?start@@YA_NXZ"]);
+    assert_eq!(
+        lower(Target::Dxil, "lib_6_3", &["hidden"], source).unwrap_err(),
+        "-exports names 'hidden', which the library does not export"
+    );
+}
+
+#[test]
+fn only_reachable_functions_need_a_body() {
+    let source = |call| {
+        format!("float missing(); float unused() {{ return missing(); }} float main() : SV_Target {{ return {call}; }}")
+    };
+    assert!(lower(Target::Dxil, "ps_6_0", &[], &source("1")).is_ok());
+    assert_eq!(
+        lower(Target::Dxil, "ps_6_0", &[], &source("unused()")).unwrap_err(),
+        "function 'missing' is used but never defined"
+    );
+}
