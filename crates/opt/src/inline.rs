@@ -1,0 +1,85 @@
+//! Replaces calls with copies of their callees, at any depth, in one walk.
+
+use hlslc_ir::{Function, Op, Type, Value};
+use hlslc_source::Span;
+
+use crate::calls::is_inlined;
+use crate::pipeline::{GROWTH_LIMIT, TooLarge};
+use crate::shape::{Values, mapped};
+
+/// A function that is being copied.
+struct Frame<'a> {
+    function: &'a Function,
+    next: usize,
+    /// Where its values start in the map.
+    base: usize,
+    /// What its returns leave. There is none if it returns only at its end.
+    block: Option<Value>,
+    result: Value,
+    call_span: Span,
+}
+
+pub fn inline_calls(function: &mut Function, functions: &[Function]) -> Result<(), TooLarge> {
+    let inlined = |op| match op {
+        Op::Call(id) => Some(&functions[id.index()]).filter(|callee| is_inlined(callee)),
+        _ => None,
+    };
+    if !function.insts.iter().any(|inst| inlined(inst.op).is_some()) {
+        return Ok(());
+    }
+    let limit = GROWTH_LIMIT + functions.iter().map(|function| function.insts.len()).sum::<usize>().min(GROWTH_LIMIT);
+    let mut out = function.without_body();
+    let mut map: Vec<Value> = Vec::new();
+    let mut callers: Vec<Frame> = Vec::new();
+    let mut frame = Frame { function, next: 0, base: 0, block: None, result: Value::NONE, call_span: Span::NONE };
+    let mut args = Vec::new();
+    loop {
+        let Some(inst) = frame.function.insts.get(frame.next) else {
+            let Some(caller) = callers.pop() else { break };
+            map.truncate(frame.base);
+            map.push(finish_call(&mut out, &frame));
+            frame = caller;
+            continue;
+        };
+        args.clear();
+        args.extend(frame.function.args(Value::at(frame.next)).iter().map(|&arg| mapped(&map[frame.base..], arg)));
+        frame.next += 1;
+        if let Some(callee) = inlined(inst.op) {
+            if out.insts.len() > limit + frame.function.insts.len() {
+                return Err(TooLarge(inst.span));
+            }
+            let block = (!returns_only_at_end(callee)).then(|| out.push(Op::Block, Type::VOID, &[], inst.span, false));
+            let (next, base) = (args.len(), map.len());
+            map.extend_from_slice(&args);
+            let called = Frame { function: callee, next, base, block, result: Value::NONE, call_span: inst.span };
+            callers.push(std::mem::replace(&mut frame, called));
+        } else if inst.op == Op::Return && !callers.is_empty() {
+            if let Some(block) = frame.block {
+                let args: Values = [block].into_iter().chain(args.iter().copied()).collect();
+                out.push(Op::Exit, Type::VOID, &args, inst.span, false);
+            }
+            frame.result = args.first().copied().unwrap_or(Value::NONE);
+            map.push(Value::NONE);
+        } else {
+            map.push(out.push(inst.op, inst.ty, &args, inst.span, inst.precise));
+        }
+    }
+    *function = out;
+    Ok(())
+}
+
+fn returns_only_at_end(function: &Function) -> bool {
+    function.insts.iter().position(|inst| inst.op == Op::Return) == Some(function.insts.len() - 1)
+}
+
+/// Closes an inlined call, and gives its result.
+fn finish_call(out: &mut Function, frame: &Frame) -> Value {
+    if frame.block.is_none() {
+        return frame.result;
+    }
+    out.push(Op::End, Type::VOID, &[], frame.call_span, false);
+    match frame.function.result {
+        Type::VOID => Value::NONE,
+        ty => out.push(Op::Phi, ty, &[], frame.call_span, false),
+    }
+}

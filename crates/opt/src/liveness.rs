@@ -1,0 +1,144 @@
+//! Which instructions, and which components of their results, some chosen instructions depend on.
+
+use hlslc_ir::{Binary, Function, Op, Value};
+
+use crate::shape::{Lists, is_per_component};
+
+pub const ALL: u8 = 0xf;
+const OUTERMOST: u32 = u32::MAX;
+
+/// Dependence runs through operands, and through control: a construct matters if something in it does or a `Phi` after
+/// it does, and then so does every jump that leaves it.
+pub struct Liveness<'a> {
+    function: &'a Function,
+    /// For each instruction, a bit for each component that is needed. What is no vector has all or none.
+    pub masks: Vec<u8>,
+    /// The construct around each instruction. For a `Phi`, the marker that it follows; for an `End`, its construct.
+    pub parents: Vec<u32>,
+    /// The exits of each construct.
+    exits: Lists,
+    /// For a loop, its `Repeat`; zero if it has none.
+    repeats: Vec<u32>,
+    pending: Vec<Value>,
+}
+
+impl<'a> Liveness<'a> {
+    /// `is_root` says which instructions are needed for their own sake.
+    pub fn new(function: &'a Function, mut is_root: impl FnMut(Value, Op) -> bool) -> Liveness<'a> {
+        let count = function.insts.len();
+        let mut liveness = Liveness {
+            function,
+            masks: vec![0; count],
+            parents: Vec::with_capacity(count),
+            exits: Lists::new(count),
+            repeats: vec![0; count],
+            pending: Vec::new(),
+        };
+        let (mut construct, mut marker) = (OUTERMOST, 0);
+        for (at, value) in (0..).zip(function.values()) {
+            let op = function.inst(value).op;
+            liveness.parents.push(if op == Op::Phi { marker } else { construct });
+            match op {
+                Op::Block | Op::If(_) | Op::Switch(_) | Op::Loop(_) => (construct, marker) = (at, at),
+                Op::Case { .. } => marker = at,
+                Op::End => (construct, marker) = (liveness.parents[construct as usize], at),
+                Op::Exit => liveness.exits.push(function.args(value)[0], value),
+                Op::Repeat => liveness.repeats[construct as usize] = at,
+                _ if is_root(value, op) => liveness.need(value, ALL),
+                _ => {}
+            }
+        }
+        liveness
+    }
+
+    pub fn has_exit(&self, construct: Value) -> bool {
+        self.exits.of(construct).next().is_some()
+    }
+
+    #[inline]
+    pub fn need(&mut self, value: Value, mask: u8) {
+        if !value.is_constant() && mask & !self.masks[value.index()] != 0 {
+            self.masks[value.index()] |= mask;
+            self.pending.push(value);
+        }
+    }
+
+    /// Marks all that the needed instructions depend on. `also` may add dependences of its own for each.
+    pub fn spread(&mut self, mut also: impl FnMut(&mut Self, Value)) {
+        while let Some(value) = self.pending.pop() {
+            self.visit(value);
+            also(self, value);
+        }
+    }
+
+    fn visit(&mut self, value: Value) {
+        let function = self.function;
+        let (inst, args, mask) = (function.inst(value), function.args(value), self.masks[value.index()]);
+        let parent = self.parents[value.index()];
+        if inst.op == Op::Phi {
+            return self.visit_phi(value, Value::at(parent as usize), mask);
+        }
+        if parent != OUTERMOST {
+            self.need(Value::at(parent as usize), ALL);
+        }
+        let lanes = |arg: Value| if arg.is_constant() { 0 } else { function.inst(arg).ty.lanes() };
+        match inst.op {
+            // Their values are needed only by way of `Phi`s.
+            Op::Exit => {}
+            Op::Block | Op::If(_) | Op::Switch(_) | Op::Loop(_) => {
+                args.iter().for_each(|&arg| self.need(arg, ALL));
+                for exit in self.exits.of(value) {
+                    self.masks[exit.index()] = ALL;
+                    self.pending.push(exit);
+                }
+            }
+            Op::Extract(index) if lanes(args[0]) > 1 => self.need(args[0], 1 << index),
+            _ if inst.ty.lanes() == 1 => args.iter().for_each(|&arg| self.need(arg, ALL)),
+            Op::Construct => (0..).zip(args).for_each(|(lane, &arg)| self.need(arg, (mask >> lane & 1) * ALL)),
+            Op::Insert(lane) => {
+                self.need(args[0], mask & !(1 << lane) & ((1 << inst.ty.lanes()) - 1));
+                self.need(args[1], (mask >> lane & 1) * ALL);
+            }
+            Op::Shuffle(pattern) if lanes(args[0]) > 0 => {
+                let used = (0..inst.ty.lanes()).filter(|lane| mask >> lane & 1 != 0);
+                let both = used.fold(0u8, |both, lane| both | 1 << pattern[usize::from(lane)]);
+                self.need(args[0], both & ((1 << lanes(args[0])) - 1));
+                self.need(args[1], both >> lanes(args[0]));
+            }
+            // An undefined divisor would make the whole operation undefined.
+            Op::Binary(Binary::Divide | Binary::Remainder) => {
+                self.need(args[0], mask);
+                self.need(args[1], ALL);
+            }
+            op if is_per_component(op) => {
+                args.iter().for_each(|&arg| self.need(arg, if lanes(arg) == inst.ty.lanes() { mask } else { ALL }));
+            }
+            _ => args.iter().for_each(|&arg| self.need(arg, ALL)),
+        }
+    }
+
+    fn visit_phi(&mut self, phi: Value, marker: Value, mask: u8) {
+        let function = self.function;
+        let slot = phi.index() - marker.index();
+        function.args(phi).iter().for_each(|&first| self.need(first, mask));
+        let owner = Value::at(self.parents[marker.index()] as usize);
+        let (construct, jump) = match function.inst(marker).op {
+            Op::Loop(_) => (marker, self.repeats[marker.index()] as usize),
+            Op::Case { .. } => (owner, marker.index() - 1),
+            _ => {
+                for exit in self.exits.of(owner) {
+                    let given = function.args(exit)[slot];
+                    if !given.is_constant() && mask & !self.masks[given.index()] != 0 {
+                        self.masks[given.index()] |= mask;
+                        self.pending.push(given);
+                    }
+                }
+                return self.need(owner, ALL);
+            }
+        };
+        self.need(construct, ALL);
+        if matches!(function.insts[jump].op, Op::Repeat | Op::Fallthrough) {
+            self.need(function.args(Value::at(jump))[slot], mask);
+        }
+    }
+}

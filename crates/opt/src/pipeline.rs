@@ -1,0 +1,227 @@
+//! The order of the passes.
+
+use hlslc_ir::{Function, FunctionId, Linkage, Module, Op, Value};
+use hlslc_source::{Diagnostics, Span};
+
+use crate::Options;
+use crate::calls::{CallGraph, is_inlined};
+use crate::dynamic_index::place_indexed_values;
+use crate::inline::inline_calls;
+use crate::interpolate::trace_interpolations;
+use crate::merge_handles::merge_handles;
+use crate::narrow::narrow_loads;
+use crate::precise::propagate_precise;
+use crate::promote::promote;
+use crate::simplify::{Settings, simplify};
+use crate::split_phis::split_phis;
+use crate::statics::{constant_globals, localize_statics};
+use crate::sweep::sweep;
+use crate::unroll::{loops_in_the_way, report_loops_left};
+
+/// How many instructions inlining or unrolling may add to one function.
+pub const GROWTH_LIMIT: usize = 1_000_000;
+/// Passes feed each other, but real shaders settle in a few rounds.
+const MOST_ROUNDS: u32 = 24;
+/// A callee is simplified only to save work on its copies.
+const CALLEE_ROUNDS: u32 = 1;
+
+/// The call or the loop at which a function outgrew [`GROWTH_LIMIT`].
+pub struct TooLarge(pub Span);
+
+/// Optimises a module as lowering made it. Unless it reports an error, afterwards:
+///
+/// - Inlined and unreachable functions have no instructions. Only imports and `[noinline]` functions are called.
+/// - A `Variable` is left only if it is indexed dynamically or its address is an operand. It may be in any region.
+/// - A `Private` global is left only as a constant table, or if a function other than an entry point's uses it.
+/// - There is no `Precise`, and `ExtractDynamic` takes only vectors. `Interpolate` takes a `Load` of an input.
+/// - Every instruction is used and reachable, except the `Unreachable` after a construct that nothing exits.
+/// - Division by a constant zero, a constant index out of range and undefined operands are left for the back end.
+pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
+    let graph = CallGraph::new(module, module.roots());
+    let has_precise = |&id: &FunctionId| module.function(id).insts.iter().any(|inst| inst.op == Op::Precise);
+    let has_precise = graph.order.iter().any(has_precise);
+    let constants = constant_globals(module, &graph.order);
+    let mut optimizer = Optimizer { module, options, constants, exact: false, lowered: false };
+    for &id in &graph.order {
+        let function = optimizer.module.function(id);
+        let stays = function.linkage != Linkage::Internal;
+        // A function that is called once is simplified where it lands, so a chain of calls is walked only once.
+        if function.insts.is_empty() || !stays && graph.call_counts[id.index()] < 2 {
+            continue;
+        }
+        let mut function = std::mem::take(&mut optimizer.module.functions[id.index()]);
+        optimizer.exact = has_precise || options.ieee_strict;
+        let result = if stays && !(is_inlined(&function) && graph.call_counts[id.index()] > 0) {
+            optimizer.optimize_whole(&mut function, has_precise, diagnostics)
+        } else {
+            optimizer.prepare_callee(&mut function)
+        };
+        optimizer.module.functions[id.index()] = function;
+        if let Err(error) = result {
+            return report(error, diagnostics);
+        }
+    }
+    // An export is finished only now if it is also inlined, so that its copies are as open to folding as any other.
+    for &id in &graph.order {
+        let function = optimizer.module.function(id);
+        if function.linkage != Linkage::Internal && is_inlined(function) && graph.call_counts[id.index()] > 0 {
+            let mut function = std::mem::take(&mut optimizer.module.functions[id.index()]);
+            optimizer.exact = has_precise || options.ieee_strict;
+            let result = optimizer.optimize_whole(&mut function, has_precise, diagnostics);
+            optimizer.module.functions[id.index()] = function;
+            if let Err(error) = result {
+                return report(error, diagnostics);
+            }
+        }
+    }
+    drop_unreachable(module);
+    check(module);
+}
+
+/// Folds, numbers values, prunes and removes dead code after a back end's own rewrites. It makes no operation on
+/// vectors from operations on scalars, for DXIL, and no new global.
+pub fn clean_up(module: &mut Module, options: &Options) {
+    let order = CallGraph::new(module, module.roots()).order;
+    let constants = constant_globals(module, &order);
+    let mut optimizer = Optimizer { module, options, constants, exact: options.ieee_strict, lowered: true };
+    for id in order {
+        let mut function = std::mem::take(&mut optimizer.module.functions[id.index()]);
+        if !function.insts.is_empty() {
+            // Running out of room for unrolling leaves the function as it was, which is still right.
+            let _ = optimizer.settle(&mut function, MOST_ROUNDS);
+        }
+        optimizer.module.functions[id.index()] = function;
+    }
+    drop_unreachable(module);
+    check(module);
+}
+
+fn report(TooLarge(span): TooLarge, diagnostics: &mut Diagnostics) {
+    let message = format!("the shader is too large: inlining and unrolling add over {GROWTH_LIMIT} instructions");
+    diagnostics.error(span, message);
+}
+
+fn drop_unreachable(module: &mut Module) {
+    let mut is_reachable = vec![false; module.functions.len()];
+    CallGraph::new(module, module.roots()).order.iter().for_each(|id| is_reachable[id.index()] = true);
+    for (function, _) in module.functions.iter_mut().zip(is_reachable).filter(|(_, is_reachable)| !is_reachable) {
+        (function.insts, function.operands) = (Vec::new(), Vec::new());
+    }
+}
+
+fn check(module: &Module) {
+    debug_assert_eq!(hlslc_ir::verify(module), Ok(()));
+}
+
+struct Optimizer<'a> {
+    /// Without the function that is being worked on.
+    module: &'a mut Module,
+    options: &'a Options,
+    /// The value of each global that never changes.
+    constants: Vec<Option<Value>>,
+    /// Any instruction may yet prove to be `precise`.
+    exact: bool,
+    /// A back end has rewritten the module.
+    lowered: bool,
+}
+
+impl Optimizer<'_> {
+    fn prepare_callee(&mut self, function: &mut Function) -> Result<(), TooLarge> {
+        inline_calls(function, &self.module.functions)?;
+        self.settle(function, CALLEE_ROUNDS)
+    }
+
+    fn optimize_whole(
+        &mut self,
+        function: &mut Function,
+        has_precise: bool,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), TooLarge> {
+        inline_calls(function, &self.module.functions)?;
+        if function.linkage == Linkage::Entry {
+            localize_statics(function, self.module, &self.constants);
+        }
+        if self.options.ieee_strict {
+            function.insts.iter_mut().for_each(|inst| inst.precise = true);
+        }
+        if has_precise {
+            self.round(function, &[])?;
+            propagate_precise(function, &mut self.module.pool);
+            self.exact = self.options.ieee_strict;
+        }
+        self.settle(function, MOST_ROUNDS)?;
+        self.unroll_for_validity(function)?;
+
+        let mut changed = place_indexed_values(function, self.module, &mut self.constants);
+        if changed {
+            split_phis(function, &mut self.module.pool);
+            // From here on, what has been put in memory stays there.
+            self.lowered = true;
+            self.round(function, &[])?;
+        }
+        changed |= merge_handles(function, &mut self.module.pool);
+        changed |= trace_interpolations(function, &mut self.module.pool, diagnostics);
+        if changed {
+            self.lowered = true;
+            self.settle(function, MOST_ROUNDS)?;
+        }
+        self.lowered = false;
+        report_loops_left(function, self.options, diagnostics);
+        Ok(())
+    }
+
+    fn unroll_for_validity(&mut self, function: &mut Function) -> Result<(), TooLarge> {
+        let loop_count = |function: &Function| function.insts.iter().filter(|i| matches!(i.op, Op::Loop(_))).count();
+        for _ in 0..MOST_ROUNDS {
+            let (loops, before) =
+                (loops_in_the_way(function, self.module), (loop_count(function), function.insts.len()));
+            if loops.is_empty() {
+                break;
+            }
+            self.fold(function, &loops)?;
+            if (loop_count(function), function.insts.len()) == before {
+                break;
+            }
+            self.settle(function, MOST_ROUNDS)?;
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, function: &mut Function, rounds: u32) -> Result<(), TooLarge> {
+        for _ in 0..rounds {
+            if !self.round(function, &[])? {
+                return Ok(());
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether another round may find more to do.
+    fn round(&mut self, function: &mut Function, forced_loops: &[Value]) -> Result<bool, TooLarge> {
+        let promoted = promote(function, &mut self.module.pool, !self.lowered);
+        self.check(function);
+        let mut again = self.fold(function, forced_loops)? || promoted;
+        again |= split_phis(function, &mut self.module.pool);
+        again |= narrow_loads(function, &mut self.module.pool);
+        self.check(function);
+        Ok(again)
+    }
+
+    fn fold(&mut self, function: &mut Function, forced_loops: &[Value]) -> Result<bool, TooLarge> {
+        let settings = Settings {
+            target: self.options.target,
+            full: self.options.full,
+            exact: self.exact,
+            constants: &self.constants,
+            forced_loops,
+        };
+        let again = simplify(function, &mut self.module.pool, &settings)?;
+        let uncovered = sweep(function, &mut self.module.pool);
+        self.check(function);
+        Ok(again || uncovered)
+    }
+
+    fn check(&self, function: &Function) {
+        debug_assert!(function.insts.last().is_some_and(|inst| inst.op.is_terminator()));
+    }
+}

@@ -1,0 +1,386 @@
+//! The walk's control flow: pruning, unrolling, dissolving blocks, and `Phi`s that have only one value.
+
+use hlslc_interface::{BranchHint, LoopHint, Target};
+use hlslc_ir::{Binary, Inst, Op, Type, Value};
+use hlslc_source::Span;
+use smallvec::SmallVec;
+
+use super::Simplifier;
+use crate::pipeline::{GROWTH_LIMIT, TooLarge};
+use crate::shape::{Values, end_of, mapped};
+use crate::trip_count::Loop;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Also an `If` or a `Switch` whose way is known.
+    Block,
+    /// The region that is still to be walked starts at `other`.
+    If {
+        other: Option<usize>,
+    },
+    Switch,
+    Loop,
+    /// A loop that is copied into a block, once for each iteration.
+    Unrolled {
+        repeats_left: u32,
+    },
+}
+
+/// A construct of the source that the walk is inside.
+pub struct Frame {
+    pub kind: Kind,
+    /// In the source: the construct, the marker of the current region, and the `End`.
+    start: usize,
+    region: usize,
+    end: usize,
+    /// In the copy.
+    pub construct: Value,
+    pub exits: SmallVec<[Value; 2]>,
+    /// For an `If`, how many of the exits are in its first region.
+    first_exits: usize,
+    /// The lengths of the walk's stacks when it opened.
+    scope: usize,
+    pub facts: usize,
+}
+
+impl Simplifier<'_> {
+    pub(super) fn control(&mut self, at: usize, inst: &Inst, args: &mut [Value]) -> Result<(), TooLarge> {
+        if !matches!(inst.op, Op::Variable | Op::Parameter(_)) {
+            self.memory.branch = self.out.insts.len() as u32;
+        }
+        match inst.op {
+            Op::Block => self.open(at, Kind::Block, Op::Block, &[]),
+            Op::If(hint) => self.open_if(at, hint, args[0]),
+            Op::Switch(_) => self.open_switch(at, inst.op, args[0]),
+            Op::Loop(hint) => self.open_loop(at, hint, inst.span)?,
+            Op::Else | Op::Case { .. } | Op::End => self.end_region(at),
+            Op::Exit => self.exit(args),
+            Op::Repeat => self.repeat(args)?,
+            Op::Fallthrough => self.fall_through(args),
+            _ => self.map[at] = self.push(inst.op, inst.ty, args),
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, start: usize, kind: Kind, op: Op, args: &[Value]) {
+        let construct = self.push(op, Type::VOID, args);
+        self.map[start] = Value::at(self.frames.len());
+        let (end, scope, facts) = (end_of(self.source, &self.brackets, start), self.scope.len(), self.facts.len());
+        self.frames.push(Frame {
+            kind,
+            start,
+            region: start,
+            end,
+            construct,
+            exits: SmallVec::new(),
+            first_exits: 0,
+            scope,
+            facts,
+        });
+    }
+
+    fn frame(&mut self) -> &mut Frame {
+        let innermost = self.frames.len() - 1;
+        &mut self.frames[innermost]
+    }
+
+    /// Goes on just after a marker of the innermost construct, and after its `Phi`s.
+    fn go_to_region(&mut self, marker: usize) {
+        self.frame().region = marker;
+        self.at = marker + 1 + self.source.phis_after(Value::at(marker)).len();
+    }
+
+    fn open_if(&mut self, at: usize, hint: BranchHint, mut condition: Value) {
+        let (mut first, mut second) = (at, self.brackets[at] as usize);
+        if let Some((Op::Not, &[opposite])) = self.definition(condition) {
+            (condition, first, second) = (opposite, second, first);
+        }
+        condition = self.with_facts(condition);
+        if condition.is_constant() {
+            self.open(at, Kind::Block, Op::Block, &[]);
+            self.go_to_region(if condition == Value::TRUE { first } else { second });
+        } else {
+            self.open(at, Kind::If { other: Some(second) }, Op::If(hint), &[condition]);
+            self.go_to_region(first);
+            self.assume(condition, true);
+        }
+    }
+
+    /// Records what a branch has settled, until the current region ends.
+    fn assume(&mut self, condition: Value, holds: bool) {
+        let mut pending: Values = [condition].into_iter().collect();
+        let implies_both = Op::Binary(if holds { Binary::And } else { Binary::Or });
+        while let Some(condition) = pending.pop() {
+            if condition.is_constant() || self.notes[condition.index()].fact.is_some() {
+                continue;
+            }
+            self.notes[condition.index()].fact = Some(holds);
+            self.facts.push(condition);
+            if self.out.inst(condition).op == implies_both && pending.len() < 4 {
+                pending.extend_from_slice(self.out.args(condition));
+            }
+        }
+    }
+
+    fn open_switch(&mut self, at: usize, op: Op, selector: Value) {
+        let (mut case, mut chosen, mut cases) = (at + 1, None, 0);
+        while let Op::Case { default } = self.source.insts[case].op {
+            if self.source.args(Value::at(case)).contains(&selector) || default && chosen.is_none() {
+                chosen = Some(case);
+            }
+            (case, cases) = (self.brackets[case] as usize, cases + 1);
+        }
+        match chosen.filter(|_| selector.is_constant() || cases == 1) {
+            Some(case) => {
+                self.open(at, Kind::Block, Op::Block, &[]);
+                self.use_entry_values(case);
+                self.go_to_region(case);
+            }
+            None => self.open(at, Kind::Switch, op, &[selector]),
+        }
+    }
+
+    fn entry_value(&self, phi: Value) -> Value {
+        mapped(&self.map, self.source.args(phi)[0])
+    }
+
+    fn use_entry_values(&mut self, marker: usize) {
+        for phi in self.source.phis_after(Value::at(marker)) {
+            self.map[phi.index()] = self.entry_value(phi);
+        }
+    }
+
+    fn open_loop(&mut self, at: usize, hint: LoopHint, span: Span) -> Result<(), TooLarge> {
+        let last = Value::at(self.brackets[at] as usize - 1);
+        let repeats =
+            if self.source.inst(last).op == Op::Repeat { self.repeats_to_unroll(at, hint, span)? } else { Some(0) };
+        if let Some(repeats_left) = repeats {
+            self.open(at, Kind::Unrolled { repeats_left }, Op::Block, &[]);
+            self.use_entry_values(at);
+            self.go_to_region(at);
+            self.again = true;
+        } else {
+            let first: Values = self.source.phis_after(Value::at(at)).map(|phi| self.entry_value(phi)).collect();
+            self.open(at, Kind::Loop, Op::Loop(hint), &[]);
+            self.start_loop(at, &first);
+        }
+        Ok(())
+    }
+
+    /// Gives the loop that has just opened its `Phi`s.
+    fn start_loop(&mut self, at: usize, first: &[Value]) {
+        let header = self.frame().construct;
+        self.memory.enter_loop(header);
+        let repeat = self.source.args(Value::at(self.brackets[at] as usize - 1));
+        for ((phi, &first), &next) in self.source.phis_after(Value::at(at)).zip(first).zip(&repeat[1..]) {
+            let copy = self.push(Op::Phi, self.source.inst(phi).ty, &[first]);
+            let is_outer = next.is_constant() || next.index() < at;
+            let never_changes = next == phi || is_outer && mapped(&self.map, next) == first;
+            self.map[phi.index()] = if never_changes { first } else { copy };
+        }
+        self.go_to_region(at);
+    }
+
+    fn repeats_to_unroll(&mut self, at: usize, hint: LoopHint, span: Span) -> Result<Option<u32>, TooLarge> {
+        let settings = self.settings;
+        let is_asked = matches!(hint, LoopHint::Unroll | LoopHint::UnrollAtMost(_));
+        let is_forced = is_asked || settings.forced_loops.binary_search(&Value::at(at)).is_ok();
+        let body = &self.source.insts[at + 1..self.brackets[at] as usize];
+        let is_innermost = || !body.iter().any(|inst| matches!(inst.op, Op::Loop(_)));
+        if !is_forced && !(settings.full && hint == LoopHint::None && is_innermost()) {
+            return Ok(None);
+        }
+        let (small, function, brackets) = (small_loop_cost(settings.target), self.source, &self.brackets);
+        let (outer, constants, target) = (&self.map, settings.constants, settings.target);
+        let most_cost = if is_forced { usize::MAX } else { small + 4 * body.len() };
+        let Some(trips) = Loop { function, brackets, start: at, outer, constants, target }.count(self.pool, most_cost)
+        else {
+            return Ok(None);
+        };
+        if trips.unrolled_cost > GROWTH_LIMIT {
+            return Err(TooLarge(span));
+        }
+        Ok((is_forced || trips.unrolled_cost <= small.max(trips.cost)).then_some(trips.repeats))
+    }
+
+    fn repeat(&mut self, args: &mut [Value]) -> Result<(), TooLarge> {
+        let &mut Frame { kind, start, end, construct, .. } = self.frame();
+        let Kind::Unrolled { repeats_left } = kind else {
+            args[0] = construct;
+            for (phi, &next) in self.out.phis_after(construct).zip(&args[1..]) {
+                let source_phi = start + phi.index() - construct.index();
+                self.again |= self.map[source_phi] == phi && (next == phi || next == self.out.args(phi)[0]);
+            }
+            self.push(Op::Repeat, Type::VOID, args);
+            return Ok(());
+        };
+        self.walked += end - start;
+        if self.walked > 16 * GROWTH_LIMIT || self.out.insts.len() > self.source.insts.len() + 2 * GROWTH_LIMIT {
+            return Err(TooLarge(self.source.insts[start].span));
+        }
+        if repeats_left == 0 {
+            // The count was made by rules that the walk doesn't share, so what is left stays a loop.
+            self.reopen_as_loop(start, &args[1..]);
+            return Ok(());
+        }
+        self.frame().kind = Kind::Unrolled { repeats_left: repeats_left - 1 };
+        for (phi, &next) in (start + 1..).zip(&args[1..]) {
+            self.map[phi] = next;
+        }
+        self.go_to_region(start);
+        Ok(())
+    }
+
+    /// The loop's exits go on leaving the block of its unrolled iterations.
+    fn reopen_as_loop(&mut self, start: usize, first: &[Value]) {
+        let block = self.map[start];
+        self.open(start, Kind::Loop, Op::Loop(LoopHint::Keep), &[]);
+        self.map[start] = block;
+        self.start_loop(start, first);
+    }
+
+    fn fall_through(&mut self, args: &mut [Value]) {
+        if self.frame().kind == Kind::Switch {
+            args[0] = self.frame().construct;
+            self.push(Op::Fallthrough, Type::VOID, args);
+        } else {
+            for (phi, &given) in (self.at + 1..).zip(&args[1..]) {
+                self.map[phi] = given;
+            }
+            self.go_to_region(self.at);
+        }
+    }
+
+    fn exit(&mut self, args: &mut [Value]) {
+        let frame = args[0].index();
+        args[0] = self.frames[frame].construct;
+        let exit = self.push(Op::Exit, Type::VOID, args);
+        self.frames[frame].exits.push(exit);
+    }
+
+    /// Forgets the values and the facts of the region that has just ended.
+    fn leave_scope(&mut self, scope: usize, facts: usize) {
+        for value in self.scope.drain(scope..) {
+            self.notes[value.index()].visible = false;
+        }
+        self.forget_facts(facts);
+    }
+
+    pub(super) fn forget_facts(&mut self, kept: usize) {
+        for value in self.facts.drain(kept..) {
+            self.notes[value.index()].fact = None;
+        }
+    }
+
+    fn end_region(&mut self, at: usize) {
+        let &mut Frame { kind, construct, scope, facts, .. } = self.frame();
+        match kind {
+            Kind::If { other: Some(region) } => {
+                self.leave_scope(scope, facts);
+                self.push(Op::Else, Type::VOID, &[]);
+                let frame = self.frame();
+                (frame.kind, frame.first_exits) = (Kind::If { other: None }, frame.exits.len());
+                self.go_to_region(region);
+                self.assume(self.out.args(construct)[0], false);
+            }
+            Kind::Switch if self.source.insts[at].op != Op::End => {
+                self.leave_scope(scope, facts);
+                self.start_case(at);
+            }
+            _ => self.close(),
+        }
+    }
+
+    fn start_case(&mut self, at: usize) {
+        let previous = Value::at(self.out.insts.len() - 1);
+        self.push(self.source.insts[at].op, Type::VOID, self.source.args(Value::at(at)));
+        self.use_entry_values(at);
+        if self.out.inst(previous).op == Op::Fallthrough {
+            for (slot, phi) in (1..).zip(self.source.phis_after(Value::at(at))) {
+                let first = self.map[phi.index()];
+                let copy = self.push(Op::Phi, self.source.inst(phi).ty, &[first]);
+                if self.out.args(previous)[slot] != first {
+                    self.map[phi.index()] = copy;
+                }
+            }
+        }
+        self.go_to_region(at);
+    }
+
+    fn close(&mut self) {
+        let Some(mut frame) = self.frames.pop() else { return };
+        self.span = self.source.insts[frame.start].span;
+        let phis = self.source.phis_after(Value::at(frame.end));
+        self.at = frame.end + 1 + phis.len();
+        let is_block = matches!(frame.kind, Kind::Block | Kind::Unrolled { .. });
+        if is_block && self.settings.full {
+            self.flatten_early_exits(&mut frame);
+        }
+        let last = Value::at(self.out.insts.len() - 1);
+        if is_block && frame.exits.iter().all(|&exit| exit == last) {
+            self.blank(frame.construct);
+            if frame.exits.is_empty() {
+                return self.skip_region();
+            }
+            for (slot, phi) in (1..).zip(phis) {
+                self.map[phi.index()] = self.out.args(last)[slot];
+            }
+            return self.blank(last);
+        }
+        self.leave_scope(frame.scope, frame.facts);
+        if let Some(results) = self.flatten_if(&frame) {
+            return phis.zip(results).for_each(|(phi, result)| self.map[phi.index()] = result);
+        }
+        self.again |= frame.kind == Kind::Loop && self.out.inst(last).op != Op::Repeat;
+        self.push(Op::End, Type::VOID, &[]);
+        if frame.exits.is_empty() {
+            self.push(Op::Unreachable, Type::VOID, &[]);
+            return self.skip_region();
+        }
+        for (slot, phi) in (1..).zip(phis) {
+            let copy = self.push(Op::Phi, self.source.inst(phi).ty, &[]);
+            self.map[phi.index()] = self.only_value(&frame, slot).unwrap_or(copy);
+        }
+        self.learn_from_exits(&frame);
+    }
+
+    /// Passes over the rest of the current region, which cannot be reached.
+    fn skip_region(&mut self) {
+        self.at = self.frames.last().map_or(self.source.insts.len(), |frame| self.brackets[frame.region] as usize);
+    }
+
+    /// What a `Phi` after a construct is, if it needn't be one.
+    fn only_value(&self, frame: &Frame, slot: usize) -> Option<Value> {
+        let given = || frame.exits.iter().map(|&exit| self.out.args(exit)[slot]);
+        let mut defined = given().filter(|&value| !self.pool.is_undefined(value));
+        let Some(first) = defined.next() else { return given().next() };
+        if defined.all(|value| value == first) {
+            return self.is_visible(first).then_some(first);
+        }
+        let is_condition = given().eq([Value::TRUE, Value::FALSE]) && self.has_plain_arms(frame);
+        is_condition.then(|| self.out.args(frame.construct)[0])
+    }
+
+    /// Whether the frame is an `If` with one exit in each region.
+    pub(super) fn has_plain_arms(&self, frame: &Frame) -> bool {
+        matches!(frame.kind, Kind::If { .. }) && frame.exits.len() == 2 && frame.first_exits == 1
+    }
+
+    /// After an `If` that only one of its regions can leave, its condition is known.
+    fn learn_from_exits(&mut self, frame: &Frame) {
+        if matches!(frame.kind, Kind::If { .. }) {
+            let from_first = frame.first_exits;
+            if from_first == 0 || from_first == frame.exits.len() {
+                self.assume(self.out.args(frame.construct)[0], from_first != 0);
+            }
+        }
+    }
+}
+
+/// A loop without a hint is unrolled if it then costs no more than this, or than it did.
+fn small_loop_cost(target: Target) -> usize {
+    match target {
+        Target::Dxil => 100,
+        Target::Spirv => 24,
+    }
+}

@@ -1,0 +1,223 @@
+//! The rewriting walk: it folds, numbers values, forwards memory, prunes branches and unrolls, all as it copies.
+//!
+//! What it makes useless it leaves behind, some of it as blanks, so a sweep must follow.
+
+mod algebra;
+mod composite;
+mod control;
+mod flatten;
+mod logic;
+mod memory;
+mod numbering;
+
+use hlslc_interface::Target;
+use hlslc_ir::{Binary, Effect, Function, Op, Pool, Type, Value};
+use hlslc_source::Span;
+
+use crate::fold::{fold, is_foldable};
+use crate::pipeline::TooLarge;
+use crate::shape::mapped;
+use control::Frame;
+use memory::Memory;
+use numbering::Table;
+
+pub struct Settings<'a> {
+    pub target: Target,
+    /// Whether to go beyond what validity needs.
+    pub full: bool,
+    /// Treat every instruction as `precise`.
+    pub exact: bool,
+    /// The value of each global that never changes.
+    pub constants: &'a [Option<Value>],
+    /// Loops to unroll whatever their hints and sizes, in order.
+    pub forced_loops: &'a [Value],
+}
+
+/// What stands where an instruction of the copy has been taken back. It is pure and unused.
+const BLANK: Op = Op::Construct;
+
+/// Says whether another walk may find more to do.
+pub fn simplify(function: &mut Function, pool: &mut Pool, settings: &Settings) -> Result<bool, TooLarge> {
+    let count = function.insts.len();
+    let mut simplifier = Simplifier {
+        source: function,
+        brackets: function.brackets(),
+        map: vec![Value::NONE; count],
+        at: 0,
+        frames: Vec::new(),
+        out: function.without_body(),
+        notes: Vec::with_capacity(count),
+        scope: Vec::with_capacity(count),
+        facts: Vec::new(),
+        table: Table::new(count),
+        memory: Memory::default(),
+        pool,
+        settings,
+        span: function.span,
+        precise: false,
+        depth: 0,
+        walked: 0,
+        again: false,
+    };
+    simplifier.run()?;
+    let again = simplifier.again;
+    *function = simplifier.out;
+    Ok(again)
+}
+
+/// What is known about an instruction of the copy, at the point that the walk has reached.
+#[derive(Clone, Copy)]
+struct Note {
+    visible: bool,
+    /// The value of a condition inside a branch on it.
+    fact: Option<bool>,
+}
+
+struct Simplifier<'a> {
+    source: &'a Function,
+    brackets: Vec<u32>,
+    /// What each value of the source has become. For a construct, the position of its frame.
+    map: Vec<Value>,
+    /// The next instruction of the source.
+    at: usize,
+    frames: Vec<Frame>,
+    out: Function,
+    notes: Vec<Note>,
+    /// The visible instructions of the copy, in order.
+    scope: Vec<Value>,
+    /// The instructions that have a fact, in the order in which they got it.
+    facts: Vec<Value>,
+    table: Table,
+    memory: Memory,
+    pool: &'a mut Pool,
+    settings: &'a Settings<'a>,
+    span: Span,
+    precise: bool,
+    /// How many rewrites are waiting for the one in hand.
+    depth: u32,
+    /// How many instructions unrolling has walked again.
+    walked: usize,
+    again: bool,
+}
+
+/// Rewrites call each other, and a chain of definitions may be as long as the function.
+const DEEPEST_REWRITE: u32 = 24;
+
+impl Simplifier<'_> {
+    fn run(&mut self) -> Result<(), TooLarge> {
+        let source = self.source;
+        let mut args = Vec::new();
+        while let Some(inst) = source.insts.get(self.at) {
+            let at = self.at;
+            self.at += 1;
+            (self.span, self.precise) = (inst.span, inst.precise);
+            args.clear();
+            args.extend(source.args(Value::at(at)).iter().map(|&arg| mapped(&self.map, arg)));
+            if inst.op.effect() == Effect::Control {
+                self.control(at, inst, &mut args)?;
+            } else {
+                self.map[at] = self.make(inst.op, inst.ty, &args);
+                if inst.op == Op::Access && args[1].is_constant() && !source.args(Value::at(at))[1].is_constant() {
+                    self.again |= matches!(self.definition(self.out.pointer_root(args[0])), Some((Op::Variable, _)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends an instruction just as it is.
+    #[inline]
+    fn push(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
+        let value = self.out.push(op, ty, args, self.span, self.precise);
+        self.notes.push(Note { visible: true, fact: None });
+        self.scope.push(value);
+        value
+    }
+
+    /// The simplest value that is known to equal an operation, which is appended if need be.
+    fn make(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
+        match op.effect() {
+            Effect::Pure => {}
+            Effect::Read => return self.read(op, ty, args),
+            Effect::Write => return self.write(op, ty, args),
+            Effect::Convergent | Effect::Control => return self.push(op, ty, args),
+            Effect::Derivative if matches!(op, Op::Derivative(_)) && args[0].is_constant() => {
+                return self.pool.zero(ty);
+            }
+            Effect::ConstantRead | Effect::Derivative => return self.number(op, ty, args, 0),
+        }
+        if args.iter().all(|arg| arg.is_constant())
+            && is_foldable(op)
+            && let Some(constant) = fold(self.pool, op, ty, args)
+        {
+            return constant;
+        }
+        if self.depth < DEEPEST_REWRITE {
+            self.depth += 1;
+            let simpler = self.rewrite(op, ty, args);
+            self.depth -= 1;
+            if let Some(simpler) = simpler {
+                return simpler;
+            }
+        }
+        self.number(op, ty, args, 0)
+    }
+
+    fn rewrite(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
+        match op {
+            Op::Extract(index) => self.simplify_extract(index, ty, args[0]),
+            Op::ExtractDynamic => self.simplify_dynamic_extract(ty, args[0], args[1]),
+            Op::Construct | Op::Insert(_) | Op::Shuffle(_) => self.simplify_composite(op, ty, args),
+            Op::Select => self.simplify_select(ty, args[0], args[1], args[2]),
+            Op::Compare(compare) => self.simplify_compare(compare, ty, args[0], args[1]),
+            Op::Not => self.simplify_not(ty, args[0]),
+            Op::Binary(binary) => self.simplify_binary(binary, ty, args[0], args[1]),
+            Op::Negate => self.simplify_negate(ty, args[0]),
+            Op::Convert | Op::Bitcast => self.simplify_conversion(op, ty, args[0]),
+            Op::Math(_) | Op::VulkanMath(_) => self.simplify_math(op, ty, args),
+            Op::NonUniform => matches!(self.definition(args[0]), Some((Op::NonUniform, _))).then_some(args[0]),
+            // One spelling for each constant index lets equal pointers be found.
+            Op::Access if args[1].is_constant() && self.type_of(args[1]) != Type::U32 => {
+                let index = self.pool.u32(self.pool.as_bits(args[1]).unwrap_or(0) as u32);
+                Some(self.number(op, ty, &[args[0], index], 0))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
+        self.out.definition(value)
+    }
+
+    #[inline]
+    fn type_of(&self, value: Value) -> Type {
+        self.out.type_of(self.pool, value)
+    }
+
+    fn is_visible(&self, value: Value) -> bool {
+        value.is_constant() || self.notes[value.index()].visible
+    }
+
+    /// A condition, or its value if a branch around this point has settled it.
+    fn with_facts(&self, condition: Value) -> Value {
+        if condition.is_constant() {
+            condition
+        } else {
+            self.notes[condition.index()].fact.map_or(condition, Value::from_bool)
+        }
+    }
+
+    fn binary(&mut self, op: Binary, left: Value, right: Value) -> Value {
+        self.make(Op::Binary(op), self.type_of(left), &[left, right])
+    }
+
+    fn extract(&mut self, whole: Value, index: u32) -> Value {
+        self.make(Op::Extract(index), self.pool.types.part(self.type_of(whole), index), &[whole])
+    }
+
+    fn blank(&mut self, value: Value) {
+        let inst = &mut self.out.insts[value.index()];
+        (inst.op, inst.ty, inst.operands.count) = (BLANK, Type::VOID, 0);
+    }
+}

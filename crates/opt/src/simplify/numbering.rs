@@ -1,0 +1,73 @@
+//! Value numbering: finds an instruction of the copy that is the same as a new one.
+
+use std::hash::{Hash, Hasher};
+
+use hlslc_ir::{Op, Type, Value};
+use rustc_hash::FxHasher;
+
+use super::Simplifier;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    hash: u32,
+    /// One more than the instruction's position; zero if the slot is free.
+    entry: u32,
+}
+
+/// Holds the latest of each set of equal instructions. Leaving a region removes nothing: a lookup checks visibility.
+pub struct Table {
+    slots: Vec<Slot>,
+    used: usize,
+}
+
+impl Table {
+    pub fn new(instructions: usize) -> Table {
+        Table { slots: vec![Slot::default(); (instructions + 8).next_power_of_two()], used: 0 }
+    }
+
+    fn grow(&mut self) {
+        let larger = vec![Slot::default(); self.slots.len() * 4];
+        let mask = larger.len() - 1;
+        for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot.entry != 0) {
+            let mut at = slot.hash as usize & mask;
+            while self.slots[at].entry != 0 {
+                at = (at + 1) & mask;
+            }
+            self.slots[at] = slot;
+        }
+    }
+}
+
+impl Simplifier<'_> {
+    /// An equal instruction that is visible and stands at `earliest` or later, or else a new one.
+    pub(super) fn number(&mut self, op: Op, ty: Type, args: &[Value], earliest: u32) -> Value {
+        let mut hasher = FxHasher::default();
+        (op, ty).hash(&mut hasher);
+        args.iter().for_each(|arg| arg.hash(&mut hasher));
+        let hash = hasher.finish() as u32;
+        let mask = self.table.slots.len() - 1;
+        let mut at = hash as usize & mask;
+        loop {
+            let slot = self.table.slots[at];
+            if slot.entry == 0 {
+                self.table.used += 1;
+                break;
+            }
+            let known = Value::at(slot.entry as usize - 1);
+            if slot.hash == hash && self.out.definition(known) == Some((op, args)) && self.out.inst(known).ty == ty {
+                if self.notes[known.index()].visible && slot.entry > earliest {
+                    self.out.insts[known.index()].precise |= self.precise;
+                    return known;
+                }
+                break;
+            }
+            at = (at + 1) & mask;
+        }
+        let value = self.push(op, ty, args);
+        self.table.slots[at] = Slot { hash, entry: value.index() as u32 + 1 };
+        if self.table.used * 4 > self.table.slots.len() * 3 {
+            self.table.grow();
+        }
+        value
+    }
+}

@@ -1,0 +1,112 @@
+//! Replaces a `Phi` or a `Select` of a struct or an array with one for each part, so that parts fold and die alone.
+
+use hlslc_ir::{Builder, Function, Op, Pool, Type, TypeKind, Types, Value};
+
+use crate::shape::{holds_resource, mapped};
+
+/// A longer array is more likely to be indexed dynamically than taken apart.
+const LONGEST_ARRAY: u32 = 32;
+/// Nothing with more parts than this, at all depths, is split.
+const MOST_LEAVES: u32 = 4096;
+
+fn is_split(types: &Types, ty: Type) -> bool {
+    let is_candidate = ty.as_vector().is_none()
+        && match types.kind(ty) {
+            TypeKind::Struct(_) => true,
+            TypeKind::Array(element, length) => length <= LONGEST_ARRAY || holds_resource(types, element),
+            _ => false,
+        };
+    is_candidate && leaf_count(types, ty) <= MOST_LEAVES
+}
+
+fn leaf_count(types: &Types, ty: Type) -> u32 {
+    match types.kind(ty) {
+        TypeKind::Struct(id) => {
+            types.structure(id).members.iter().fold(0, |sum, member| sum.saturating_add(leaf_count(types, member.ty)))
+        }
+        TypeKind::Array(element, length) if length <= LONGEST_ARRAY || holds_resource(types, element) => {
+            length.saturating_mul(leaf_count(types, element).max(1))
+        }
+        _ => 1,
+    }
+}
+
+/// Says whether anything changed.
+pub fn split_phis(function: &mut Function, pool: &mut Pool) -> bool {
+    if !function.insts.iter().any(|inst| matches!(inst.op, Op::Phi | Op::Select) && is_split(&pool.types, inst.ty)) {
+        return false;
+    }
+    let mut out = Builder::new(pool, function.without_body());
+    let mut map: Vec<Value> = Vec::with_capacity(function.insts.len());
+    let mut entry_values = vec![Vec::new(); function.insts.len()];
+    let brackets = function.brackets();
+    while let Some(inst) = function.insts.get(map.len()) {
+        let value = Value::at(map.len());
+        let mut args: Vec<Value> = function.args(value).iter().map(|&arg| mapped(&map, arg)).collect();
+        (out.span, out.precise) = (inst.span, inst.precise);
+        match inst.op {
+            Op::Select if is_split(&out.pool.types, inst.ty) => {
+                let (a, b) = (leaves(&mut out, &args[1..2]), leaves(&mut out, &args[2..]));
+                let chosen: Vec<Value> = a.iter().zip(b).map(|(&a, b)| out.select(args[0], a, b)).collect();
+                map.push(assemble(&mut out, inst.ty, &mut chosen.into_iter()));
+                continue;
+            }
+            Op::Exit | Op::Repeat | Op::Fallthrough => {
+                let given = leaves(&mut out, &args.split_off(1));
+                args.extend(given);
+            }
+            // What the `Phi`s of a loop or a case start with must be taken apart before the construct opens.
+            Op::Loop(_) | Op::Switch(_) => {
+                let mut marker = value;
+                while function.inst(marker).op != Op::End {
+                    let first: Vec<_> =
+                        function.phis_after(marker).map(|p| mapped(&map, function.args(p)[0])).collect();
+                    entry_values[marker.index()] = leaves(&mut out, &first);
+                    marker = Value::at(brackets[marker.index()] as usize);
+                }
+            }
+            _ => {}
+        }
+        map.push(out.emit(inst.op, inst.ty, &args));
+        if matches!(inst.op, Op::Loop(_) | Op::Case { .. } | Op::End) {
+            let types: Vec<Type> = function.phis_after(value).map(|phi| function.inst(phi).ty).collect();
+            let (mut first, mut phis) = (entry_values[value.index()].iter().copied(), Vec::new());
+            types.iter().for_each(|&ty| add_phis(&mut out, ty, &mut first, &mut phis));
+            let mut phis = phis.into_iter();
+            map.extend(types.iter().map(|&ty| assemble(&mut out, ty, &mut phis)));
+        }
+    }
+    *function = out.function;
+    true
+}
+
+fn leaves(out: &mut Builder, values: &[Value]) -> Vec<Value> {
+    let mut found = Vec::new();
+    let mut pending: Vec<Value> = values.iter().rev().copied().collect();
+    while let Some(value) = pending.pop() {
+        if is_split(&out.pool.types, out.type_of(value)) {
+            pending.extend(out.parts(value).into_iter().rev());
+        } else {
+            found.push(value);
+        }
+    }
+    found
+}
+
+fn add_phis(out: &mut Builder, ty: Type, first: &mut impl Iterator<Item = Value>, phis: &mut Vec<Value>) {
+    if !is_split(&out.pool.types, ty) {
+        return phis.push(out.emit(Op::Phi, ty, first.next().as_slice()));
+    }
+    for index in 0..out.pool.types.part_count(ty).unwrap_or(0) {
+        add_phis(out, out.pool.types.part(ty, index), first, phis);
+    }
+}
+
+fn assemble(out: &mut Builder, ty: Type, leaves: &mut impl Iterator<Item = Value>) -> Value {
+    if !is_split(&out.pool.types, ty) {
+        return leaves.next().unwrap_or(Value::NONE);
+    }
+    let count = out.pool.types.part_count(ty).unwrap_or(0);
+    let parts: Vec<Value> = (0..count).map(|index| assemble(out, out.pool.types.part(ty, index), leaves)).collect();
+    out.construct(ty, &parts)
+}

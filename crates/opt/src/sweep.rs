@@ -1,0 +1,92 @@
+//! Removes the instructions, `Phi`s, components and constructs that nothing needs.
+
+use hlslc_ir::{Effect, Function, Op, Pool, RayQueryOp, Value};
+
+use crate::liveness::{ALL, Liveness};
+use crate::shape::end_of;
+
+/// Says whether a construct or a load from a variable went, which may leave more to do.
+pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
+    let masks = live_masks(function);
+    let brackets = function.brackets();
+    let mut out = function.without_body();
+    let mut map = vec![Value::NONE; function.insts.len()];
+    let mut uncovered = false;
+    let mut at = 0;
+    while let Some(inst) = function.insts.get(at) {
+        let (args, mask) = (function.args(Value::at(at)), masks[at]);
+        let is_structure = inst.op.is_terminator() || matches!(inst.op, Op::Else | Op::Case { .. } | Op::End);
+        if mask == 0 && !is_structure {
+            if inst.op.opens_construct() {
+                at = end_of(function, &brackets, at);
+                uncovered = true;
+            } else if inst.op == Op::Load {
+                uncovered |= matches!(function.definition(function.pointer_root(args[0])), Some((Op::Variable, _)));
+            }
+            at += 1;
+            continue;
+        }
+        // An operand that is gone gave only components that nothing needs.
+        let mut kept = |arg: Value| match arg.is_constant() {
+            true => arg,
+            false => map[arg.index()].present().unwrap_or_else(|| pool.undefined(function.inst(arg).ty)),
+        };
+        let start = out.operands.len();
+        match inst.op {
+            Op::Insert(lane) if inst.ty.lanes() > 1 && mask >> lane & 1 == 0 => {
+                map[at] = kept(args[0]);
+                at += 1;
+                continue;
+            }
+            Op::Exit | Op::Repeat | Op::Fallthrough => {
+                let marker = match inst.op {
+                    Op::Exit => masks.ends[args[0].index()] as usize,
+                    Op::Repeat => args[0].index(),
+                    _ => at + 1,
+                };
+                let given = args[1..].iter().zip(&masks.masks[marker + 1..]).filter(|&(_, &mask)| mask != 0);
+                out.operands.extend([&args[0]].into_iter().chain(given.map(|(arg, _)| arg)).map(|&arg| kept(arg)));
+            }
+            _ => out.operands.extend(args.iter().map(|&arg| kept(arg))),
+        }
+        let operands = hlslc_ir::Operands { start: start as u32, count: (out.operands.len() - start) as u32 };
+        map[at] = Value::at(out.insts.len());
+        out.insts.push(hlslc_ir::Inst { operands, ..*inst });
+        at += 1;
+    }
+    *function = out;
+    uncovered
+}
+
+struct Masks {
+    masks: Vec<u8>,
+    /// The `End` of each construct.
+    ends: Vec<u32>,
+}
+
+impl std::ops::Index<usize> for Masks {
+    type Output = u8;
+
+    fn index(&self, at: usize) -> &u8 {
+        &self.masks[at]
+    }
+}
+
+fn live_masks(function: &Function) -> Masks {
+    let mut liveness = Liveness::new(function, |_, op| match op {
+        Op::Return | Op::Parameter(_) => true,
+        Op::RayQuery(RayQueryOp::Allocate) => false,
+        _ => op.effect() == Effect::Write,
+    });
+    let mut ends = vec![0; function.insts.len()];
+    for at in (0..function.insts.len()).filter(|&at| function.insts[at].op == Op::End) {
+        let construct = Value::at(liveness.parents[at] as usize);
+        ends[construct.index()] = at as u32;
+        // A loop that never ends is kept for the back end to report.
+        if matches!(function.inst(construct).op, Op::Loop(_)) && !liveness.has_exit(construct) {
+            liveness.need(construct, ALL);
+        }
+    }
+    liveness.spread(|_, _| {});
+    Masks { masks: liveness.masks, ends }
+}

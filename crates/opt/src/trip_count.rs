@@ -1,0 +1,232 @@
+//! Counts a loop's iterations by running the part of it that depends only on constants.
+
+use hlslc_interface::Target;
+use hlslc_ir::{Binary, Function, Inst, Op, Pool, Value};
+
+use crate::fold::{fold, is_foldable};
+use crate::shape::{Values, constant_index, end_of, mapped};
+
+/// The most instructions that are run for one loop.
+const MOST_STEPS: usize = 1 << 23;
+
+pub struct Trips {
+    /// How many times the loop's `Repeat` can run.
+    pub repeats: u32,
+    /// The cost of the loop when it is unrolled, and as it is.
+    pub unrolled_cost: usize,
+    pub cost: usize,
+}
+
+pub struct Loop<'a> {
+    pub function: &'a Function,
+    pub brackets: &'a [u32],
+    pub start: usize,
+    /// What the values before the loop have become.
+    pub outer: &'a [Value],
+    /// The value of each global that never changes.
+    pub constants: &'a [Option<Value>],
+    pub target: Target,
+}
+
+/// Roughly how many of the target's instructions this one becomes.
+pub fn cost(inst: &Inst, target: Target) -> usize {
+    match (inst.op, target) {
+        (Op::Block | Op::End | Op::Else | Op::Variable | Op::Contents | Op::NonUniform | Op::Precise, _) => 0,
+        (Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Bitcast, Target::Dxil) => 0,
+        (_, Target::Dxil) => inst.ty.lanes().into(),
+        (_, Target::Spirv) => 1,
+    }
+}
+
+/// An instruction to run, and the cost of those just before it that can never be constants.
+struct Step {
+    at: u32,
+    cost_before: u32,
+}
+
+/// A construct inside the loop, while it is being run.
+struct Open {
+    reachable: bool,
+    /// The condition or the selector, if it is known.
+    choice: Option<Value>,
+    has_matching_case: bool,
+}
+
+struct Runner<'a> {
+    of: &'a Loop<'a>,
+    pool: &'a mut Pool,
+    /// For each instruction of the loop, its value if that is known. A pointer into a constant has the pointee.
+    known: Vec<Option<Value>>,
+    /// For each construct in the loop, the position of its `End`, and whether it has been left in this iteration.
+    ends: Vec<(u32, bool)>,
+    open: Vec<Open>,
+    reachable: bool,
+    /// Whether a constant has kept this iteration from leaving the loop.
+    held_in: bool,
+    cost: usize,
+}
+
+impl Loop<'_> {
+    /// Gives up once the unrolled loop costs more than `most_cost`.
+    pub fn count(&self, pool: &mut Pool, most_cost: usize) -> Option<Trips> {
+        let end = self.brackets[self.start] as usize;
+        let phis = self.function.phis_after(Value::at(self.start));
+        let first = |phi| Some(mapped(self.outer, self.function.args(phi)[0])).filter(|value| value.is_constant());
+        let mut counters: Vec<Option<Value>> = phis.map(first).collect();
+        if counters.iter().all(Option::is_none) {
+            return None;
+        }
+        let length = end - self.start;
+        let (known, ends, open) = (vec![None; length], vec![(0, false); length], Vec::new());
+        let mut runner = Runner { of: self, pool, known, ends, open, reachable: true, held_in: false, cost: 0 };
+        let steps = runner.find_steps(&counters, end);
+        for repeats in 0..(MOST_STEPS / steps.len()) as u32 {
+            runner.known[1..=counters.len()].copy_from_slice(&counters);
+            runner.held_in = false;
+            runner.reachable = true;
+            steps.iter().for_each(|step| runner.run(step));
+            if runner.cost > most_cost {
+                return None;
+            }
+            if !runner.reachable {
+                let cost = self.function.insts[self.start..end].iter().map(|inst| cost(inst, self.target)).sum();
+                return Some(Trips { repeats, unrolled_cost: runner.cost, cost });
+            }
+            let next: Vec<_> = self.function.args(Value::at(end - 1))[1..].iter().map(|&v| runner.value(v)).collect();
+            if !runner.held_in || next == counters {
+                return None;
+            }
+            counters = next;
+        }
+        None
+    }
+}
+
+impl Runner<'_> {
+    fn value(&self, value: Value) -> Option<Value> {
+        if !value.is_constant() && value.index() >= self.of.start {
+            return self.known[value.index() - self.of.start];
+        }
+        let value = Some(mapped(self.of.outer, value)).filter(|value| value.is_constant())?;
+        match self.pool.as_global(value) {
+            Some(global) => self.of.constants.get(global.index()).copied().flatten(),
+            None => Some(value),
+        }
+    }
+
+    /// Picks out the structure, and what may be a constant in some iteration.
+    fn find_steps(&mut self, counters: &[Option<Value>], end: usize) -> Vec<Step> {
+        let Loop { function, brackets, start, target, .. } = *self.of;
+        self.known[1..=counters.len()].copy_from_slice(counters);
+        let (mut steps, mut cost_before) = (Vec::new(), 0);
+        for at in start + 1 + counters.len()..end {
+            let (inst, args) = (&function.insts[at], function.args(Value::at(at)));
+            let mut known = args.iter().map(|&arg| self.value(arg).is_some());
+            let may_be_constant = match inst.op {
+                Op::Phi => args.is_empty(),
+                Op::Select | Op::Binary(Binary::And | Binary::Or) | Op::Construct | Op::Insert(_) => known.any(|k| k),
+                op => (is_foldable(op) || matches!(op, Op::Access | Op::Load)) && known.all(|known| known),
+            };
+            self.known[at - start] = may_be_constant.then_some(Value::NONE);
+            if inst.op.opens_construct() {
+                self.ends[at - start].0 = end_of(function, brackets, at) as u32;
+            }
+            if may_be_constant || inst.op.effect() == hlslc_ir::Effect::Control && inst.op != Op::Phi {
+                steps.push(Step { at: at as u32, cost_before: std::mem::take(&mut cost_before) });
+            } else {
+                cost_before += cost(inst, target) as u32;
+            }
+        }
+        steps
+    }
+
+    fn run(&mut self, step: &Step) {
+        let (function, at) = (self.of.function, step.at as usize);
+        let (inst, args) = (&function.insts[at], function.args(Value::at(at)));
+        if self.reachable {
+            self.cost += step.cost_before as usize;
+        }
+        match inst.op {
+            Op::Block | Op::Loop(_) | Op::If(_) | Op::Switch(_) => self.enter(at, inst.op, args),
+            Op::Else => self.reachable = self.open.last().is_some_and(|o| o.reachable && o.choice != Some(Value::TRUE)),
+            Op::Case { default } => {
+                let fits =
+                    |open: &Open| open.choice.is_none_or(|c| args.contains(&c) || default && !open.has_matching_case);
+                self.reachable |= self.open.last().is_some_and(|open| open.reachable && fits(open));
+            }
+            Op::End => {
+                self.open.pop();
+                self.reachable = self.ends[self.of.brackets[at] as usize - self.of.start].1;
+            }
+            Op::Exit if args[0].index() > self.of.start => self.exit(args),
+            Op::Exit | Op::Return | Op::Unreachable => {
+                self.held_in |= !self.reachable && inst.op != Op::Unreachable;
+                self.reachable = false;
+            }
+            Op::Repeat => self.reachable &= args[0].index() == self.of.start,
+            Op::Fallthrough | Op::Variable => {}
+            _ if !self.reachable => {}
+            _ => {
+                if inst.op != Op::Phi {
+                    self.known[at - self.of.start] = self.evaluate(inst, args);
+                }
+                if self.known[at - self.of.start].is_none() {
+                    self.cost += cost(inst, self.of.target);
+                }
+            }
+        }
+    }
+
+    fn enter(&mut self, at: usize, op: Op, args: &[Value]) {
+        let (function, brackets) = (self.of.function, self.of.brackets);
+        let choice = args.first().filter(|_| self.reachable).and_then(|&arg| self.value(arg));
+        let mut has_matching_case = false;
+        if let (Op::Switch(_), Some(choice)) = (op, choice) {
+            let mut case = at + 1;
+            while function.insts[case].op != Op::End {
+                has_matching_case |= function.args(Value::at(case)).contains(&choice);
+                case = brackets[case] as usize;
+            }
+        }
+        if self.reachable && choice.is_none() && op != Op::Block {
+            self.cost += 3;
+        }
+        self.ends[at - self.of.start].1 = false;
+        self.open.push(Open { reachable: self.reachable, choice, has_matching_case });
+        self.reachable &= !matches!(op, Op::Switch(_)) && choice.is_none_or(|choice| choice == Value::TRUE);
+    }
+
+    fn exit(&mut self, args: &[Value]) {
+        if !std::mem::take(&mut self.reachable) {
+            return;
+        }
+        let (end, was_left) = &mut self.ends[args[0].index() - self.of.start];
+        let (first_phi, is_first) = (*end as usize + 1 - self.of.start, !std::mem::replace(was_left, true));
+        for (phi, &given) in (first_phi..).zip(&args[1..]) {
+            self.known[phi] = self.value(given).filter(|&given| is_first || self.known[phi] == Some(given));
+        }
+    }
+
+    fn evaluate(&mut self, inst: &Inst, args: &[Value]) -> Option<Value> {
+        let operand = |index: usize| self.value(args[index]);
+        let either_is = |value| (operand(0) == Some(value) || operand(1) == Some(value)).then_some(value);
+        let decided = match inst.op {
+            Op::Select if operand(0) == Some(Value::TRUE) => return operand(1),
+            Op::Select if operand(0) == Some(Value::FALSE) => return operand(2),
+            Op::Load => return operand(0),
+            Op::Access => {
+                let (whole, index) = (operand(0)?, operand(1)?);
+                return self
+                    .pool
+                    .constant_part(whole, constant_index(self.pool, self.pool.constant_type(whole), index)?);
+            }
+            Op::Binary(Binary::And) => either_is(Value::FALSE),
+            Op::Binary(Binary::Or) => either_is(Value::TRUE),
+            _ => None,
+        };
+        decided.or_else(|| {
+            let args = args.iter().map(|&arg| self.value(arg)).collect::<Option<Values>>()?;
+            fold(self.pool, inst.op, inst.ty, &args)
+        })
+    }
+}
