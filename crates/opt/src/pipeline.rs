@@ -222,6 +222,6 @@ impl Optimizer<'_> {
     }
 
     fn check(&self, function: &Function) {
-        debug_assert!(function.insts.last().is_some_and(|inst| inst.op.is_terminator()));
+        debug_assert_eq!(hlslc_ir::verify_function(self.module, function), Ok(()));
     }
 }
