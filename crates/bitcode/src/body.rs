@@ -164,6 +164,27 @@ impl Body {
         self.instructions.len()
     }
 
+    /// Gives `visit` the type of every result and operand. It leaves out the instructions that take vectors apart or put
+    /// them together, and calls of functions for which `counts_call` is false.
+    pub fn visit_types(&self, module: &Module, counts_call: impl Fn(Value) -> bool, mut visit: impl FnMut(Type)) {
+        let (mut start, mut results) = (0, self.local_types[self.parameters as usize..].iter());
+        for instruction in &self.instructions {
+            let operands = &self.operands[std::mem::replace(&mut start, instruction.operands_end as usize)..start];
+            let mut values = operands.iter().filter_map(|operand| match *operand {
+                Relative(value) => Some(value),
+                _ => None,
+            });
+            let result = instruction.has_result.then(|| results.next()).flatten();
+            let counts = match instruction.code {
+                CALL => values.next().is_some_and(&counts_call),
+                code => code != EXTRACT_ELEMENT && code != INSERT_ELEMENT,
+            };
+            if counts {
+                values.map(|value| self.type_of(module, value)).chain(result.copied()).for_each(&mut visit);
+            }
+        }
+    }
+
     pub fn new_block(&mut self) -> Block {
         self.block_positions.push(u32::MAX);
         Block(self.block_positions.len() as u32 - 1)

@@ -53,6 +53,7 @@ pub(crate) enum Constant {
     Aggregate(Box<[Value]>),
     Data(Box<[u64]>),
     ElementAddress(Box<[Value]>),
+    Bitcast(Value),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -245,6 +246,11 @@ impl Module {
     /// A constant `getelementptr inbounds`. The first operand is a global variable and the rest are indices.
     pub fn element_address(&mut self, result: Type, operands: &[Value]) -> Value {
         self.constant(result, Constant::ElementAddress(operands.into()))
+    }
+
+    /// A constant pointer as one of another type.
+    pub fn bitcast(&mut self, pointer: Value, to: Type) -> Value {
+        self.constant(to, Constant::Bitcast(pointer))
     }
 
     pub fn add_variable(&mut self, variable: GlobalVariable) -> Value {

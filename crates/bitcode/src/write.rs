@@ -5,7 +5,7 @@
 use crate::body::{Operand, PHI, alignment_code};
 use crate::module::{Constant, MetadataItem};
 use crate::stream::{Stream, signed};
-use crate::{Attribute, AttributeTarget, Body, Linkage, Module, TypeKind, Value};
+use crate::{Attribute, AttributeTarget, Body, CastOp, Linkage, Module, TypeKind, Value};
 
 const MODULE_BLOCK: u32 = 8;
 const ATTRIBUTE_SET_BLOCK: u32 = 9;
@@ -166,6 +166,7 @@ impl Module {
         const INTEGER: u32 = 4;
         const FLOAT: u32 = 6;
         const AGGREGATE: u32 = 7;
+        const CAST: u32 = 11;
         const IN_BOUNDS_ADDRESS: u32 = 20;
         const DATA: u32 = 22;
         let mut current_type = None;
@@ -182,6 +183,9 @@ impl Module {
                     stream.record_with_tail(AGGREGATE, &[], elements.iter().map(|&element| self.number(element)));
                 }
                 Constant::Data(elements) => stream.record_with_tail(DATA, &[], elements.iter().copied()),
+                Constant::Bitcast(value) => {
+                    stream.record(CAST, &[CastOp::Bitcast as u32, self.type_of(*value).0, self.number(*value)]);
+                }
                 Constant::ElementAddress(operands) => {
                     stream.start_record(IN_BOUNDS_ADDRESS, 1 + 2 * operands.len());
                     stream.operand(self.pointee(self.type_of(operands[0])).0);

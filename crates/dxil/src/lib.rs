@@ -1,14 +1,71 @@
 //! The DXIL back end.
+//!
+//! [`compile`] optimises a module, rewrites it in DXIL's terms (`lower`), optimises it again, gives the resources that
+//! are left their registers (`bindings`), checks the validator's rules (`rules`), writes the bitcode (`write`) and puts
+//! the container together (`assemble`). Everything that the container says about the code comes from the final code.
 
+mod assemble;
+mod bindings;
+mod dependencies;
+mod flags;
+mod handles;
+mod layout;
+mod lower;
+mod operation;
 mod options;
+mod program;
+mod registers;
+mod rules;
+mod signature;
+mod stage;
+mod target;
+mod write;
 
-use hlslc_ir::Module;
+use hlslc_interface::Stage;
+use hlslc_ir::{Linkage, Module};
 use hlslc_source::{Diagnostics, Span};
 
+use layout::Layouts;
 pub use options::{Denormals, Options};
+use program::Program;
+use signature::Signatures;
 
 /// Compiles a module to a signed container, or reports why it cannot be.
-pub fn compile(_module: Module, _options: &Options, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
-    diagnostics.error(Span::NONE, "DXIL output is not supported");
-    None
+pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
+    let succeeded = |diagnostics: &Diagnostics| (!diagnostics.has_errors()).then_some(());
+    let model = module.profile.model;
+    if options.validator().0 < model.minor {
+        diagnostics.error(Span::NONE, format!("Shader Model {model} needs validator version 1.{}", model.minor));
+    }
+    let signatures: Vec<_> =
+        module.entry_points.iter().map(|entry| Signatures::new(&module, entry, options, diagnostics)).collect();
+    succeeded(diagnostics)?;
+
+    if module.profile.stage != Stage::Library {
+        // Outside a library, DXIL's functions can take neither vectors nor structs.
+        let kept = module.functions.iter_mut().filter(|function| function.linkage == Linkage::NoInline);
+        kept.for_each(|function| function.linkage = Linkage::Internal);
+    }
+    hlslc_opt::optimize(&mut module, &options.optimizer(), diagnostics);
+    succeeded(diagnostics)?;
+    hlslc_opt::check_resources(&module, diagnostics);
+    succeeded(diagnostics)?;
+
+    let mut layouts = Layouts::new(&module);
+    let routes = signatures.iter().flat_map(|signatures| signatures.routes.iter().copied()).collect();
+    lower::lower(&mut module, &routes, &mut layouts, diagnostics);
+    succeeded(diagnostics)?;
+    debug_assert_eq!(hlslc_ir::verify(&module), Ok(()));
+    hlslc_opt::clean_up(&mut module, &options.optimizer());
+    if handles::resolve(&mut module, diagnostics) {
+        hlslc_opt::clean_up(&mut module, &options.optimizer());
+    }
+    succeeded(diagnostics)?;
+
+    let program = Program::new(&module, options, signatures, &mut layouts, diagnostics);
+    rules::check(&program, diagnostics);
+    succeeded(diagnostics)?;
+    let written = write::write(&program, &mut layouts, diagnostics);
+    let container = assemble::container(&program, &written, diagnostics);
+    succeeded(diagnostics).map(|()| container.signed())
 }

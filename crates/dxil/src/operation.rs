@@ -76,7 +76,7 @@ pub struct Description {
     /// The result, then the parameters after the opcode, one letter each.
     ///
     /// `o` is the overload, `v` void, `b` i1, `c` i8, `i` i32, `h` half, `f` float and `H` a handle. The other capitals
-    /// are the `dx.types` structs: `R` ResRet, `C` CBufRet, `D` Dimensions, `P` SamplePos, `S` splitdouble, `K` i32c,
+    /// are the `dx.types` structs: `R` ResRet, `C` CBufRet, `D` Dimensions, `P` SamplePos, `S` splitdouble,
     /// `Q` fouri32, `V` four of the overload, `B` ResBind and `A` ResourceProperties.
     pub signature: &'static str,
     pub behaviour: Behaviour,
@@ -119,9 +119,7 @@ operations! {
     "isSpecialFloat" "bo" Pure 0 ANY: IsNan 8, IsInf 9, IsFinite 10, IsNormal 11;
     "unaryBits" "io" Pure 0 ANY: Countbits 31, FirstbitLo 32, FirstbitHi 33, FirstbitSHi 34;
     "binary" "ooo" Pure 0 ANY: FMax 35, FMin 36, IMax 37, IMin 38, UMax 39, UMin 40;
-    "binaryWithCarryOrBorrow" "Koo" Pure 0 ANY: UAddc 44;
     "tertiary" "oooo" Pure 0 ANY: FMad 46, Fma 47, IMad 48, UMad 49, Msad 50;
-    "quaternary" "ooooo" Pure 0 ANY: Bfi 53;
     "dot2" "ooooo" Pure 0 ANY: Dot2 54;
     "dot3" "ooooooo" Pure 0 ANY: Dot3 55;
     "dot4" "ooooooooo" Pure 0 ANY: Dot4 56;
@@ -272,6 +270,25 @@ impl Operation {
             || matches!(self, Operation::WaveGetLaneIndex | Operation::WaveGetLaneCount)
     }
 
+    pub fn changes_ray_query(self) -> bool {
+        (Operation::TraceRayInline as u16..=Operation::CommitProceduralPrimitiveHit as u16).contains(&(self as u16))
+    }
+
+    pub fn writes_feedback(self) -> bool {
+        self.describe().class.starts_with("writeSamplerFeedback")
+    }
+
+    /// The positions of the texel offsets that must be constants before Shader Model 6.7.
+    pub fn offset_operands(self) -> std::ops::Range<usize> {
+        use Operation::*;
+        match self {
+            TextureLoad => 5..8,
+            Sample | SampleBias | SampleLevel | SampleGrad | SampleCmp | SampleCmpLevelZero | SampleCmpLevel
+            | SampleCmpGrad | SampleCmpBias => 6..9,
+            _ => 0..0,
+        }
+    }
+
     pub fn uses_derivatives(self) -> bool {
         matches!(self.describe().behaviour, Behaviour::Gradient | Behaviour::Samples)
     }
@@ -280,7 +297,12 @@ impl Operation {
     pub fn model_when_linked(self) -> u8 {
         use Operation::*;
         match self {
-            RawBufferLoad | RawBufferStore | CreateHandleForLib | AnnotateHandle | CreateHandleFromBinding | QuadVote
+            RawBufferLoad
+            | RawBufferStore
+            | CreateHandleForLib
+            | AnnotateHandle
+            | CreateHandleFromBinding
+            | QuadVote
             | BarrierByMemoryType => 0,
             _ => self.describe().model,
         }

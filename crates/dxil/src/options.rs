@@ -1,5 +1,7 @@
 //! The settings that only Direct3D has.
 
+use hlslc_container::ValidatorVersion;
+use hlslc_interface::Target;
 use hlslc_source::Span;
 
 /// The default is what `dxc` does when given no flags.
@@ -29,8 +31,10 @@ pub struct Options {
     pub root_signature: Option<(String, Span)>,
     /// `-force-rootsig-ver`.
     pub root_signature_version: hlslc_rootsig::Version,
-    /// `-Qstrip_rootsignature`.
-    pub strip_root_signature: bool,
+    /// `-Gis`.
+    pub ieee_strict: bool,
+    /// An `[unroll]` that cannot be done is only a warning, as under `-HV 2016`.
+    pub lenient_unroll: bool,
 }
 
 /// What 32-bit float arithmetic does with denormal numbers.
@@ -39,4 +43,22 @@ pub enum Denormals {
     Any,
     Preserve,
     FlushToZero,
+}
+
+const NEWEST_VALIDATOR: u8 = 9;
+
+impl Options {
+    pub(crate) fn validator(&self) -> ValidatorVersion {
+        ValidatorVersion(self.validator_version.unwrap_or(NEWEST_VALIDATOR))
+    }
+
+    /// How the optimiser is run.
+    pub fn optimizer(&self) -> hlslc_opt::Options {
+        hlslc_opt::Options {
+            full: !self.disable_optimizations,
+            ieee_strict: self.ieee_strict,
+            lenient_unroll: self.lenient_unroll,
+            ..hlslc_opt::Options::new(Target::Dxil)
+        }
+    }
 }

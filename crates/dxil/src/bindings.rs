@@ -1,0 +1,341 @@
+//! The resources that the final code uses, with their registers.
+
+use hlslc_container::signature::ComponentType;
+use hlslc_interface::{Dimension, Normalization, RegisterClass, ResourceKind, Scalar, Stage, Writability};
+use hlslc_ir::{Global, GlobalId, Module, Resource, ResourceType, Type, TypeKind, Types};
+use hlslc_source::{Diagnostics, Span};
+use rustc_hash::FxHashMap;
+
+use crate::Options;
+use crate::layout::{Layouts, Rule};
+use crate::operation::Operation;
+use crate::registers::{Registers, UNBOUNDED, last_register};
+use crate::signature::component_type;
+use crate::target::{HandleSource, operations};
+
+/// The register or space of a library's resource that was given none.
+const UNASSIGNED: u32 = u32::MAX;
+
+/// All that DXIL says about a resource, other than where it is bound.
+#[derive(Clone, Copy, Debug)]
+pub struct Properties {
+    pub kind: ResourceKind,
+    pub element: Type,
+    pub normalization: Normalization,
+    pub sample_count: u32,
+    /// The stride of a structured buffer, or the size of a constant buffer.
+    pub bytes: u32,
+    /// Of a struct in a structured buffer; otherwise one.
+    pub alignment: u32,
+    pub globally_coherent: bool,
+    pub has_counter: bool,
+}
+
+impl Properties {
+    pub fn new(types: &Types, layouts: &mut Layouts, ResourceType { kind, element }: ResourceType) -> Properties {
+        let rule = if kind.is_structured() { Rule::Tight } else { Rule::Rows };
+        let is_aligned = kind.is_structured() && types.as_struct(element).is_some();
+        Properties {
+            kind,
+            element,
+            normalization: Normalization::None,
+            sample_count: 0,
+            bytes: layouts.size(types, rule, element, None),
+            alignment: if is_aligned { layouts.alignment(types, element) } else { 1 },
+            globally_coherent: false,
+            has_counter: false,
+        }
+    }
+
+    pub fn class(&self) -> RegisterClass {
+        self.kind.register_class()
+    }
+
+    pub fn is_ordered(&self) -> bool {
+        self.kind.writability() == Writability::RasterizerOrdered
+    }
+
+    pub fn is_raw_or_structured(&self) -> bool {
+        self.kind.is_structured() || matches!(self.kind, ResourceKind::ByteAddressBuffer(_))
+    }
+
+    /// DXIL's code for the kind.
+    pub fn kind_code(&self) -> u32 {
+        match (self.kind, self.kind.dimension()) {
+            (ResourceKind::Feedback { array, .. }, _) => 17 + u32::from(array),
+            (_, Some(Dimension::D1)) => 1,
+            (_, Some(Dimension::D2)) => 2,
+            (_, Some(Dimension::D2Multisampled)) => 3,
+            (_, Some(Dimension::D3)) => 4,
+            (_, Some(Dimension::Cube)) => 5,
+            (_, Some(Dimension::D1Array)) => 6,
+            (_, Some(Dimension::D2Array)) => 7,
+            (_, Some(Dimension::D2MultisampledArray)) => 8,
+            (_, Some(Dimension::CubeArray)) => 9,
+            (_, Some(Dimension::Buffer)) => 10,
+            (ResourceKind::ByteAddressBuffer(_), _) => 11,
+            (ResourceKind::ConstantBuffer, _) => 13,
+            (ResourceKind::Sampler | ResourceKind::ComparisonSampler, _) => 14,
+            (ResourceKind::TextureBuffer, _) => 15,
+            (ResourceKind::AccelerationStructure, _) => 16,
+            _ => 12,
+        }
+    }
+
+    /// The type of a texel's components. 64-bit ones are moved as pairs of words.
+    pub fn component(&self) -> ComponentType {
+        let scalar = self.element.as_vector().map_or(Scalar::U32, |(scalar, _)| scalar);
+        match (component_type(scalar), self.normalization) {
+            _ if self.kind == ResourceKind::AccelerationStructure => ComponentType::I32,
+            _ if scalar.bytes() == 8 => ComponentType::U32,
+            (ComponentType::F16, Normalization::Signed) => ComponentType::SnormF16,
+            (ComponentType::F16, Normalization::Unsigned) => ComponentType::UnormF16,
+            (ComponentType::F32, Normalization::Signed) => ComponentType::SnormF32,
+            (ComponentType::F32, Normalization::Unsigned) => ComponentType::UnormF32,
+            (component, _) => component,
+        }
+    }
+
+    /// The two words that `annotateHandle` takes.
+    pub fn annotation(&self) -> [u32; 2] {
+        let basic = self.kind_code()
+            | self.alignment.ilog2() << 8
+            | u32::from(self.kind.is_writable()) << 12
+            | u32::from(self.is_ordered()) << 13
+            | u32::from(self.globally_coherent) << 14
+            | u32::from(self.has_counter || self.kind == ResourceKind::ComparisonSampler) << 15;
+        let detail = match self.kind {
+            ResourceKind::Feedback { kind, .. } => kind as u32,
+            ResourceKind::Image(..) => {
+                self.component() as u32 | u32::from(self.element.lanes()) << 8 | (self.sample_count & 0xff) << 16
+            }
+            _ => self.bytes,
+        };
+        [basic, detail]
+    }
+
+    pub fn check(&self, model: u8) -> Result<(), String> {
+        const MOST_STRIDE: u32 = 2048;
+        const MOST_CONSTANTS: u32 = 65536;
+        let bytes = self.bytes;
+        Err(match self.kind {
+            ResourceKind::SampledImage(_) | ResourceKind::SubpassInput { .. } => {
+                "this kind of resource is only available when compiling to SPIR-V".into()
+            }
+            ResourceKind::Image(..) if bytes > 16 => "a texel must fit in four 32-bit words".into(),
+            ResourceKind::Image(dimension, _)
+                if dimension.is_multisampled() && self.kind.is_writable() && model < 7 =>
+            {
+                "a writable multisampled texture needs Shader Model 6.7".into()
+            }
+            ResourceKind::ConstantBuffer if bytes > MOST_CONSTANTS => {
+                format!("this constant buffer has {bytes} bytes, and the most is {MOST_CONSTANTS}")
+            }
+            kind if kind.is_structured() && bytes > MOST_STRIDE => {
+                format!("an element of this structured buffer has {bytes} bytes, and the most is {MOST_STRIDE}")
+            }
+            _ if self.has_counter && self.globally_coherent => {
+                "a buffer with a counter cannot be 'globallycoherent'".into()
+            }
+            _ => return Ok(()),
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Bound {
+    pub name: String,
+    pub span: Span,
+    pub properties: Properties,
+    /// Its position among the resources of its class.
+    pub id: u32,
+    pub space: u32,
+    pub first: u32,
+    pub count: u32,
+    pub is_array: bool,
+    pub has_64_bit_atomics: bool,
+}
+
+impl Bound {
+    pub fn last(&self) -> u32 {
+        last_register(self.first, self.count)
+    }
+
+    /// The last register, of a resource whose source gives its first.
+    fn last_claimed(&self) -> u32 {
+        if self.count == UNBOUNDED { u32::MAX } else { self.first.saturating_add(self.count - 1) }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    counter: bool,
+    atomics_64: bool,
+}
+
+fn usage(module: &Module) -> FxHashMap<GlobalId, Usage> {
+    let mut usage: FxHashMap<GlobalId, Usage> = FxHashMap::default();
+    for function in &module.functions {
+        for (value, operation, args) in operations(function) {
+            let is_atomic = matches!(operation, Operation::AtomicBinOp | Operation::AtomicCompareExchange);
+            let handle = match operation {
+                Operation::CreateHandle => value,
+                _ if is_atomic || operation == Operation::BufferUpdateCounter => args[0],
+                _ => continue,
+            };
+            if let Some(HandleSource::Global(id)) = HandleSource::of_handle(function, &module.pool, handle) {
+                let usage = usage.entry(id).or_default();
+                usage.counter |= operation == Operation::BufferUpdateCounter;
+                usage.atomics_64 |= is_atomic && function.inst(value).ty == Type::U64;
+            }
+        }
+    }
+    usage
+}
+
+fn register_count(types: &Types, ty: Type) -> u32 {
+    match types.kind(ty) {
+        TypeKind::Array(element, length) => length.max(1).saturating_mul(register_count(types, element)),
+        TypeKind::UnboundedArray(_) => UNBOUNDED,
+        _ => 1,
+    }
+}
+
+fn declare(
+    module: &Module,
+    layouts: &mut Layouts,
+    global: &Global,
+    resource: &Resource,
+    usage: Usage,
+) -> Option<Bound> {
+    let types = &module.pool.types;
+    let resource_type = types.as_resource(types.innermost(global.ty))?;
+    let mut properties = Properties {
+        normalization: resource.normalization,
+        sample_count: resource.sample_count,
+        globally_coherent: resource.binding.globally_coherent && resource_type.kind.is_writable(),
+        has_counter: usage.counter,
+        ..Properties::new(types, layouts, resource_type)
+    };
+    if properties.kind == ResourceKind::TextureBuffer {
+        properties.bytes = 0;
+    }
+    let register = resource.binding.registers.first();
+    let first = register.and_then(|register| register.slot).map(|(_, number)| number);
+    let has_default_space = first.is_some() || is_globals(global);
+    let is_array = types.as_resource(global.ty).is_none();
+    Some(Bound {
+        name: global.name.clone(),
+        span: global.span,
+        properties,
+        id: 0,
+        space: register.and_then(|register| register.space).unwrap_or(if has_default_space { 0 } else { UNASSIGNED }),
+        first: first.unwrap_or(UNASSIGNED),
+        count: register_count(types, global.ty),
+        is_array,
+        // The validator does not trace a library's handle back to an array.
+        has_64_bit_atomics: usage.atomics_64 && !(is_array && module.profile.stage == Stage::Library),
+    })
+}
+
+fn is_globals(global: &Global) -> bool {
+    global.name == "$Globals"
+}
+
+/// The order in which containers list the classes.
+const CLASS_ORDER: [RegisterClass; 4] = [
+    RegisterClass::ConstantBuffer,
+    RegisterClass::Sampler,
+    RegisterClass::ShaderResource,
+    RegisterClass::UnorderedAccess,
+];
+
+#[derive(Default)]
+pub struct Bindings {
+    /// Constant buffers, then samplers, read-only views and unordered views.
+    pub list: Vec<Bound>,
+    positions: FxHashMap<GlobalId, usize>,
+}
+
+impl Bindings {
+    pub fn new(module: &Module, options: &Options, layouts: &mut Layouts, diagnostics: &mut Diagnostics) -> Bindings {
+        let usage = usage(module);
+        let wanted =
+            module.resources().filter(|(id, ..)| options.legacy_resource_reservation || usage.contains_key(id));
+        let declare = |(id, global, resource)| {
+            Some((id, declare(module, layouts, global, resource, usage.get(&id).copied().unwrap_or_default())?))
+        };
+        let mut declared: Vec<(GlobalId, Bound)> = wanted.filter_map(declare).collect();
+        // DXC makes `$Globals` before it reads any declaration, and turns texture buffers into views after all of them.
+        declared.sort_by_key(|(id, it)| {
+            (!is_globals(module.global(*id)), it.properties.kind == ResourceKind::TextureBuffer)
+        });
+        let automatic_space = options.auto_binding_space.or((module.profile.stage != Stage::Library).then_some(0));
+
+        let mut bindings = Bindings::default();
+        for class in CLASS_ORDER {
+            let in_class = declared.iter().filter(|(_, bound)| bound.properties.class() == class);
+            let (used, unused): (Vec<_>, Vec<_>) = in_class.partition(|(id, _)| usage.contains_key(id));
+            let start = bindings.list.len();
+            for (id, (global, bound)) in (0..).zip(used) {
+                if let Err(message) = bound.properties.check(module.profile.model.minor) {
+                    diagnostics.error(bound.span, message);
+                }
+                bindings.positions.insert(*global, bindings.list.len());
+                bindings.list.push(Bound { id, ..bound.clone() });
+            }
+            let reserved = unused.iter().map(|(_, bound)| bound);
+            assign_registers(&mut bindings.list[start..], reserved, automatic_space, diagnostics);
+        }
+        bindings
+    }
+
+    /// The position in the list of a resource that the code uses.
+    pub fn position(&self, id: GlobalId) -> usize {
+        self.positions[&id]
+    }
+
+    pub fn of(&self, id: GlobalId) -> &Bound {
+        &self.list[self.position(id)]
+    }
+
+    pub fn in_class(&self, class: RegisterClass) -> impl Iterator<Item = (usize, &Bound)> {
+        self.list.iter().enumerate().filter(move |(_, bound)| bound.properties.class() == class)
+    }
+}
+
+fn assign_registers<'a>(
+    resources: &mut [Bound],
+    reserved: impl Iterator<Item = &'a Bound>,
+    automatic_space: Option<u32>,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut registers = Registers::default();
+    for (index, bound) in resources.iter().enumerate().filter(|(_, bound)| bound.first != UNASSIGNED) {
+        // A library's resources may overlap, because each shader in it uses only some of them.
+        let taken = registers.take(bound.space, bound.first, bound.last_claimed(), index);
+        if let (Err(other), Some(_)) = (taken, automatic_space) {
+            let (other, letter) = (&resources[other], bound.properties.class().letter());
+            let message = format!(
+                "'{}' at {letter}{} overlaps '{}' at {letter}{} in space {}",
+                bound.name, bound.first, other.name, other.first, bound.space
+            );
+            diagnostics.error(bound.span, message);
+        }
+    }
+    let Some(automatic_space) = automatic_space else { return };
+    for bound in reserved.filter(|bound| bound.first != UNASSIGNED) {
+        registers.reserve(bound.space, bound.first, bound.last_claimed(), usize::MAX);
+    }
+    for (index, bound) in resources.iter_mut().enumerate().filter(|(_, bound)| bound.first == UNASSIGNED) {
+        if bound.space == UNASSIGNED {
+            bound.space = automatic_space;
+        }
+        match registers.allocate(bound.space, bound.count, index) {
+            Some(first) => bound.first = first,
+            None => {
+                diagnostics.error(bound.span, format!("space {} has no room left for '{}'", bound.space, bound.name))
+            }
+        }
+    }
+}

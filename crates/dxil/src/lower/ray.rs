@@ -1,0 +1,121 @@
+//! Ray tracing, and the other operations that take a payload.
+
+use hlslc_ir::{RayProperty, RayQueryOp, Type, TypeKind, Value};
+use smallvec::{SmallVec, smallvec};
+
+use super::place::Base;
+use super::{Leaves, Lowering};
+use crate::operation::Operation;
+
+/// The operation that asks a ray-tracing stage for a property.
+fn stage_operation(property: RayProperty) -> Option<Operation> {
+    use Operation::*;
+    Some(match property {
+        RayProperty::DispatchIndex => DispatchRaysIndex,
+        RayProperty::DispatchDimensions => DispatchRaysDimensions,
+        RayProperty::WorldOrigin => WorldRayOrigin,
+        RayProperty::WorldDirection => WorldRayDirection,
+        RayProperty::ObjectOrigin => ObjectRayOrigin,
+        RayProperty::ObjectDirection => ObjectRayDirection,
+        RayProperty::MinDistance => RayTMin,
+        RayProperty::Distance => RayTCurrent,
+        RayProperty::Flags => RayFlags,
+        RayProperty::InstanceIndex => InstanceIndex,
+        RayProperty::InstanceId => InstanceId,
+        RayProperty::GeometryIndex => GeometryIndex,
+        RayProperty::PrimitiveIndex => PrimitiveIndex,
+        RayProperty::HitKind => HitKind,
+        RayProperty::ObjectToWorld => ObjectToWorld,
+        RayProperty::WorldToObject => WorldToObject,
+        _ => return None,
+    })
+}
+
+/// The operations that ask a query for a property of the candidate, and of the committed hit.
+fn query_operations(property: RayProperty) -> Option<[Operation; 2]> {
+    use Operation::*;
+    Some(match property {
+        RayProperty::WorldOrigin => [QueryWorldRayOrigin; 2],
+        RayProperty::WorldDirection => [QueryWorldRayDirection; 2],
+        RayProperty::MinDistance => [QueryRayTMin; 2],
+        RayProperty::Flags => [QueryRayFlags; 2],
+        RayProperty::ProceduralNonOpaque => [CandidateProceduralPrimitiveNonOpaque; 2],
+        RayProperty::ObjectOrigin => [CandidateObjectRayOrigin, CommittedObjectRayOrigin],
+        RayProperty::ObjectDirection => [CandidateObjectRayDirection, CommittedObjectRayDirection],
+        RayProperty::Distance => [CandidateTriangleRayT, CommittedRayT],
+        RayProperty::InstanceIndex => [CandidateInstanceIndex, CommittedInstanceIndex],
+        RayProperty::InstanceId => [CandidateInstanceId, CommittedInstanceId],
+        RayProperty::GeometryIndex => [CandidateGeometryIndex, CommittedGeometryIndex],
+        RayProperty::PrimitiveIndex => [CandidatePrimitiveIndex, CommittedPrimitiveIndex],
+        RayProperty::ObjectToWorld => [CandidateObjectToWorld, CommittedObjectToWorld],
+        RayProperty::WorldToObject => [CandidateWorldToObject, CommittedWorldToObject],
+        RayProperty::Status => [CandidateType, CommittedStatus],
+        RayProperty::HitGroupOffset => [CandidateInstanceContribution, CommittedInstanceContribution],
+        RayProperty::Barycentrics => [CandidateTriangleBarycentrics, CommittedTriangleBarycentrics],
+        RayProperty::FrontFace => [CandidateTriangleFrontFace, CommittedTriangleFrontFace],
+        RayProperty::DispatchIndex | RayProperty::DispatchDimensions | RayProperty::HitKind => return None,
+    })
+}
+
+impl Lowering<'_, '_> {
+    /// The leaves of some operands, with a handle for each resource.
+    fn flat_operands(&mut self, args: &[Value]) -> SmallVec<[Value; 16]> {
+        let operands = args.iter().flat_map(|&arg| match self.out.pool.types.as_resource(self.source_type(arg)) {
+            Some(_) => smallvec![self.handle(arg)],
+            None => self.get(arg),
+        });
+        operands.collect()
+    }
+
+    /// The last operand points to the payload.
+    pub fn call_with_payload(&mut self, operation: Operation, ty: Type, args: &[Value]) -> Leaves {
+        let (others, payload) = (&args[..args.len() - 1], self.place(args[args.len() - 1]));
+        let (Base::Host { pointer, .. }, TypeKind::Struct(_)) = (payload.base, self.out.pool.types.kind(payload.ty))
+        else {
+            return self.refuse(ty, "a payload must be a struct");
+        };
+        let mut operands = self.flat_operands(others);
+        operands.push(pointer);
+        smallvec![self.call(operation, ty, &operands)]
+    }
+
+    /// Asks for each component in turn. DXIL's matrices have three rows, and so are the IR's transposed.
+    fn ask(&mut self, operation: Option<Operation>, ty: Type, query: &[Value]) -> Leaves {
+        let (Some(operation), Some(scalar)) = (operation, self.out.pool.types.scalar_of(ty)) else {
+            return self.refuse(ty, "this property of a ray is not available here");
+        };
+        let components = (0..self.leaf_count(ty)).map(|leaf| {
+            let mut args = Leaves::from_slice(query);
+            match self.out.pool.types.kind(ty) {
+                TypeKind::Matrix { .. } => args.extend([leaf % 3, leaf / 3].map(|index| self.u32(index))),
+                TypeKind::Vector(..) => args.push(self.u32(leaf)),
+                _ => {}
+            }
+            self.call(operation, Type::scalar(scalar), &args)
+        });
+        components.collect()
+    }
+
+    pub fn ray_property(&mut self, property: RayProperty, ty: Type) -> Leaves {
+        self.ask(stage_operation(property), ty, &[])
+    }
+
+    pub fn ray_query(&mut self, op: RayQueryOp, ty: Type, args: &[Value]) -> Leaves {
+        let operands = self.flat_operands(args);
+        match op {
+            RayQueryOp::Allocate => {
+                let flags = if let TypeKind::RayQuery(flags) = self.out.pool.types.kind(ty) { flags } else { 0 };
+                let flags = self.u32(flags);
+                smallvec![self.call(Operation::AllocateRayQuery, Type::U32, &[flags])]
+            }
+            RayQueryOp::Trace => self.call_void(Operation::TraceRayInline, &operands),
+            RayQueryOp::Proceed => smallvec![self.call(Operation::Proceed, Type::BOOL, &operands)],
+            RayQueryOp::Abort => self.call_void(Operation::Abort, &operands),
+            RayQueryOp::CommitTriangle => self.call_void(Operation::CommitNonOpaqueTriangleHit, &operands),
+            RayQueryOp::CommitProcedural => self.call_void(Operation::CommitProceduralPrimitiveHit, &operands),
+            RayQueryOp::Get { property, committed } => {
+                self.ask(query_operations(property).map(|pair| pair[usize::from(committed)]), ty, &operands)
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! How DXIL operations are written in the IR.
+//!
+//! An operation's operands are those of its `dx.op` function, less the opcode. `i8` operands are `U32` constants, an
+//! unused operand is [`Value::NONE`], and a struct result is a tuple. The one exception is `CreateHandle`, which stands
+//! for every way of making a handle and takes a [`HandleSource`] and an index.
+
+use hlslc_ir::{Effect, Function, GlobalId, Op, Pool, TargetOp, Value};
+
+use crate::operation::{Behaviour, Operation};
+
+impl Operation {
+    pub fn effect(self) -> Effect {
+        match self.describe().behaviour {
+            Behaviour::Pure => Effect::Pure,
+            Behaviour::Fixed => Effect::ConstantRead,
+            Behaviour::Reads => Effect::Read,
+            Behaviour::Writes | Behaviour::Barrier | Behaviour::Exits => Effect::Write,
+            Behaviour::Gradient | Behaviour::Samples => Effect::Derivative,
+            Behaviour::Wave => Effect::Convergent,
+        }
+    }
+
+    pub fn to_op(self, effect: Effect) -> Op {
+        Op::Target(TargetOp { code: self as u16, detail: 0, effect })
+    }
+
+    pub fn of(op: Op) -> Option<Operation> {
+        if let Op::Target(target) = op { Operation::from_code(target.code) } else { None }
+    }
+}
+
+/// Every DXIL operation in a function, with its value and operands.
+pub fn operations(function: &Function) -> impl Iterator<Item = (Value, Operation, &[Value])> {
+    function.values().filter_map(|value| Some((value, Operation::of(function.inst(value).op)?, function.args(value))))
+}
+
+/// Where a resource comes from. It travels through the code as a `U32`, beside its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HandleSource {
+    Global(GlobalId),
+    Heap { globally_coherent: bool },
+}
+
+impl HandleSource {
+    pub fn to_value(self, pool: &mut Pool) -> Value {
+        pool.u32(match self {
+            HandleSource::Heap { globally_coherent } => globally_coherent.into(),
+            HandleSource::Global(id) => id.0 + 2,
+        })
+    }
+
+    /// `None` unless the value is a constant.
+    pub fn from_value(pool: &Pool, value: Value) -> Option<HandleSource> {
+        Some(match pool.as_bits(value)? as u32 {
+            code @ (0 | 1) => HandleSource::Heap { globally_coherent: code == 1 },
+            code => HandleSource::Global(GlobalId(code - 2)),
+        })
+    }
+
+    /// The source of a handle, once it has been resolved.
+    pub fn of_handle(function: &Function, pool: &Pool, handle: Value) -> Option<HandleSource> {
+        HandleSource::from_value(pool, *function.definition(handle)?.1.first()?)
+    }
+}
+
+/// The bits of `Barrier`'s operand.
+pub mod barrier {
+    pub const SYNC: u32 = 1;
+    pub const DEVICE_FENCE: u32 = 2;
+    pub const GROUP_SHARED_FENCE: u32 = 8;
+}
+
+/// Whether a barrier involves the thread group, and so needs a stage that has one.
+pub fn barrier_needs_group(pool: &Pool, operation: Operation, args: &[Value]) -> bool {
+    const GROUP_SHARED_MEMORY: u64 = 2;
+    const ALL_MEMORY: u64 = 15;
+    const GROUP_SYNC_OR_SCOPE: u64 = 3;
+    let bits = |index: usize| pool.as_bits(args[index]).unwrap_or(0);
+    match operation {
+        Operation::Barrier => bits(0) != u64::from(barrier::DEVICE_FENCE),
+        Operation::BarrierByMemoryType if bits(0) != ALL_MEMORY && bits(0) & GROUP_SHARED_MEMORY != 0 => true,
+        Operation::BarrierByMemoryType | Operation::BarrierByMemoryHandle => bits(1) & GROUP_SYNC_OR_SCOPE != 0,
+        _ => false,
+    }
+}

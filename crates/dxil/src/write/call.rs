@@ -1,0 +1,151 @@
+//! Declares and calls the `dx.op` functions.
+
+use hlslc_bitcode as llvm;
+use hlslc_bitcode::{Attribute, AttributeTarget, Type};
+use hlslc_ir::Value;
+use smallvec::SmallVec;
+
+use super::Writer;
+use super::function::{Emitted, FunctionWriter};
+use super::types::scalar_type;
+use crate::layout::ROW_BYTES;
+use crate::operation::{Behaviour, Operation};
+
+/// The letters of a signature that depend on the overload.
+const OVERLOADED: [char; 4] = ['o', 'R', 'C', 'V'];
+
+impl Writer<'_> {
+    fn overload_name(&self, overload: Type) -> String {
+        match self.llvm.kind(self.llvm.pointee(overload)) {
+            llvm::TypeKind::Integer { bits } => format!("i{bits}"),
+            llvm::TypeKind::Float { bits } => format!("f{bits}"),
+            llvm::TypeKind::Struct { name: Some(name), .. } => name.to_string(),
+            _ => String::new(),
+        }
+    }
+
+    /// The type for one letter of an operation's signature.
+    pub fn letter_type(&mut self, letter: char, overload: Type) -> Type {
+        let name = |this: &Self, prefix: &str| format!("dx.types.{prefix}{}", this.overload_name(overload));
+        match letter {
+            'o' => overload,
+            'v' => Type::VOID,
+            'b' => Type::I1,
+            'c' => Type::I8,
+            'i' => Type::I32,
+            'h' => Type::F16,
+            'f' => Type::F32,
+            'H' => self.handle_type(),
+            'R' => self.named_struct(&name(self, "ResRet."), &[overload, overload, overload, overload, Type::I32]),
+            'C' => match overload {
+                Type::I64 | Type::F64 => self.named_struct(&name(self, "CBufRet."), &[overload; 2]),
+                Type::I16 | Type::F16 if self.module.native_16bit_types => {
+                    self.named_struct(&(name(self, "CBufRet.") + ".8"), &[overload; 8])
+                }
+                _ => self.named_struct(&name(self, "CBufRet."), &[overload; 4]),
+            },
+            'V' => self.named_struct(&name(self, "four"), &[overload; 4]),
+            'Q' => self.named_struct("dx.types.fouri32", &[Type::I32; 4]),
+            'D' => self.named_struct("dx.types.Dimensions", &[Type::I32; 4]),
+            'P' => self.named_struct("dx.types.SamplePos", &[Type::F32; 2]),
+            'S' => self.named_struct("dx.types.splitdouble", &[Type::I32; 2]),
+            'B' => self.named_struct("dx.types.ResBind", &[Type::I32, Type::I32, Type::I32, Type::I8]),
+            'A' => self.named_struct("dx.types.ResourceProperties", &[Type::I32; 2]),
+            _ => panic!("'{letter}' names no type"),
+        }
+    }
+
+    fn declare_operation(&mut self, operation: Operation, overload: Type) -> llvm::Value {
+        let description = operation.describe();
+        let is_overloaded = description.signature.contains(OVERLOADED);
+        let key = (description.class, if is_overloaded { overload } else { Type::VOID });
+        if let Some(&function) = self.operations.get(&key) {
+            return function;
+        }
+        let mut types: Vec<_> =
+            description.signature.chars().map(|letter| self.letter_type(letter, overload)).collect();
+        let result = std::mem::replace(&mut types[0], Type::I32);
+        let signature = self.llvm.function_type(result, &types);
+        let attributes: &[_] = match description.behaviour {
+            Behaviour::Pure | Behaviour::Gradient => &[Attribute::NoUnwind, Attribute::ReadNone],
+            Behaviour::Fixed | Behaviour::Reads | Behaviour::Samples => &[Attribute::NoUnwind, Attribute::ReadOnly],
+            Behaviour::Writes | Behaviour::Wave => &[Attribute::NoUnwind],
+            Behaviour::Barrier => &[Attribute::NoDuplicate, Attribute::NoUnwind],
+            Behaviour::Exits => &[Attribute::NoReturn, Attribute::NoUnwind],
+        };
+        let attributes = self.llvm.attributes(&[(AttributeTarget::Function, attributes)]);
+        let suffix = if is_overloaded { format!(".{}", self.overload_name(overload)) } else { String::new() };
+        let name = format!("dx.op.{}{suffix}", description.class);
+        let function = self.llvm.declare(name, signature, llvm::Linkage::External, attributes);
+        self.operations.insert(key, function);
+        function
+    }
+}
+
+impl FunctionWriter<'_, '_> {
+    pub fn call(&mut self, operation: Operation, overload: Type, operands: &[llvm::Value]) -> llvm::Value {
+        let function = self.writer.declare_operation(operation, overload);
+        let mut args: SmallVec<[llvm::Value; 20]> = SmallVec::new();
+        args.push(self.writer.i32(operation as u32));
+        args.extend_from_slice(operands);
+        let result = self.body.call(&self.writer.llvm, function, &args);
+        let is_reduced = !self.writer.module.native_16bit_types && matches!(overload, Type::F16 | Type::I16);
+        if self.precise && !is_reduced && matches!(overload, Type::F16 | Type::F32 | Type::F64) {
+            let llvm = &mut self.writer.llvm;
+            let yes = llvm.metadata_scalar(Type::I32, 1);
+            self.body.attach(llvm.metadata_kind("dx.precise"), llvm.metadata_node(&[yes]));
+        }
+        result
+    }
+
+    /// The overload is the type of the first operand that has it or, failing that, of the result or its fields.
+    fn overload(&mut self, value: Value, operation: Operation, args: &[Value]) -> Type {
+        let mut typed = operation.describe().signature[1..].chars().zip(args);
+        let example = typed.find(|&(letter, &arg)| letter == 'o' && arg != Value::NONE).map_or(value, |(_, &arg)| arg);
+        let ty = self.type_of(example);
+        match self.pool.types.as_struct(ty) {
+            Some(tuple) => tuple.members[0].ty.as_scalar().map_or(Type::VOID, scalar_type),
+            None => self.writer.value_type(ty),
+        }
+    }
+
+    fn is_past_the_end(&mut self, handle: Value, row: Value) -> bool {
+        let is_past = |row: u64, bytes: u32| row >= bytes.div_ceil(ROW_BYTES).into();
+        self.pool.as_bits(row).is_some_and(|row| is_past(row, self.properties(handle).bytes))
+    }
+
+    pub fn operation(&mut self, value: Value, operation: Operation, args: &[Value]) -> Emitted {
+        match operation.describe().behaviour {
+            _ if operation == Operation::CBufferLoadLegacy && self.is_past_the_end(args[0], args[1]) => {
+                return Emitted::Nothing;
+            }
+            Behaviour::Gradient if self.is_infinite(args[0]) => {
+                return Emitted::One(self.not_a_number(self.scalar_of(value)));
+            }
+            Behaviour::Wave => self.flow.wave_operations += 1,
+            _ => {}
+        }
+        let overload = self.overload(value, operation, args);
+        let keeps_undefined = operation.describe().class.starts_with("store");
+        let mut operands: SmallVec<[llvm::Value; 20]> = SmallVec::new();
+        for (letter, &arg) in operation.describe().signature[1..].chars().zip(args) {
+            operands.push(match letter {
+                'c' if arg == Value::NONE => {
+                    // `rawBufferLoad`'s mask, which has no gaps.
+                    let highest = (self.used_fields[value.index()] & 0xf).checked_ilog2().unwrap_or(0);
+                    self.writer.llvm.scalar(Type::I8, (2 << highest) - 1)
+                }
+                'c' => self.writer.llvm.scalar(Type::I8, self.pool.as_bits(arg).unwrap_or(0) & 0xff),
+                _ if arg == Value::NONE => {
+                    let ty = self.writer.letter_type(letter, overload);
+                    self.writer.llvm.undefined(ty)
+                }
+                'o' if keeps_undefined => self.operand_or_undefined(arg),
+                _ => self.operand(arg),
+            });
+        }
+        self.needs.note_operation(self.writer.program, operation, args);
+        self.note_access(operation, overload, args);
+        Emitted::One(self.call(operation, overload, &operands))
+    }
+}

@@ -1,0 +1,232 @@
+//! Writes one function: its prologue, its values and its calls.
+
+use std::collections::BTreeSet;
+
+use hlslc_bitcode as llvm;
+use hlslc_interface::Scalar;
+use hlslc_ir::{Constant, Function, FunctionId, GlobalId, Linkage, Op, Pool, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::control::Flow;
+use super::types::{GROUP_SHARED_SPACE, scalar_type};
+use super::{Writer, WrittenFunction};
+use crate::flags::{Flag, Needs};
+use crate::handles::non_uniform_values;
+use crate::operation::Operation;
+
+#[derive(Clone, Copy)]
+pub enum Emitted {
+    Nothing,
+    One(llvm::Value),
+    /// Vectors exist only at calls and in dot products, so they are kept as their components.
+    Components([llvm::Value; 4]),
+}
+
+pub struct FunctionWriter<'a, 'w> {
+    pub writer: &'a mut Writer<'w>,
+    pub function: &'w Function,
+    pub pool: &'w Pool,
+    pub body: llvm::Body,
+    pub values: Vec<Emitted>,
+    pub flow: Flow,
+    pub needs: Needs,
+    /// Whether the instruction being written is precise.
+    pub precise: bool,
+    /// The payloads, which are parameters or locals here.
+    pub payloads: FxHashMap<GlobalId, llvm::Value>,
+    /// For each instruction that gives a struct, a bit for each field that is read.
+    pub used_fields: Vec<u8>,
+    pub non_uniform: Vec<bool>,
+    /// The handles whose counters are used.
+    pub counted_handles: FxHashSet<Value>,
+    pub resources: BTreeSet<u32>,
+    imports: BTreeSet<u32>,
+    /// The functions called that are not DXIL's own.
+    callees: FxHashSet<llvm::Value>,
+}
+
+pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) -> WrittenFunction {
+    let (program, function) = (writer.program, writer.module.function(id));
+    let entry = entry_index.map(|index| &program.entries[index]);
+    let mut used_fields = vec![0; function.insts.len()];
+    for value in function.values() {
+        if let (Op::Extract(field), [whole]) = (function.inst(value).op, function.args(value))
+            && !whole.is_constant()
+        {
+            used_fields[whole.index()] |= 1 << field;
+        }
+    }
+    let mut this = FunctionWriter {
+        function,
+        pool: &program.module.pool,
+        body: llvm::Body::new(&writer.parameter_types(id, entry_index)),
+        values: vec![Emitted::Nothing; function.insts.len()],
+        flow: Flow::new(function),
+        needs: Needs::new(program),
+        precise: false,
+        payloads: FxHashMap::default(),
+        used_fields,
+        non_uniform: non_uniform_values(function),
+        counted_handles: FxHashSet::default(),
+        resources: BTreeSet::new(),
+        imports: BTreeSet::new(),
+        callees: FxHashSet::default(),
+        writer,
+    };
+    this.allocate_variables(entry.map(|entry| entry.point));
+    this.create_fixed_handles();
+    this.write_regions();
+    this.note_types();
+    let FunctionWriter { body, mut needs, resources, imports, .. } = this;
+    needs.finish(program, entry);
+    let (value, name) = writer.functions[&id].clone();
+    writer.llvm.define(value, body);
+    WrittenFunction {
+        name,
+        entry: entry_index,
+        needs,
+        resources: Vec::from_iter(resources),
+        imports: Vec::from_iter(imports),
+    }
+}
+
+impl FunctionWriter<'_, '_> {
+    /// Sets the flags that the validator derives from the types of instructions and their operands.
+    fn note_types(&mut self) {
+        let (llvm, flags) = (&self.writer.llvm, &mut self.needs.flags);
+        self.body.visit_types(
+            llvm,
+            |callee| !self.callees.contains(&callee),
+            |ty| match ty {
+                llvm::Type::I32 | llvm::Type::F32 | llvm::Type::I1 => {}
+                llvm::Type::F64 => flags.add(Flag::Doubles),
+                llvm::Type::I64 => flags.add(Flag::Int64),
+                llvm::Type::I16 | llvm::Type::F16 => flags.add(Flag::LowPrecision),
+                _ => {
+                    let is_shared =
+                        matches!(llvm.kind(ty), llvm::TypeKind::Pointer { address_space: GROUP_SHARED_SPACE, .. });
+                    flags.add_if(Flag::RequiresGroup, is_shared);
+                }
+            },
+        );
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.function.type_of(self.pool, value)
+    }
+
+    /// The component type of a scalar or a vector.
+    pub fn scalar_of(&self, value: Value) -> Scalar {
+        self.type_of(value).as_vector().map_or(Scalar::U32, |(scalar, _)| scalar)
+    }
+
+    fn emitted(&mut self, value: Value) -> Emitted {
+        match self.pool.constant(value) {
+            None => self.values[value.index()],
+            Some(Constant::Global(id)) => Emitted::One(self.global(*id)),
+            Some(Constant::Composite(parts)) if self.type_of(value).lanes() > 1 => self.gather(parts),
+            Some(_) if self.type_of(value).lanes() > 1 => {
+                Emitted::Components([self.writer.llvm.zero(scalar_type(self.scalar_of(value))); 4])
+            }
+            Some(_) => Emitted::One(self.writer.constant(value)),
+        }
+    }
+
+    fn gather(&mut self, parts: &[Value]) -> Emitted {
+        Emitted::Components(std::array::from_fn(|lane| self.operand(parts[lane.min(parts.len() - 1)])))
+    }
+
+    pub fn components(&mut self, vector: Value) -> [llvm::Value; 4] {
+        match self.emitted(vector) {
+            Emitted::Components(components) => components,
+            _ => [self.operand(vector); 4],
+        }
+    }
+
+    /// A value as one operand. An undefined one is zero.
+    pub fn operand(&mut self, value: Value) -> llvm::Value {
+        match self.emitted(value) {
+            Emitted::One(operand) => operand,
+            Emitted::Nothing => self.address(value),
+            Emitted::Components(components) => {
+                let ty = self.writer.value_type(self.type_of(value));
+                let lanes = (0..self.type_of(value).lanes().into()).zip(components);
+                let empty = self.writer.llvm.undefined(ty);
+                lanes.fold(empty, |vector, (lane, it)| self.body.insert_element(ty, vector, it, self.writer.i32(lane)))
+            }
+        }
+    }
+
+    /// A value for one of the few places where DXIL lets it be undefined.
+    pub fn operand_or_undefined(&mut self, value: Value) -> llvm::Value {
+        match self.type_of(value).as_scalar().filter(|_| self.pool.is_undefined(value)) {
+            Some(scalar) => self.writer.llvm.undefined(scalar_type(scalar)),
+            None => self.operand(value),
+        }
+    }
+
+    /// Takes a vector that has come from another function apart.
+    fn receive(&mut self, value: llvm::Value, ty: Type) -> Emitted {
+        let Some((scalar, length @ 2..)) = ty.as_vector() else { return Emitted::One(value) };
+        let mut components = [value; 4];
+        for (lane, component) in (0..length.into()).zip(&mut components) {
+            *component = self.body.extract_element(scalar_type(scalar), value, self.writer.i32(lane));
+        }
+        Emitted::Components(components)
+    }
+
+    fn call_function(&mut self, callee: FunctionId, ty: Type, args: &[Value]) -> Emitted {
+        if self.writer.module.function(callee).linkage == Linkage::Import {
+            let known = self.writer.imports.iter().position(|&import| import == callee);
+            self.imports.insert(known.unwrap_or(self.writer.imports.len()) as u32);
+            if known.is_none() {
+                self.writer.declare_function(callee, None);
+                self.writer.imports.push(callee);
+            }
+        }
+        let function = self.writer.functions[&callee].0;
+        self.callees.insert(function);
+        let args: Vec<_> = args.iter().map(|&arg| self.operand(arg)).collect();
+        let result = self.body.call(&self.writer.llvm, function, &args);
+        self.receive(result, ty)
+    }
+
+    /// Writes any instruction that is not control flow.
+    pub fn instruction(&mut self, value: Value) {
+        let (inst, args) = (self.function.inst(value), self.function.args(value));
+        self.precise = inst.precise;
+        self.values[value.index()] = match inst.op {
+            Op::Variable => return,
+            Op::Parameter(index) => self.receive(llvm::Value::Local(index), inst.ty),
+            Op::Call(callee) => self.call_function(callee, inst.ty, args),
+            Op::NonUniform | Op::Precise => self.emitted(args[0]),
+            Op::Construct => self.gather(args),
+            Op::Extract(index) => match self.emitted(args[0]) {
+                Emitted::Components(components) => Emitted::One(components[index as usize]),
+                Emitted::One(whole) => {
+                    Emitted::One(self.body.extract_value(scalar_type(self.scalar_of(value)), whole, index))
+                }
+                // A row beyond the end of a constant buffer reads as zero.
+                Emitted::Nothing => Emitted::One(self.writer.llvm.zero(scalar_type(self.scalar_of(value)))),
+            },
+            Op::Shuffle(pattern) => {
+                let (both, first) = ([args[0], args[1]].map(|arg| self.components(arg)), self.type_of(args[0]).lanes());
+                let pick = |lane: u8| {
+                    if lane < first { both[0][usize::from(lane)] } else { both[1][usize::from(lane - first)] }
+                };
+                Emitted::Components(pattern.map(pick))
+            }
+            Op::Insert(index) => {
+                let mut components = self.components(args[0]);
+                components[index as usize] = self.operand(args[1]);
+                Emitted::Components(components)
+            }
+            Op::Access | Op::Load | Op::Store | Op::Atomic(_) => self.memory_instruction(value, inst.op, args),
+            op => match Operation::of(op) {
+                Some(Operation::CreateHandle) => Emitted::One(self.handle(value)),
+                Some(operation) => self.operation(value, operation, args),
+                None => Emitted::One(self.arithmetic(value, op, args)),
+            },
+        };
+    }
+}

@@ -1,0 +1,191 @@
+//! Writes the final code as an LLVM module, in the shapes that DXC gives drivers.
+
+mod arithmetic;
+mod call;
+mod control;
+mod function;
+mod handle;
+mod memory;
+mod metadata;
+mod types;
+
+use hlslc_bitcode as llvm;
+use hlslc_bitcode::{Attribute, AttributeTarget};
+use hlslc_ir::{FunctionId, GlobalId, Linkage, Module, Op, Type};
+use hlslc_source::Diagnostics;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Denormals;
+use crate::flags::{Flags, Needs, module_flags};
+use crate::layout::Layouts;
+use crate::program::Program;
+
+const TRIPLE: &str = "dxil-ms-dx";
+/// Minimum-precision values take four bytes in memory.
+const MINIMUM_PRECISION_LAYOUT: &str =
+    "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64";
+const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
+
+pub struct Written {
+    pub bitcode: Vec<u8>,
+    pub flags: Flags,
+    pub functions: Vec<WrittenFunction>,
+    /// The names of the functions that are called but not defined.
+    pub imports: Vec<String>,
+}
+
+pub struct WrittenFunction {
+    pub name: String,
+    /// A position among the program's entries.
+    pub entry: Option<usize>,
+    pub needs: Needs,
+    /// Positions among the program's bindings, rising.
+    pub resources: Vec<u32>,
+    /// Positions in [`Written::imports`], rising.
+    pub imports: Vec<u32>,
+}
+
+struct Writer<'a> {
+    program: &'a Program<'a>,
+    module: &'a Module,
+    layouts: &'a mut Layouts,
+    diagnostics: &'a mut Diagnostics,
+    llvm: llvm::Module,
+    /// The names of functions and variables.
+    symbols: FxHashSet<String>,
+    struct_names: FxHashMap<String, llvm::Type>,
+    types: FxHashMap<Type, llvm::Type>,
+    /// The structs with payload access qualifiers that have been written.
+    payload_types: Vec<(Type, llvm::Type)>,
+    /// By the constant's index.
+    constants: Vec<Option<llvm::Value>>,
+    globals: FxHashMap<GlobalId, llvm::Value>,
+    /// The globals that something stores to.
+    mutable_globals: FxHashSet<GlobalId>,
+    /// In a library, the global of each binding.
+    resource_symbols: Vec<llvm::Value>,
+    functions: FxHashMap<FunctionId, (llvm::Value, String)>,
+    imports: Vec<FunctionId>,
+    /// The `dx.op` functions, by class and overload.
+    operations: FxHashMap<(&'static str, llvm::Type), llvm::Value>,
+    break_condition: Option<llvm::Value>,
+}
+
+pub fn write(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnostics) -> Written {
+    let module = program.module;
+    let stores = module.functions.iter().flat_map(|function| {
+        let stores = function.values().filter(|&value| function.inst(value).op == Op::Store);
+        stores.filter_map(|value| module.pool.as_global(function.pointer_root(function.args(value)[0])))
+    });
+    let mut writer = Writer {
+        program,
+        module,
+        layouts,
+        diagnostics,
+        llvm: llvm::Module::new(
+            TRIPLE,
+            if module.native_16bit_types { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT },
+        ),
+        symbols: FxHashSet::default(),
+        struct_names: FxHashMap::default(),
+        types: FxHashMap::default(),
+        payload_types: Vec::new(),
+        constants: vec![None; module.pool.constant_count()],
+        globals: FxHashMap::default(),
+        mutable_globals: stores.collect(),
+        resource_symbols: Vec::new(),
+        functions: FxHashMap::default(),
+        imports: Vec::new(),
+        operations: FxHashMap::default(),
+        break_condition: None,
+    };
+    let entries: FxHashMap<_, _> =
+        program.entries.iter().enumerate().map(|(index, it)| (it.point.function, index)).collect();
+    let ids: Vec<_> = program.defined_functions().collect();
+    ids.iter().for_each(|id| writer.declare_function(*id, entries.get(id).copied()));
+    writer.declare_resources();
+    let mut functions: Vec<_> =
+        ids.iter().map(|id| function::write(&mut writer, *id, entries.get(id).copied())).collect();
+    settle_needs(program, &ids, &mut functions);
+    let flags = module_flags(program, functions.iter().map(|function| function.needs.flags));
+    writer.write_metadata(flags);
+    let imports = writer.imports.iter().map(|id| writer.functions[id].1.clone()).collect();
+    Written { bitcode: writer.llvm.write(), flags, functions, imports }
+}
+
+fn settle_needs(program: &Program, ids: &[FunctionId], functions: &mut [WrittenFunction]) {
+    let own: FxHashMap<_, _> = ids.iter().zip(&*functions).map(|(&id, function)| (id, function.needs)).collect();
+    for (&id, function) in ids.iter().zip(functions) {
+        if program.options.validator().0 >= 8 {
+            let callees = hlslc_opt::reachable_functions(program.module, id);
+            callees.iter().filter_map(|id| own.get(id)).for_each(|&callee| function.needs.add_callee(callee));
+        }
+        function.needs.settle(program, function.entry.map(|index| &program.entries[index]));
+    }
+}
+
+impl Writer<'_> {
+    /// `name`, with a number after it if it is taken.
+    fn symbol(&mut self, name: &str) -> String {
+        let mut symbol = name.to_owned();
+        while !self.symbols.insert(symbol.clone()) {
+            symbol = format!("{symbol}.{}", self.symbols.len());
+        }
+        symbol
+    }
+
+    fn i32(&mut self, value: u32) -> llvm::Value {
+        self.llvm.scalar(llvm::Type::I32, value.into())
+    }
+
+    /// A function's parameters. Those of a ray-tracing shader are globals in the IR.
+    fn parameter_types(&mut self, id: FunctionId, entry: Option<usize>) -> Vec<llvm::Type> {
+        let point = entry.map(|index| self.program.entries[index].point).filter(|point| point.stage.is_ray_tracing());
+        let incoming = point.into_iter().flat_map(|point| point.payload.into_iter().chain(point.hit_attributes));
+        let mut types: Vec<_> = self.module.function(id).parameters.iter().map(|&ty| self.value_type(ty)).collect();
+        for global in incoming {
+            let pointee = self.memory_type(self.module.global(global).ty);
+            types.push(self.llvm.pointer_type(pointee, 0));
+        }
+        types
+    }
+
+    fn declare_function(&mut self, id: FunctionId, entry: Option<usize>) {
+        let function = self.module.function(id);
+        let point = entry.map(|index| self.program.entries[index].point);
+        let name = match point {
+            Some(point) if !point.stage.is_ray_tracing() || function.mangled_name.is_empty() => &point.name,
+            _ if function.mangled_name.is_empty() => &function.name,
+            _ => &function.mangled_name,
+        };
+        let name = self.symbol(name);
+        let (parameters, result) = (self.parameter_types(id, entry), self.value_type(function.result));
+        let signature = self.llvm.function_type(result, &parameters);
+
+        let mut own = Vec::new();
+        if matches!(function.linkage, Linkage::NoInline | Linkage::Export { no_inline: true }) {
+            own.push(Attribute::NoInline);
+        }
+        if self.program.is_library() && function.linkage != Linkage::Import {
+            own.push(Attribute::NoUnwind);
+        }
+        if let Some(mode) = self.program.options.denormals.filter(|_| function.linkage != Linkage::Import) {
+            let value = match mode {
+                Denormals::Any => "any",
+                Denormals::Preserve => "preserve",
+                Denormals::FlushToZero => "ftz",
+            };
+            own.push(Attribute::Named { key: "fp32-denorm-mode", value });
+        }
+        if point.is_some_and(|point| point.attributes.wave_ops_include_helper_lanes) {
+            own.push(Attribute::Named { key: "waveops-include-helper-lanes", value: "" });
+        }
+        let payload: &[_] = if point.is_some() && !parameters.is_empty() { &[Attribute::NoAlias] } else { &[] };
+        let attributes =
+            self.llvm.attributes(&[(AttributeTarget::Parameter(0), payload), (AttributeTarget::Function, &own)]);
+        let linkage =
+            if function.linkage == Linkage::NoInline { llvm::Linkage::Internal } else { llvm::Linkage::External };
+        let value = self.llvm.declare(name.clone(), signature, linkage, attributes);
+        self.functions.insert(id, (value, name));
+    }
+}
