@@ -70,7 +70,12 @@ impl Includes for FileSystem {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Arc<str> {
-    encoding_rs::UTF_8.decode(bytes).0.into()
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    // The lexer ends lines at `\n` alone, but in C a lone `\r` ends one too.
+    if text.split('\r').skip(1).any(|rest| !rest.starts_with('\n')) {
+        return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    text.into()
 }
 
 /// The decoded text of each path that has been asked for, or its absence.

@@ -23,7 +23,7 @@ pub struct Target {
     pub spirv: Option<(u32, u32)>,
 }
 
-/// The version is that of the DXC release whose behaviour is matched.
+/// The versions are those of the DXC release whose behaviour is matched, which also passes itself off as Clang and GCC.
 const FIXED_MACROS: &str = "\
 #define __HLSLC__ 1
 #define __hlsl_dx_compiler 1
@@ -31,6 +31,18 @@ const FIXED_MACROS: &str = "\
 #define __DXC_VERSION_MINOR 9
 #define __DXC_VERSION_RELEASE 0
 #define __DXC_VERSION_COMMITS 0
+#define __clang__ 1
+#define __clang_major__ 3
+#define __clang_minor__ 7
+#define __clang_patchlevel__ 0
+#define __llvm__ 1
+#define __GNUC__ 4
+#define __GNUC_MINOR__ 2
+#define __GNUC_PATCHLEVEL__ 1
+#define __LITTLE_ENDIAN__ 1
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define __SHADER_STAGE_PIXEL 0
 #define __SHADER_STAGE_VERTEX 1
 #define __SHADER_STAGE_GEOMETRY 2
