@@ -30,3 +30,23 @@ fn copy_terminated(block: &mut [u8], data: &[u8]) {
     block[..data.len()].copy_from_slice(data);
     block[data.len()] = 0x80;
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Container, Tag, push_words};
+
+    fn digest_of_root_signature(words: &[u32]) -> u128 {
+        let (mut container, mut contents) = (Container::default(), Vec::new());
+        push_words(&mut contents, words);
+        container.add(Tag::ROOT_SIGNATURE, contents);
+        u128::from_be_bytes(*container.signed()[4..].first_chunk().unwrap())
+    }
+
+    /// The digests are those that Microsoft's compiler gives the same two containers.
+    #[test]
+    fn both_forms_of_padding_match_the_validator() {
+        assert_eq!(digest_of_root_signature(&[2, 0, 24, 0, 24, 0]), 0xcb82187939dbc18393dc7e325b086331);
+        let needs_two_blocks = [2, 3, 24, 0, 96, 0, 1, 0, 60, 2, 0, 72, 2, 0, 84, 0, 0, 1, 1, 0, 0, 2, 0, 0];
+        assert_eq!(digest_of_root_signature(&needs_two_blocks), 0x8bc0bc646af89868fd6433812e2c9a24);
+    }
+}

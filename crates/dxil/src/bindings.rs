@@ -210,16 +210,14 @@ fn declare(
 ) -> Option<Bound> {
     let types = &module.pool.types;
     let resource_type = types.as_resource(types.innermost(global.ty))?;
-    let mut properties = Properties {
+    let properties = Properties {
         normalization: resource.normalization,
         sample_count: resource.sample_count,
         globally_coherent: resource.binding.globally_coherent && resource_type.kind.is_writable(),
         has_counter: usage.counter,
         ..Properties::new(types, layouts, resource_type)
     };
-    if properties.kind == ResourceKind::TextureBuffer {
-        properties.bytes = 0;
-    }
+    
     let register = resource.binding.registers.first();
     let first = register.and_then(|register| register.slot).map(|(_, number)| number);
     let has_default_space = first.is_some() || is_globals(global);

@@ -35,6 +35,7 @@ pub const FLAGS: &[Flag] = &[
 pub fn finish(options: &mut Options) {
     let direct3d = &mut options.direct3d;
     direct3d.disable_optimizations = !options.optimize;
+    direct3d.ieee_strict = options.ieee_strict;
     direct3d.auto_binding_space = options.auto_binding_space;
     direct3d.pack_optimized = options.pack_optimized;
     direct3d.denormals = options.denormals;
