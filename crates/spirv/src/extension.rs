@@ -68,7 +68,7 @@ impl Extension {
         let since = match self {
             Self::Storage16Bit | Self::DeviceGroup | Self::Multiview | Self::DrawParameters => 3,
             Self::FloatControls => 4,
-            Self::VulkanMemoryModel => 5,
+            Self::VulkanMemoryModel | Self::DescriptorIndexing | Self::PhysicalStorageBuffer => 5,
             Self::NonSemanticInfo | Self::Demote => 6,
             _ => return false,
         };
