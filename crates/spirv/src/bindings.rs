@@ -186,10 +186,15 @@ fn assign_from_flags(requests: &mut [Request], options: &Options, diagnostics: &
     for request in requests {
         let register = request.binding.registers.first();
         let found = match register.and_then(|register| Some((register.slot?, register.space))) {
-            _ if request.is_counter => request.written_slot(options).ok_or("with -fvk-bind-register, a counter needs [[vk::counter_binding]]"),
+            _ if request.is_counter => {
+                request.written_slot(options).ok_or("with -fvk-bind-register, a counter needs [[vk::counter_binding]]")
+            }
             Some((slot, space)) => {
                 let space = space.unwrap_or(options.default_set);
-                let flag = options.register_bindings.iter().rfind(|flag| (flag.class, flag.number) == slot && flag.space == space);
+                let flag = options
+                    .register_bindings
+                    .iter()
+                    .rfind(|flag| (flag.class, flag.number) == slot && flag.space == space);
                 flag.map(|flag| flag.slot).ok_or("no -fvk-bind-register names this resource's register")
             }
             None if request.is_globals => options.globals_slot.ok_or("-fvk-bind-register needs -fvk-bind-globals"),
@@ -213,6 +218,9 @@ mod tests {
             taken.take(Slot { set: 0, binding }, count);
         }
         let wanted = [(0, 0, 3), (0, 0, 2), (0, 0, 1), (0, 0, 1), (0, 20, 1), (1, 0, 1)];
-        assert_eq!(wanted.map(|(set, lowest, count)| taken.take_free(set, lowest, count).binding), [8, 2, 0, 11, 21, 0]);
+        assert_eq!(
+            wanted.map(|(set, lowest, count)| taken.take_free(set, lowest, count).binding),
+            [8, 2, 0, 11, 21, 0]
+        );
     }
 }

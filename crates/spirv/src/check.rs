@@ -1,8 +1,6 @@
 //! What Vulkan cannot express, reported at the source line before the optimiser can hide it.
 
-use hlslc_interface::{
-    Dimension, ImageFormat, Partitioning, ResourceKind, Scalar, Stage, VulkanMode, Writability,
-};
+use hlslc_interface::{Dimension, ImageFormat, Partitioning, ResourceKind, Scalar, Stage, VulkanMode, Writability};
 use hlslc_ir::{EntryPoint, Global, GlobalKind, ImageOp, Module, Op, Resource, ResourceType, Space, Wave};
 use hlslc_opt::reachable_functions;
 use hlslc_source::{Diagnostic, Diagnostics, Span};
@@ -35,7 +33,8 @@ fn check_resources(module: &Module, options: &Options, diagnostics: &mut Diagnos
             let error = Diagnostic::error(global.span, "there can be only one block of push constants");
             diagnostics.push(error.with_note(first, "the other is here"));
         }
-        if let Some(fault) = resource_type(module, id).and_then(|ty| resource_fault(global, resource, ty, module, options))
+        if let Some(fault) =
+            resource_type(module, id).and_then(|ty| resource_fault(global, resource, ty, module, options))
         {
             diagnostics.error(resource.binding.vulkan.map_or(global.span, |vulkan| vulkan.span), fault);
         }
@@ -102,7 +101,8 @@ pub fn check_combined_samplers(module: &Module, descriptors: &Descriptors, diagn
     for (slot, is_image, span) in combined().filter(|&(slot, is_image, _)| !halves.contains(&(slot, !is_image))) {
         let missing = if is_image { "sampler" } else { "texture" };
         let Slot { set, binding } = slot;
-        diagnostics.error(span, format!("no [[vk::combinedImageSampler]] {missing} has binding {binding} in set {set}"));
+        diagnostics
+            .error(span, format!("no [[vk::combinedImageSampler]] {missing} has binding {binding} in set {set}"));
     }
 }
 
@@ -136,7 +136,10 @@ fn check_attributes(entry: &EntryPoint, options: &Options, diagnostics: &mut Dia
         (entry.stage.has_thread_groups() && attributes.threads.is_none(), "the entry point needs [numthreads]"),
         (entry.stage == Stage::Mesh && entry.mesh.max_vertices == 0, "a mesh shader needs a 'vertices' output"),
         (entry.stage == Stage::Mesh && entry.mesh.max_primitives == 0, "a mesh shader needs an 'indices' output"),
-        (entry.stage == Stage::Geometry && entry.input_primitive.is_none(), "a geometry shader needs an input primitive"),
+        (
+            entry.stage == Stage::Geometry && entry.input_primitive.is_none(),
+            "a geometry shader needs an input primitive",
+        ),
     ];
     for (_, message) in faults.into_iter().filter(|fault| fault.0) {
         diagnostics.error(entry.span, message);
@@ -213,7 +216,9 @@ pub fn check_optimised(module: &Module, options: &Options, diagnostics: &mut Dia
                     Op::Barrier(barrier) if barrier.sync && !stage.has_thread_groups() && stage != Stage::Hull => {
                         "a barrier that waits for the group"
                     }
-                    Op::Barrier(barrier) if barrier.group_memory && !barrier.device_memory && !stage.has_thread_groups() => {
+                    Op::Barrier(barrier)
+                        if barrier.group_memory && !barrier.device_memory && !stage.has_thread_groups() =>
+                    {
                         "a group memory barrier"
                     }
                     Op::Load | Op::Store | Op::Atomic(_)

@@ -72,7 +72,10 @@ mod tests {
     #[test]
     fn formats_follow_from_elements_and_must_match_them() {
         let elements = [(Scalar::F32, 4), (Scalar::F32, 3), (Scalar::MinF16, 2), (Scalar::U64, 1)];
-        assert_eq!(elements.map(|(scalar, length)| implied(Type::vector(scalar, length))), [Rgba32f, Unknown, Rg16f, R64ui]);
+        assert_eq!(
+            elements.map(|(scalar, length)| implied(Type::vector(scalar, length))),
+            [Rgba32f, Unknown, Rg16f, R64ui]
+        );
         let fits = |name, scalar| ImageFormat::from_name(name).is_some_and(|format| holds(format, scalar));
         assert!(fits("rgba8", Scalar::MinF16) && fits("r8ui", Scalar::U32) && fits("rg16i", Scalar::I32));
         assert!(!fits("rgba32ui", Scalar::F32) && !fits("r64i", Scalar::I32));

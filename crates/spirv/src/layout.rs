@@ -12,8 +12,12 @@ const ROW: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
-    Std140 { relaxed: bool },
-    Std430 { relaxed: bool },
+    Std140 {
+        relaxed: bool,
+    },
+    Std430 {
+        relaxed: bool,
+    },
     /// Direct3D's constant buffers.
     Rows,
     /// Everything is aligned as its widest scalar.
@@ -59,7 +63,8 @@ impl Rule {
 
     /// The first offset from `end` at which a member may start.
     fn place(self, end: u32, ty: Type, layout: Layout) -> u32 {
-        let packs_vectors = matches!(self, Rule::Std140 { relaxed: true } | Rule::Std430 { relaxed: true } | Rule::Rows);
+        let packs_vectors =
+            matches!(self, Rule::Std140 { relaxed: true } | Rule::Std430 { relaxed: true } | Rule::Rows);
         let Some((scalar, 2..)) = ty.as_vector().filter(|_| packs_vectors) else {
             return round_up(end, layout.alignment);
         };
@@ -89,11 +94,19 @@ pub enum Shape {
     /// A scalar, a vector or a pointer. A `bool` is stored as a `uint`.
     Plain,
     /// A matrix of floats. `row_major` is in HLSL's terms.
-    Matrix { stride: u32, row_major: bool },
+    Matrix {
+        stride: u32,
+        row_major: bool,
+    },
     /// Also a row-major matrix of integers, and a one-row matrix whose components each have a register.
-    Array { element: ShapeId, stride: u32 },
+    Array {
+        element: ShapeId,
+        stride: u32,
+    },
     /// A column-major matrix of integers: an array of its columns.
-    Columns { stride: u32 },
+    Columns {
+        stride: u32,
+    },
     Struct(Box<[Field]>),
 }
 
@@ -291,7 +304,8 @@ mod tests {
     #[test]
     fn each_rule_places_vectors_arrays_and_matrices() {
         let mut types = Types::default();
-        let parts = [Type::F32, FLOAT3, types.array(Type::F32, 2), Type::F32, types.matrix(Scalar::F32, 2, 3), Type::F32];
+        let parts =
+            [Type::F32, FLOAT3, types.array(Type::F32, 2), Type::F32, types.matrix(Scalar::F32, 2, 3), Type::F32];
         let expected = [
             (Rule::Std140 { relaxed: true }, [0, 4, 16, 48, 64, 112], 128),
             (Rule::Std140 { relaxed: false }, [0, 16, 32, 64, 80, 128], 144),

@@ -59,10 +59,17 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
     if changes.contains(&true) {
         hlslc_opt::clean_up(module, &optimiser);
     }
-    let roles: Vec<_> = module.functions.iter_mut().map(|function| raise::exits::run(function, &mut module.pool)).collect();
+    let roles: Vec<_> =
+        module.functions.iter_mut().map(|function| raise::exits::run(function, &mut module.pool)).collect();
 
-    let input =
-        write::Input { module, options, descriptors: &descriptors, varyings: &varyings, roles: &roles, uses_quads: &uses_quads };
+    let input = write::Input {
+        module,
+        options,
+        descriptors: &descriptors,
+        varyings: &varyings,
+        roles: &roles,
+        uses_quads: &uses_quads,
+    };
     let words = write::write(&input, diagnostics);
     passed(diagnostics).map(|()| words)
 }

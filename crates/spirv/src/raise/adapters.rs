@@ -22,47 +22,57 @@ struct Route {
 
 pub fn run(module: &mut Module, varyings: &mut Varyings, diagnostics: &mut Diagnostics) -> bool {
     declare_per_vertex_inputs(module, varyings, diagnostics);
-    let mut adapters: Vec<(GlobalId, Adapter)> = varyings.adapters.iter().map(|(&id, &adapter)| (id, adapter)).collect();
+    let mut adapters: Vec<(GlobalId, Adapter)> =
+        varyings.adapters.iter().map(|(&id, &adapter)| (id, adapter)).collect();
     adapters.sort_by_key(|(id, _)| *id);
     let mut routes: FxHashMap<Value, Route> = FxHashMap::default();
     for (id, Adapter { target, mapping, adjustment }) in adapters {
-        let subtrahend = if let Some(Adjustment::Subtract(base)) = adjustment { module.address_of(base) } else { Value::NONE };
-        let route = Route { ty: module.global(id).ty, target: module.address_of(target), mapping, adjustment, subtrahend };
+        let subtrahend =
+            if let Some(Adjustment::Subtract(base)) = adjustment { module.address_of(base) } else { Value::NONE };
+        let route =
+            Route { ty: module.global(id).ty, target: module.address_of(target), mapping, adjustment, subtrahend };
         routes.insert(module.address_of(id), route);
     }
     let is_routed = |value: &Value| value.is_constant() && routes.contains_key(value);
     if routes.is_empty() || !module.functions.iter().any(|function| function.operands.iter().any(is_routed)) {
         return false;
     }
-    rewrite_where(module, |_| true, |builder, inst, args| {
-        if let Op::Interpolate(op) = inst.op {
-            return interpolate(builder, op, args, &routes);
-        }
-        if !matches!(inst.op, Op::Load | Op::Store) {
-            return None;
-        }
-        let route = routes.get(&builder.function.pointer_root(args[0]))?;
-        let (_, mut path) = path_of(&builder.function, args[0]);
-        if inst.op == Op::Load {
-            return Some(route.load(builder, &mut path, inst.ty));
-        }
-        route.store(builder, &mut path, args[1]);
-        Some(Value::NONE)
-    })
+    rewrite_where(
+        module,
+        |_| true,
+        |builder, inst, args| {
+            if let Op::Interpolate(op) = inst.op {
+                return interpolate(builder, op, args, &routes);
+            }
+            if !matches!(inst.op, Op::Load | Op::Store) {
+                return None;
+            }
+            let route = routes.get(&builder.function.pointer_root(args[0]))?;
+            let (_, mut path) = path_of(&builder.function, args[0]);
+            if inst.op == Op::Load {
+                return Some(route.load(builder, &mut path, inst.ty));
+            }
+            route.store(builder, &mut path, args[1]);
+            Some(Value::NONE)
+        },
+    )
 }
 
 /// An input that `GetAttributeAtVertex` reads becomes an array of three.
 fn declare_per_vertex_inputs(module: &mut Module, varyings: &mut Varyings, diagnostics: &mut Diagnostics) {
     let mut inputs = Vec::new();
     for function in &module.functions {
-        for value in function.values().filter(|&value| function.inst(value).op == Op::Interpolate(Interpolate::Vertex)) {
+        for value in function.values().filter(|&value| function.inst(value).op == Op::Interpolate(Interpolate::Vertex))
+        {
             let input = match function.definition(function.args(value)[0]) {
                 Some((Op::Load, &[pointer])) => module.pool.as_global(function.pointer_root(pointer)),
                 _ => None,
             };
             match input.filter(|id| varyings.variables.get(id).is_some_and(|variable| variable.builtin.is_none())) {
                 Some(id) => inputs.push(id),
-                None => diagnostics.error(function.inst(value).span, "this is not a numeric input with a user's semantic"),
+                None => {
+                    diagnostics.error(function.inst(value).span, "this is not a numeric input with a user's semantic")
+                }
             }
         }
     }
@@ -79,7 +89,12 @@ fn declare_per_vertex_inputs(module: &mut Module, varyings: &mut Varyings, diagn
 }
 
 /// The operand has already been through its adapter.
-fn interpolate(builder: &mut Builder, op: Interpolate, args: &[Value], routes: &FxHashMap<Value, Route>) -> Option<Value> {
+fn interpolate(
+    builder: &mut Builder,
+    op: Interpolate,
+    args: &[Value],
+    routes: &FxHashMap<Value, Route>,
+) -> Option<Value> {
     let (Op::Load, &[pointer]) = builder.function.definition(args[0])? else { return None };
     let (root, mut path) = path_of(&builder.function, pointer);
     routes.values().find(|route| route.target == root && route.mapping == Mapping::FirstVertex)?;

@@ -70,7 +70,9 @@ fn body_block(function: &Function, ends: &[u32], header: usize) -> Option<usize>
     });
     let stays = |at: usize| match function.insts[at].op {
         Op::Exit => function.args(Value::at(at))[0].index() > start,
-        Op::Return | Op::Unreachable | Op::Discard | Op::DispatchMesh | Op::Loop(_) | Op::Switch(_) | Op::Block => false,
+        Op::Return | Op::Unreachable | Op::Discard | Op::DispatchMesh | Op::Loop(_) | Op::Switch(_) | Op::Block => {
+            false
+        }
         _ => true,
     };
     let fits = function.insts[repeat].op == Op::Repeat
@@ -169,7 +171,8 @@ impl<'a> Analysis<'a> {
     fn next_hop(&self, target: usize) -> Option<usize> {
         let here = self.open.last()?;
         let inner_switch = here.innermost_breakable.filter(|_| self.roles[target] == Role::Switch);
-        let obstacle = here.innermost_loop.filter(|&inner| inner > target).or(inner_switch.filter(|&inner| inner > target));
+        let obstacle =
+            here.innermost_loop.filter(|&inner| inner > target).or(inner_switch.filter(|&inner| inner > target));
         let is_far = obstacle.is_some() || self.roles[target] == Role::Plain && here.construct != target;
         if is_far && self.returns[target] { None } else { Some(obstacle.unwrap_or(target)) }
     }
@@ -218,7 +221,8 @@ struct Rewriter<'a> {
 impl Rewriter<'_> {
     /// Whether it is an `If` that is left from deep inside, and so needs a block around it.
     fn is_wrapped(&self, construct: usize) -> bool {
-        matches!(self.analysis.function.insts[construct].op, Op::If(_)) && self.analysis.roles[construct] == Role::Switch
+        matches!(self.analysis.function.insts[construct].op, Op::If(_))
+            && self.analysis.roles[construct] == Role::Switch
     }
 
     fn run(&mut self) {
@@ -282,8 +286,9 @@ impl Rewriter<'_> {
         let mut phi = |ty| self.builder.emit(Op::Phi, ty, &[]);
         self.copies.extend(self.analysis.results(construct).map(&mut phi));
         let escapes = self.analysis.escapes_of(construct).iter();
-        let pending: Vec<(usize, Value, Vec<Value>)> =
-            escapes.map(|&target| (target, phi(Type::BOOL), self.analysis.results(target).map(&mut phi).collect())).collect();
+        let pending: Vec<(usize, Value, Vec<Value>)> = escapes
+            .map(|&target| (target, phi(Type::BOOL), self.analysis.results(target).map(&mut phi).collect()))
+            .collect();
         for (target, flag, values) in pending {
             let test = self.builder.emit_void(Op::If(BranchHint::None), &[flag]);
             self.exit(target, &values);
@@ -301,7 +306,8 @@ pub fn run(function: &mut Function, pool: &mut Pool) -> Vec<Role> {
         return analysis.roles;
     }
     let builder = Builder::new(pool, function.without_body());
-    let mut rewriter = Rewriter { analysis, builder, copies: Vec::with_capacity(function.insts.len()), roles: Vec::new() };
+    let mut rewriter =
+        Rewriter { analysis, builder, copies: Vec::with_capacity(function.insts.len()), roles: Vec::new() };
     rewriter.run();
     let mut roles = vec![Role::Plain; rewriter.builder.function.insts.len()];
     rewriter.roles.iter().for_each(|&(construct, role)| roles[construct.index()] = role);

@@ -104,7 +104,8 @@ fn bit_operation(builder: &mut Builder, op: Math, mut value: Value) -> Option<Va
         _ => {
             // "None" is all ones: the largest unsigned number and the smallest signed one here, and `| 32` keeps it.
             let high = builder.binary_with(Binary::Or, high, 32.0);
-            let (choose, order) = if op == Math::FirstBitLow { (Math::Min, Scalar::U32) } else { (Math::Max, Scalar::I32) };
+            let (choose, order) =
+                if op == Math::FirstBitLow { (Math::Min, Scalar::U32) } else { (Math::Max, Scalar::I32) };
             let halves = [low, high].map(|half| builder.bitcast(half, order));
             let position = builder.math(choose, &halves);
             builder.bitcast(position, Scalar::U32)
@@ -166,14 +167,24 @@ fn sample_position(builder: &mut Builder, table: Value, args: &[Value]) -> Value
 }
 
 /// Four gathers, each of which gives one component. `None` if the offsets are constants.
-fn gather_with_varying_offsets(builder: &mut Builder, channel: u8, status: bool, ty: Type, args: &[Value]) -> Option<Value> {
+fn gather_with_varying_offsets(
+    builder: &mut Builder,
+    channel: u8,
+    status: bool,
+    ty: Type,
+    args: &[Value],
+) -> Option<Value> {
     let operands = ImageOperands::from_args(args);
     if operands.offset.is_constant() {
         return None;
     }
     let gathers: [Value; 4] = std::array::from_fn(|corner| {
         let offset = builder.extract(operands.offset, corner as u32);
-        builder.emit(Op::Image { op: ImageOp::Gather(channel), status }, ty, &ImageOperands { offset, ..operands }.to_args())
+        builder.emit(
+            Op::Image { op: ImageOp::Gather(channel), status },
+            ty,
+            &ImageOperands { offset, ..operands }.to_args(),
+        )
     });
     let components: [Value; 4] = std::array::from_fn(|corner| {
         let texels = if status { builder.extract(gathers[corner], 0) } else { gathers[corner] };

@@ -22,7 +22,13 @@ pub fn run(module: &mut Module, varyings: &mut Varyings, options: &Options, diag
     changed
 }
 
-fn rewrite_entry(module: &mut Module, entry: usize, varyings: &mut Varyings, options: &Options, diagnostics: &mut Diagnostics) {
+fn rewrite_entry(
+    module: &mut Module,
+    entry: usize,
+    varyings: &mut Varyings,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) {
     let (stage, incoming) = (module.entry_points[entry].stage, module.entry_points[entry].payload);
     let functions = reachable_functions(module, module.entry_points[entry].function);
     let operands_of = |op| {
@@ -37,7 +43,8 @@ fn rewrite_entry(module: &mut Module, entry: usize, varyings: &mut Varyings, opt
         Some(id) => Some(module.global(id).ty),
         None => last_operand.and_then(|ty| module.pool.types.as_pointer(ty)).map(|(_, pointee)| pointee),
     };
-    let members = payload_type.map_or(Vec::new(), |ty| declare_members(module, entry, ty, varyings, options, diagnostics));
+    let members =
+        payload_type.map_or(Vec::new(), |ty| declare_members(module, entry, ty, varyings, options, diagnostics));
     let count = last_operand.map_or(Value::NONE, |_| {
         let builtin = if stage == Stage::Mesh { BuiltIn::PrimitiveCountNV } else { BuiltIn::TaskCountNV };
         let id = module.add_global(Global::variable("", Space::Output, Type::U32, Span::NONE));
@@ -88,7 +95,8 @@ fn declare_members(
     let (space, prefix) = if stage == Stage::Mesh { (Space::TaskPayload, "in") } else { (Space::Output, "out") };
     let mut layouts = Layouts::new(&module.pool.types);
     let layout = layouts.of(payload, None, options.layout.storage_rule(), diagnostics);
-    let (Shape::Struct(fields), Some(definition)) = (layouts.shape(layout.shape).clone(), module.pool.types.as_struct(payload))
+    let (Shape::Struct(fields), Some(definition)) =
+        (layouts.shape(layout.shape).clone(), module.pool.types.as_struct(payload))
     else {
         diagnostics.error(module.entry_points[entry].span, "the payload must be a struct");
         return Vec::new();

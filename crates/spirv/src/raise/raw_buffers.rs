@@ -65,7 +65,8 @@ impl Access {
     }
 
     fn word(&self, builder: &mut Builder, index: u32) -> Value {
-        let index = if index == 0 { self.first_word } else { builder.binary_with(Binary::Add, self.first_word, index.into()) };
+        let index =
+            if index == 0 { self.first_word } else { builder.binary_with(Binary::Add, self.first_word, index.into()) };
         builder.access(self.words, index)
     }
 

@@ -35,10 +35,14 @@ pub fn flatten(module: &mut Module, descriptors: &mut Descriptors, diagnostics: 
         }
     }
     !arrays.is_empty()
-        && rewrite_where(module, |_| true, |builder, inst, args| {
-            let passes_on = matches!(inst.op, Op::Contents | Op::Access | Op::TexelPointer | Op::RawPointer);
-            (!passes_on).then(|| choose_elements(builder, &arrays, inst.op, inst.ty, args))?
-        })
+        && rewrite_where(
+            module,
+            |_| true,
+            |builder, inst, args| {
+                let passes_on = matches!(inst.op, Op::Contents | Op::Access | Op::TexelPointer | Op::RawPointer);
+                (!passes_on).then(|| choose_elements(builder, &arrays, inst.op, inst.ty, args))?
+            },
+        )
 }
 
 fn subscripts(types: &Types, ty: Type, index: u32) -> String {
@@ -78,7 +82,13 @@ fn redirect(builder: &mut Builder, value: Value, handle: Value, new: Value) -> V
 }
 
 /// Emits the operation with no operand from a flattened array. `None` if it has none to begin with.
-fn choose_elements(builder: &mut Builder, arrays: &FxHashMap<Value, Array>, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
+fn choose_elements(
+    builder: &mut Builder,
+    arrays: &FxHashMap<Value, Array>,
+    op: Op,
+    ty: Type,
+    args: &[Value],
+) -> Option<Value> {
     let (position, handle, array, path) = args.iter().enumerate().find_map(|(position, &arg)| {
         let handle = handle_behind(builder, arg);
         let (root, path) = source_of_handle(&builder.function, handle)?;

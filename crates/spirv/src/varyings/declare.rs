@@ -58,7 +58,8 @@ pub fn declare_entry(
     for item in &items {
         let varying = &item.varying;
         let semantic = (varying.semantic.name().to_ascii_uppercase(), &item.label[varying.semantic.name().len()..]);
-        let spelling = if varying.semantic.system_value().is_some() { semantic.0 + semantic.1 } else { item.label.clone() };
+        let spelling =
+            if varying.semantic.system_value().is_some() { semantic.0 + semantic.1 } else { item.label.clone() };
         if !spelling.is_empty() && !seen.insert((spelling, item.space(), varying.stream)) {
             declarer.diagnostics.error(item.span, format!("the semantic '{}' is used more than once", item.label));
             continue;
@@ -343,7 +344,9 @@ impl Declarer<'_> {
             for request in requests {
                 let Some(variable) = self.varyings.variables.get_mut(&request.global) else { continue };
                 variable.decorations.push((Decoration::Location, Some(request.location)));
-                variable.decorations.extend(request.component.map(|component| (Decoration::Component, Some(component))));
+                variable
+                    .decorations
+                    .extend(request.component.map(|component| (Decoration::Component, Some(component))));
             }
         }
     }

@@ -143,7 +143,10 @@ mod tests {
     #[test]
     fn locations_follow_the_order_and_wide_vectors_take_two() {
         assert_eq!(assigned(Order::Declared), [("C".into(), 0, None), ("A".into(), 1, None), ("B".into(), 3, None)]);
-        assert_eq!(assigned(Order::Alphabetical), [("A".into(), 0, None), ("B".into(), 2, None), ("C".into(), 3, None)]);
+        assert_eq!(
+            assigned(Order::Alphabetical),
+            [("A".into(), 0, None), ("B".into(), 2, None), ("C".into(), 3, None)]
+        );
         assert_eq!(assigned(Order::Packed), [("C".into(), 0, None), ("A".into(), 1, None), ("B".into(), 0, Some(3))]);
     }
 

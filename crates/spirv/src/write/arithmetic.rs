@@ -80,10 +80,16 @@ impl Body<'_, '_> {
                 return Some(self.select(ty, self.type_of(args[0]), [operands[0], operands[1], operands[2]]));
             }
             Op::Compare(op) => return Some(self.emit_on(compare_code(op, scalar), ty, args)),
-            Op::Not => return Some(self.emit_on(if scalar == Scalar::Bool { Code::LogicalNot } else { Code::Not }, ty, args)),
+            Op::Not => {
+                return Some(self.emit_on(if scalar == Scalar::Bool { Code::LogicalNot } else { Code::Not }, ty, args));
+            }
             Op::Convert | Op::Bitcast => {
                 let (operand, from) = (self.id(args[0]), self.type_of(args[0]));
-                return Some(if inst.op == Op::Convert { self.convert(operand, from, ty) } else { self.bitcast(operand, from, ty) });
+                return Some(if inst.op == Op::Convert {
+                    self.convert(operand, from, ty)
+                } else {
+                    self.bitcast(operand, from, ty)
+                });
             }
             Op::Packing(op) => return self.packing(op, ty, args),
             Op::Binary(op) => match scaled_vector(self.function, self.pool, value) {
@@ -111,7 +117,8 @@ impl Body<'_, '_> {
         let count = self.pool.types.part_count(ty).filter(|_| self.out.version() < 4 && condition_type == Type::BOOL);
         let Some(count) = count else { return self.emit(Code::Select, ty, &[condition, a, b]) };
         if ty.as_vector().is_some() {
-            let conditions = self.emit(Code::CompositeConstruct, ty.with_scalar(Scalar::Bool), &[condition; 4][..count as usize]);
+            let conditions =
+                self.emit(Code::CompositeConstruct, ty.with_scalar(Scalar::Bool), &[condition; 4][..count as usize]);
             return self.emit(Code::Select, ty, &[conditions, a, b]);
         }
         let select_part = |index| {
@@ -275,8 +282,10 @@ impl Body<'_, '_> {
                 }
                 self.out.require(Capability::DotProduct);
                 self.out.require(Capability::DotProductInput4x8BitPacked);
-                let operands = [self.id(args[0]), self.id(args[1]), PackedVectorFormat::PackedVectorFormat4x8Bit as u32];
-                let terms = [self.emit(if ty == Type::I32 { Code::SDot } else { Code::UDot }, ty, &operands), self.id(args[2])];
+                let operands =
+                    [self.id(args[0]), self.id(args[1]), PackedVectorFormat::PackedVectorFormat4x8Bit as u32];
+                let terms =
+                    [self.emit(if ty == Type::I32 { Code::SDot } else { Code::UDot }, ty, &operands), self.id(args[2])];
                 self.emit(Code::IAdd, ty, &terms)
             }
             _ => return None,

@@ -48,7 +48,8 @@ pub(super) fn write_function(out: &mut Writer, id: FunctionId, roles: &[Role]) -
     let module = out.module;
     let function = module.function(id);
     out.span = function.span;
-    let signature: Words = [&function.result].into_iter().chain(&function.parameters).map(|&ty| out.type_id(ty)).collect();
+    let signature: Words =
+        [&function.result].into_iter().chain(&function.parameters).map(|&ty| out.type_id(ty)).collect();
     let (ty, own_id) = (out.binary.declare_type(Code::TypeFunction, &signature), out.function_id(id));
     let entry = module.entry_points.iter().find(|entry| entry.function == id);
     out.binary.name(own_id, entry.map_or(&function.name, |entry| &entry.name));
@@ -140,7 +141,9 @@ impl Body<'_, '_> {
 
     /// The first statement at the top level that may touch an ordered view. The interlock must be entered exactly once.
     fn interlock_start(&self) -> Option<usize> {
-        let is_ordered = |ty| self.pool.types.as_resource(ty).is_some_and(|ty| ty.kind.writability() == Writability::RasterizerOrdered);
+        let is_ordered = |ty| {
+            self.pool.types.as_resource(ty).is_some_and(|ty| ty.kind.writability() == Writability::RasterizerOrdered)
+        };
         let module = self.out.module;
         if self.stage != Stage::Pixel || self.function.linkage != Linkage::Entry {
             return None;
@@ -148,7 +151,9 @@ impl Body<'_, '_> {
         module.resources().find(|(_, global, _)| is_ordered(self.pool.types.innermost(global.ty)))?;
         let touches = |function: &Function| function.insts.iter().any(|inst| is_ordered(inst.ty));
         let first = self.function.insts.iter().position(|inst| match inst.op {
-            Op::Call(callee) => hlslc_opt::reachable_functions(module, callee).iter().any(|&id| touches(module.function(id))),
+            Op::Call(callee) => {
+                hlslc_opt::reachable_functions(module, callee).iter().any(|&id| touches(module.function(id)))
+            }
             _ => is_ordered(inst.ty),
         })?;
         (0..=first).find(|&at| at == first || self.ends[at] as usize > first)
@@ -229,9 +234,13 @@ impl Body<'_, '_> {
     fn build_constant(&mut self, value: Option<Value>, ty: Type) -> Id {
         let type_id = self.out.type_id(ty);
         let parts: Words = match (value.and_then(|value| self.pool.constant(value)), self.pool.types.part_count(ty)) {
-            _ if !self.out.holds_buffer_pointer(ty) => return self.out.binary.declare_constant(Code::ConstantNull, type_id, &[]),
+            _ if !self.out.holds_buffer_pointer(ty) => {
+                return self.out.binary.declare_constant(Code::ConstantNull, type_id, &[]);
+            }
             (Some(Constant::Composite(parts)), _) => parts.iter().map(|&part| self.id(part)).collect(),
-            (_, Some(count)) => (0..count).map(|index| self.build_constant(None, self.pool.types.part(ty, index))).collect(),
+            (_, Some(count)) => {
+                (0..count).map(|index| self.build_constant(None, self.pool.types.part(ty, index))).collect()
+            }
             (_, None) => {
                 let address = self.build_constant(None, Type::U64);
                 return self.emit(Code::ConvertUToPtr, ty, &[address]);

@@ -81,17 +81,13 @@ impl Writer<'_> {
             _ => &[0x3f80_0000],
         };
         let component = self.type_id(Type::scalar(scalar));
-        let component = self.binary.declare_constant(Code::Constant, component, if is_one { one } else { &[0, 0][..one.len()] });
+        let component =
+            self.binary.declare_constant(Code::Constant, component, if is_one { one } else { &[0, 0][..one.len()] });
         if length == 1 {
             return component;
         }
         let ty = self.type_id(ty);
         self.binary.declare_constant(Code::ConstantComposite, ty, &[component; 4][..length.into()])
-    }
-
-    pub(super) fn undefined(&mut self, ty: Type) -> Id {
-        let ty = self.type_id(ty);
-        self.binary.declare_constant(Code::Undef, ty, &[])
     }
 
     pub(super) fn spec_constant(&mut self, index: usize) -> Id {

@@ -96,7 +96,8 @@ impl Body<'_, '_> {
     }
 
     fn edge(&mut self, values: &[Value]) -> Edge {
-        let is_undefined_query = |body: &Self, value| body.pool.is_undefined(value) && body.is_query(body.type_of(value));
+        let is_undefined_query =
+            |body: &Self, value| body.pool.is_undefined(value) && body.is_query(body.type_of(value));
         let mut id = |&value: &Value| {
             if self.is_descriptor(self.type_of(value)) || is_undefined_query(self, value) { 0 } else { self.id(value) }
         };
@@ -148,11 +149,14 @@ impl Body<'_, '_> {
             return self.conditional_break(condition, exit, on_true, end + 1);
         }
         // An arm that only leaves needs no block, unless both are like that.
-        let only_leaves = |first: usize| self.function.definition(Value::at(first)).is_some_and(|(op, args)| op == Op::Exit && args[0] == branch);
+        let only_leaves = |first: usize| {
+            self.function.definition(Value::at(first)).is_some_and(|(op, args)| op == Op::Exit && args[0] == branch)
+        };
         let is_else_empty = self.function.insts[end - 2].op == Op::Else && only_leaves(end - 1);
         let is_then_empty = !is_else_empty && only_leaves(at + 1);
         let merge = self.out.binary.new_id();
-        let [on_true, on_false] = [is_then_empty, is_else_empty].map(|is_empty| if is_empty { 0 } else { self.out.binary.new_id() });
+        let [on_true, on_false] =
+            [is_then_empty, is_else_empty].map(|is_empty| if is_empty { 0 } else { self.out.binary.new_id() });
         self.open_construct(at, merge, vec![on_false]);
         for (_, exit) in [(is_then_empty, at + 1), (is_else_empty, end - 1)].into_iter().filter(|arm| arm.0) {
             self.add_exit(Value::at(exit));
@@ -169,7 +173,8 @@ impl Body<'_, '_> {
     /// A test that only leaves the loop needs no selection. At the end of a continue construct it is the back edge.
     fn conditional_break(&mut self, condition: Id, exit: Value, on_true: bool, next: usize) -> usize {
         let merge = self.add_exit(exit);
-        let is_back_edge = self.function.insts[next].op == Op::Repeat && self.open.last().is_some_and(|open| open.continuation.1);
+        let is_back_edge =
+            self.function.insts[next].op == Op::Repeat && self.open.last().is_some_and(|open| open.continuation.1);
         let onward = if is_back_edge {
             let values = self.edge(&self.function.args(Value::at(next))[1..]).values;
             self.close_back_edge(&values)
@@ -272,7 +277,14 @@ impl Body<'_, '_> {
         self.branch(inside);
         self.label(inside);
         let continuation = (continuation, false);
-        self.open.push(Construct { start: start.index(), merge, header, continuation, back_edge_slots, ..Construct::default() });
+        self.open.push(Construct {
+            start: start.index(),
+            merge,
+            header,
+            continuation,
+            back_edge_slots,
+            ..Construct::default()
+        });
     }
 
     /// Makes the current block the innermost loop's back edge, and returns the loop's header. A `Phi` that is given no

@@ -111,14 +111,19 @@ impl<'a> Writer<'a> {
             kind if is_buffer(kind) => self.error("a buffer cannot be passed as a value in SPIR-V"),
             _ => {
                 let image = self.image_type(ty, resource);
-                if Self::is_combined(ty, resource) { self.binary.declare_type(Code::TypeSampledImage, &[image]) } else { image }
+                if Self::is_combined(ty, resource) {
+                    self.binary.declare_type(Code::TypeSampledImage, &[image])
+                } else {
+                    image
+                }
             }
         }
     }
 
     pub(super) fn declare_descriptor(&mut self, id: GlobalId, global: &Global, resource: &'a Resource) -> Variable {
         let types = &self.module.pool.types;
-        let ty = resource_type(self.module, id).unwrap_or(ResourceType { kind: ResourceKind::Sampler, element: Type::VOID });
+        let ty =
+            resource_type(self.module, id).unwrap_or(ResourceType { kind: ResourceKind::Sampler, element: Type::VOID });
         let (element, class, shape) = if is_buffer(ty.kind) {
             self.declare_block(id, ty, resource)
         } else {
@@ -129,7 +134,8 @@ impl<'a> Writer<'a> {
         if length.is_none() {
             self.require_from(Extension::DescriptorIndexing, Capability::RuntimeDescriptorArray);
         }
-        let whole = if types.as_resource(global.ty).is_some() { element } else { self.array_type(element, length, None) };
+        let whole =
+            if types.as_resource(global.ty).is_some() { element } else { self.array_type(element, length, None) };
         let variable = Variable { element, shape, ..self.add_variable(id.0, &global.name, class, whole) };
 
         let binding = &resource.binding;
@@ -163,8 +169,12 @@ impl<'a> Writer<'a> {
                 let class = StorageClass::ShaderRecordBufferKHR as u32;
                 (class, layout.storage_rule(), Capability::UniformAndStorageBuffer16BitAccess)
             }
-            ResourceKind::ConstantBuffer => (uniform, layout.constant_rule(), Capability::UniformAndStorageBuffer16BitAccess),
-            ResourceKind::TextureBuffer => (storage, layout.texture_buffer_rule(), Capability::StorageBuffer16BitAccess),
+            ResourceKind::ConstantBuffer => {
+                (uniform, layout.constant_rule(), Capability::UniformAndStorageBuffer16BitAccess)
+            }
+            ResourceKind::TextureBuffer => {
+                (storage, layout.texture_buffer_rule(), Capability::StorageBuffer16BitAccess)
+            }
             _ => (storage, layout.storage_rule(), Capability::StorageBuffer16BitAccess),
         };
         if self.has_16_bit_parts(ty.element) {
@@ -185,7 +195,9 @@ impl<'a> Writer<'a> {
             return (known, class, layout.shape);
         }
         let (block, members) = match (self.layouts.shape(layout.shape).clone(), types.as_struct(element)) {
-            (Shape::Struct(fields), Some(definition)) => (self.declare_struct(definition, Some(&fields), ""), fields.len()),
+            (Shape::Struct(fields), Some(definition)) => {
+                (self.declare_struct(definition, Some(&fields), ""), fields.len())
+            }
             (Shape::Array { element: shape, stride }, _) => {
                 let element = self.stored_type_id(element, shape);
                 let array = self.array_type(element, None, Some(stride));
@@ -195,9 +207,14 @@ impl<'a> Writer<'a> {
         };
         self.binary.name(block, &key.0);
         let is_storage = ty.kind != ResourceKind::ConstantBuffer;
-        self.binary.decorate(block, if is_storage && class == uniform { Decoration::BufferBlock } else { Decoration::Block }, &[]);
+        self.binary.decorate(
+            block,
+            if is_storage && class == uniform { Decoration::BufferBlock } else { Decoration::Block },
+            &[],
+        );
         if is_storage && !ty.kind.is_writable() && !self.descriptors.owners.contains_key(&id) {
-            (0..members as u32).for_each(|member| self.binary.decorate_member(block, member, Decoration::NonWritable, &[]));
+            (0..members as u32)
+                .for_each(|member| self.binary.decorate_member(block, member, Decoration::NonWritable, &[]));
         }
         self.blocks.insert(key, block);
         (block, class, layout.shape)
@@ -253,7 +270,8 @@ impl<'a> Writer<'a> {
             bound.for_each(|(_, &slot)| *sharers.entry(slot).or_default() += 1);
         }
         for (id, _, resource) in module.resources() {
-            let ty = resource_type(module, id).filter(|ty| matches!(ty.kind, ResourceKind::Image(..)) && ty.kind.is_writable());
+            let ty = resource_type(module, id)
+                .filter(|ty| matches!(ty.kind, ResourceKind::Image(..)) && ty.kind.is_writable());
             let (Some(ty), Some(variable)) = (ty, self.variables.declared(id)) else { continue };
             let inferred = || {
                 let is_alone = sharers.get(self.descriptors.slots.get(&id)?) == Some(&1);
@@ -293,8 +311,12 @@ fn kind_name(kind: ResourceKind) -> String {
         ResourceKind::ConstantBuffer => return "ConstantBuffer".into(),
         ResourceKind::TextureBuffer => return "TextureBuffer".into(),
         ResourceKind::AccelerationStructure => return "RaytracingAccelerationStructure".into(),
-        ResourceKind::SubpassInput { multisampled } => return ["SubpassInput", "SubpassInputMS"][usize::from(multisampled)].into(),
-        ResourceKind::Sampler | ResourceKind::ComparisonSampler | ResourceKind::Feedback { .. } => return String::new(),
+        ResourceKind::SubpassInput { multisampled } => {
+            return ["SubpassInput", "SubpassInputMS"][usize::from(multisampled)].into();
+        }
+        ResourceKind::Sampler | ResourceKind::ComparisonSampler | ResourceKind::Feedback { .. } => {
+            return String::new();
+        }
     };
     format!("{}{name}", ["", "RW", "RasterizerOrdered"][writability as usize])
 }

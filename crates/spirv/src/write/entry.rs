@@ -64,7 +64,9 @@ impl Writer<'_> {
     /// `listed` starts as the numbers of the variables that the code uses.
     fn interface(&mut self, entry: usize, mut listed: Vec<usize>) -> Vec<u32> {
         let module = self.module;
-        let inline = (0..).zip(&module.globals).filter(|(_, global)| matches!(global.kind, GlobalKind::Spirv { builtin: Some(_), .. }));
+        let inline = (0..)
+            .zip(&module.globals)
+            .filter(|(_, global)| matches!(global.kind, GlobalKind::Spirv { builtin: Some(_), .. }));
         for id in self.varyings.by_entry[entry].iter().copied().chain(inline.map(|(index, _)| GlobalId(index))) {
             if module.global(id).space == Space::Output || self.keeps_unused_inputs() {
                 listed.push(self.variable(id).number);
@@ -122,7 +124,9 @@ impl Writer<'_> {
             };
             depth.iter().for_each(|&mode| modes.add(mode, &[]));
             interlock = match value {
-                SystemValue::SampleIndex => (Mode::SampleInterlockOrderedEXT, Capability::FragmentShaderSampleInterlockEXT),
+                SystemValue::SampleIndex => {
+                    (Mode::SampleInterlockOrderedEXT, Capability::FragmentShaderSampleInterlockEXT)
+                }
                 SystemValue::ShadingRate => {
                     (Mode::ShadingRateInterlockOrderedEXT, Capability::FragmentShaderShadingRateInterlockEXT)
                 }
@@ -141,8 +145,12 @@ impl Writer<'_> {
         } else {
             (Mode::DerivativeGroupQuadsKHR, Capability::ComputeDerivativeGroupQuadsKHR)
         };
-        let is_nv = !self.options.permits(Extension::ComputeDerivatives) && self.options.permits(Extension::NvComputeDerivatives);
-        self.require_from(if is_nv { Extension::NvComputeDerivatives } else { Extension::ComputeDerivatives }, capability);
+        let is_nv = !self.options.permits(Extension::ComputeDerivatives)
+            && self.options.permits(Extension::NvComputeDerivatives);
+        self.require_from(
+            if is_nv { Extension::NvComputeDerivatives } else { Extension::ComputeDerivatives },
+            capability,
+        );
         modes.add(mode, &[]);
     }
 
@@ -153,7 +161,10 @@ impl Writer<'_> {
             modes.add_numbered(mode, &[]);
         }
         for mode in entry.execution_modes.iter().filter(|mode| !mode.by_id) {
-            modes.add_numbered(mode.mode, &mode.operands.iter().flat_map(|&operand| self.literal(operand)).collect::<Words>());
+            modes.add_numbered(
+                mode.mode,
+                &mode.operands.iter().flat_map(|&operand| self.literal(operand)).collect::<Words>(),
+            );
         }
         if self.options.maximal_reconvergence {
             modes.add(Mode::MaximallyReconvergesKHR, &[]);

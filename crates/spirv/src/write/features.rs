@@ -70,7 +70,9 @@ impl<'a> Writer<'a> {
                 Stage::Mesh | Stage::Amplification if self.options.permits(Extension::MeshShader) => {
                     self.require_from(Extension::MeshShader, Capability::MeshShadingEXT);
                 }
-                Stage::Mesh | Stage::Amplification => self.require_from(Extension::NvMeshShader, Capability::MeshShadingNV),
+                Stage::Mesh | Stage::Amplification => {
+                    self.require_from(Extension::NvMeshShader, Capability::MeshShadingNV)
+                }
                 stage if stage.is_ray_tracing() => self.require_ray_tracing(),
                 _ => self.require(Capability::Shader),
             }
@@ -98,7 +100,9 @@ impl<'a> Writer<'a> {
             ClipDistance => (None, Capability::ClipDistance),
             CullDistance => (None, Capability::CullDistance),
             BaryCoordKHR | BaryCoordNoPerspKHR => (Some(Extension::Barycentrics), Capability::FragmentBarycentricKHR),
-            ShadingRateKHR | PrimitiveShadingRateKHR => (Some(Extension::ShadingRate), Capability::FragmentShadingRateKHR),
+            ShadingRateKHR | PrimitiveShadingRateKHR => {
+                (Some(Extension::ShadingRate), Capability::FragmentShadingRateKHR)
+            }
             RayGeometryIndexKHR => (Some(Extension::RayTracing), Capability::RayTracingKHR),
             _ => return,
         };

@@ -48,14 +48,20 @@ impl Body<'_, '_> {
             Ok(hlslc_opt::Handle::Bound { global, .. }) => slots.get(&global) == slots.get(&image.global),
             _ => false,
         };
-        if Writer::is_combined(image.ty, Some(image.resource)) && operands.sampler.present().is_none_or(is_own_sampler) {
+        if Writer::is_combined(image.ty, Some(image.resource)) && operands.sampler.present().is_none_or(is_own_sampler)
+        {
             return self.load_descriptor(operands.image, image);
         }
         let Some(sampler) = self.binding(operands.sampler) else { return 0 };
         let halves = [self.bare_image(operands.image, image), self.load_descriptor(operands.sampler, &sampler)];
         let image_type = self.out.image_type(image.ty, Some(image.resource));
         let ty = self.out.binary.declare_type(Code::TypeSampledImage, &[image_type]);
-        let id = self.emit_derived(Code::SampledImage, ty, &halves, image.place.is_non_uniform || sampler.place.is_non_uniform);
+        let id = self.emit_derived(
+            Code::SampledImage,
+            ty,
+            &halves,
+            image.place.is_non_uniform || sampler.place.is_non_uniform,
+        );
         self.loaded.insert(key, id);
         id
     }
@@ -66,7 +72,11 @@ impl Body<'_, '_> {
         let is_fetch_with_levels = op == ImageOp::Load
             && !is_storage_image(binding.ty.kind)
             && binding.ty.kind.dimension().is_some_and(Dimension::has_levels);
-        let offset = if self.pool.is_zero(operands.offset) && !matches!(op, ImageOp::GatherOffsets(_)) { Value::NONE } else { operands.offset };
+        let offset = if self.pool.is_zero(operands.offset) && !matches!(op, ImageOp::GatherOffsets(_)) {
+            Value::NONE
+        } else {
+            operands.offset
+        };
         let offset_bit = match op {
             ImageOp::GatherOffsets(_) => Mask::CONST_OFFSETS,
             _ if offset.is_constant() => Mask::CONST_OFFSET,
@@ -98,7 +108,8 @@ impl Body<'_, '_> {
             self.out.require(Capability::MinLod);
         }
         if binding.place.is_coherent && self.out.has_vulkan_memory_model {
-            mask |= Mask::NON_PRIVATE_TEXEL | if op == ImageOp::Store { Mask::MAKE_TEXEL_AVAILABLE } else { Mask::MAKE_TEXEL_VISIBLE };
+            mask |= Mask::NON_PRIVATE_TEXEL
+                | if op == ImageOp::Store { Mask::MAKE_TEXEL_AVAILABLE } else { Mask::MAKE_TEXEL_VISIBLE };
             words.push(self.device_scope());
         }
         words[0] = mask.bits();
@@ -120,12 +131,23 @@ impl Body<'_, '_> {
             _ => [Code::ImageSampleDrefExplicitLod, Code::ImageSparseSampleDrefExplicitLod],
         };
         let is_subpass = matches!(binding.ty.kind, ResourceKind::SubpassInput { .. });
-        if is_storage && !is_subpass && self.out.image_format(binding.ty, Some(binding.resource)) == ImageFormat::Unknown {
+        if is_storage
+            && !is_subpass
+            && self.out.image_format(binding.ty, Some(binding.resource)) == ImageFormat::Unknown
+        {
             self.out.require(Capability::StorageImageReadWithoutFormat);
         }
         let mut words = Words::new();
-        words.push(if op == ImageOp::Load { self.bare_image(operands.image, binding) } else { self.sampled_image(binding, operands) });
-        words.push(if is_subpass { self.out.splat(Type::vector(Scalar::I32, 2), 0) } else { self.id(operands.coordinate) });
+        words.push(if op == ImageOp::Load {
+            self.bare_image(operands.image, binding)
+        } else {
+            self.sampled_image(binding, operands)
+        });
+        words.push(if is_subpass {
+            self.out.splat(Type::vector(Scalar::I32, 2), 0)
+        } else {
+            self.id(operands.coordinate)
+        });
         match (op, compare) {
             (ImageOp::Gather(1..) | ImageOp::GatherOffsets(1..), Some(_)) => {
                 return self.out.error("Vulkan can compare only the red channel in a gather");
@@ -150,7 +172,8 @@ impl Body<'_, '_> {
         let members = [Type::U32, sampled].map(|ty| self.out.type_id(ty));
         let pair = self.out.binary.declare_type(Code::TypeStruct, &members);
         let pair = self.emit_typed(sparse, pair, &words);
-        let [code, read] = [0, 1].map(|index| self.emit_typed(Code::CompositeExtract, members[index], &[pair, index as u32]));
+        let [code, read] =
+            [0, 1].map(|index| self.emit_typed(Code::CompositeExtract, members[index], &[pair, index as u32]));
         let read = self.convert(read, sampled, texel);
         self.emit(Code::CompositeConstruct, ty, &[read, code])
     }
@@ -179,10 +202,14 @@ impl Body<'_, '_> {
         if given.lanes() < channels {
             let component = self.out.type_id(Type::scalar(scalar));
             let mut parts = Words::from_slice(&[texel]);
-            parts.resize(usize::from(1 + channels - given.lanes()), self.out.binary.declare_constant(Code::ConstantNull, component, &[]));
+            parts.resize(
+                usize::from(1 + channels - given.lanes()),
+                self.out.binary.declare_constant(Code::ConstantNull, component, &[]),
+            );
             texel = self.emit(Code::CompositeConstruct, Type::vector(scalar, channels), &parts);
         }
-        let mut words = Words::from_slice(&[self.bare_image(operands.image, binding), self.id(operands.coordinate), texel]);
+        let mut words =
+            Words::from_slice(&[self.bare_image(operands.image, binding), self.id(operands.coordinate), texel]);
         words.extend(self.image_operands(ImageOp::Store, binding, operands));
         self.emit_void(Code::ImageWrite, &words)
     }
@@ -225,6 +252,10 @@ impl Body<'_, '_> {
         let ty = Type::scalar(sampled_scalar(binding.ty));
         let pointee = self.out.type_id(ty);
         let pointer = self.out.pointer_type(class, pointee);
-        Place::logical(self.emit_derived(Code::ImageTexelPointer, pointer, &operands, binding.place.is_non_uniform), class, ty)
+        Place::logical(
+            self.emit_derived(Code::ImageTexelPointer, pointer, &operands, binding.place.is_non_uniform),
+            class,
+            ty,
+        )
     }
 }

@@ -16,9 +16,10 @@ impl<'a> Writer<'a> {
         for written in &attributes.decorations {
             let (codes, operands): ([Code; 2], Words) = match &written.operands {
                 SpirvDecorationOperands::Literals(words) => ([Code::Decorate, Code::MemberDecorate], words[..].into()),
-                SpirvDecorationOperands::Strings(texts) => {
-                    ([Code::DecorateString, Code::MemberDecorateString], texts.iter().flat_map(|text| string(text)).collect())
-                }
+                SpirvDecorationOperands::Strings(texts) => (
+                    [Code::DecorateString, Code::MemberDecorateString],
+                    texts.iter().flat_map(|text| string(text)).collect(),
+                ),
                 SpirvDecorationOperands::Constants(_) if member.is_some() => {
                     self.error("vk::ext_decorate_id cannot be applied to a member");
                     continue;
@@ -81,5 +82,8 @@ impl Body<'_, '_> {
 
 fn ends_block(code: Code) -> bool {
     use Code::*;
-    matches!(code, Kill | TerminateInvocation | Unreachable | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT)
+    matches!(
+        code,
+        Kill | TerminateInvocation | Unreachable | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT
+    )
 }

@@ -75,7 +75,10 @@ impl Body<'_, '_> {
             return self.place_of_variable(variable, self.out.module.global(id).ty);
         }
         let known = (!pointer.is_constant()).then(|| self.places.get(self.ids[pointer.index()] as usize));
-        known.flatten().cloned().unwrap_or_else(|| Place::logical(self.out.error("this refers to no memory"), 0, Type::U32))
+        known
+            .flatten()
+            .cloned()
+            .unwrap_or_else(|| Place::logical(self.out.error("this refers to no memory"), 0, Type::U32))
     }
 
     pub(super) fn define_pointer(&mut self, value: Value) {
@@ -85,7 +88,8 @@ impl Body<'_, '_> {
             Op::Access => {
                 let (whole, known) = (self.place(args[0]), self.pool.as_integer(args[1]));
                 // A constant index may not be negative, even in code that never runs.
-                let index = if known.is_some_and(|index| index as i32 <= 0) { self.out.u32(0) } else { self.id(args[1]) };
+                let index =
+                    if known.is_some_and(|index| index as i32 <= 0) { self.out.u32(0) } else { self.id(args[1]) };
                 self.part_of(whole, index, known.map(|index| index as u32))
             }
             Op::Contents => self.contents(args[0], pointee),
@@ -183,14 +187,16 @@ impl Body<'_, '_> {
         if place.class == DEVICE {
             mask |= MemoryAccess::ALIGNED;
             // Vulkan demands the alignment of the widest scalar, whatever the source promises.
-            let natural = self.out.layouts.of(place.ty, None, crate::layout::Rule::Scalar, self.out.diagnostics).alignment;
+            let natural =
+                self.out.layouts.of(place.ty, None, crate::layout::Rule::Scalar, self.out.diagnostics).alignment;
             words.push(place.alignment.max(natural));
         }
         if self.out.has_vulkan_memory_model {
             mask.set(MemoryAccess::VOLATILE, place.is_volatile);
             if place.is_coherent || is_shared_by_group(place.class) {
                 mask |= MemoryAccess::NON_PRIVATE_POINTER;
-                mask |= if is_store { MemoryAccess::MAKE_POINTER_AVAILABLE } else { MemoryAccess::MAKE_POINTER_VISIBLE };
+                mask |=
+                    if is_store { MemoryAccess::MAKE_POINTER_AVAILABLE } else { MemoryAccess::MAKE_POINTER_VISIBLE };
                 words.push(self.scope_of(place.class));
             }
         }
@@ -253,9 +259,13 @@ impl Body<'_, '_> {
         match self.out.layouts.shape(shape) {
             Shape::Logical | Shape::Matrix { .. } => true,
             Shape::Plain => stored_form(ty) == ty,
-            Shape::Array { element, .. } => ty.as_vector().is_none() && self.matches_logically(types.part(ty, 0), *element),
+            Shape::Array { element, .. } => {
+                ty.as_vector().is_none() && self.matches_logically(types.part(ty, 0), *element)
+            }
             Shape::Columns { .. } => false,
-            Shape::Struct(fields) => (0..).zip(fields).all(|(index, field)| self.matches_logically(types.part(ty, index), field.shape)),
+            Shape::Struct(fields) => {
+                (0..).zip(fields).all(|(index, field)| self.matches_logically(types.part(ty, index), field.shape))
+            }
         }
     }
 
@@ -282,9 +292,13 @@ impl Body<'_, '_> {
         let parts: Words = match (self.out.layouts.shape(stored), self.pool.types.kind(ty)) {
             (Shape::Columns { .. }, TypeKind::Matrix { scalar, rows, columns }) => {
                 let (count, length) = if from == ShapeId::LOGICAL { (columns, rows) } else { (rows, columns) };
-                (0..count).map(|index| self.crosswise(value, Type::vector(scalar, length), index.into(), from, to)).collect()
+                (0..count)
+                    .map(|index| self.crosswise(value, Type::vector(scalar, length), index.into(), from, to))
+                    .collect()
             }
-            _ => (0..self.pool.types.part_count(ty).unwrap_or(0)).map(|index| self.reshape_part(value, ty, index, from, to)).collect(),
+            _ => (0..self.pool.types.part_count(ty).unwrap_or(0))
+                .map(|index| self.reshape_part(value, ty, index, from, to))
+                .collect(),
         };
         self.emit_typed(Code::CompositeConstruct, wanted, &parts)
     }
@@ -301,8 +315,9 @@ impl Body<'_, '_> {
     fn crosswise(&mut self, matrix: Id, ty: Type, index: u32, from: ShapeId, to: ShapeId) -> Id {
         let [from, to] = [from, to].map(|shape| self.out.layouts.part(shape, 0));
         let [component, vector] = [self.pool.types.part(ty, 0), ty].map(|ty| self.out.stored_type_id(ty, from));
-        let components: Words =
-            (0..ty.lanes().into()).map(|across| self.emit_typed(Code::CompositeExtract, component, &[matrix, across, index])).collect();
+        let components: Words = (0..ty.lanes().into())
+            .map(|across| self.emit_typed(Code::CompositeExtract, component, &[matrix, across, index]))
+            .collect();
         let vector = self.emit_typed(Code::CompositeConstruct, vector, &components);
         self.reshape(vector, ty, from, to)
     }

@@ -161,7 +161,8 @@ impl Writer<'_> {
             memory_model = MemoryModel::Vulkan;
         }
         let has_addresses = self.capabilities.contains(&(Capability::PhysicalStorageBufferAddresses as u32));
-        let addressing = if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        let addressing =
+            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
 
         let binary = &self.binary;
         let mut all = Section::default();

@@ -12,7 +12,9 @@ impl Body<'_, '_> {
         let is_nv = self.out.uses_nv_ray_tracing();
         Some(match inst.op {
             Op::TraceRay => self.call_with_data(if is_nv { Code::TraceNV } else { Code::TraceRayKHR }, args),
-            Op::CallShader => self.call_with_data(if is_nv { Code::ExecuteCallableNV } else { Code::ExecuteCallableKHR }, args),
+            Op::CallShader => {
+                self.call_with_data(if is_nv { Code::ExecuteCallableNV } else { Code::ExecuteCallableKHR }, args)
+            }
             Op::ReportHit => {
                 // The attributes are no operand, but their variable belongs to the interface.
                 self.place(args[2]);
@@ -31,7 +33,8 @@ impl Body<'_, '_> {
         let mut operands: Words = args.iter().map(|&arg| self.operand(arg)).collect();
         if self.out.uses_nv_ray_tracing() {
             let data = args.last().and_then(|&data| self.pool.as_global(data));
-            let location = self.out.variables.ray_data.iter().find_map(|kind| kind.iter().position(|&id| Some(id) == data));
+            let location =
+                self.out.variables.ray_data.iter().find_map(|kind| kind.iter().position(|&id| Some(id) == data));
             operands[args.len() - 1] = self.out.u32(location.unwrap_or(0) as u32);
         }
         self.emit_void(code, &operands)
@@ -78,7 +81,8 @@ impl Body<'_, '_> {
         let known = fixed | given.unwrap_or(0);
         if fixed != 0 {
             let flags = self.out.u32(known);
-            operands[2] = if given.is_some() { flags } else { self.emit(Code::BitwiseOr, Type::U32, &[operands[2], flags]) };
+            operands[2] =
+                if given.is_some() { flags } else { self.emit(Code::BitwiseOr, Type::U32, &[operands[2], flags]) };
         }
         if known & (RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR).bits() != 0 {
             self.out.require(Capability::RayTraversalPrimitiveCullingKHR);

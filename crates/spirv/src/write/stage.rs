@@ -94,7 +94,9 @@ impl Body<'_, '_> {
         let mut place = match place.filter(|place| place.class == StorageClass::Input as u32) {
             Some(place) if is_float && op != Interpolate::Vertex => place,
             // An integer is the same all over the pixel.
-            Some(mut place) if ty.as_vector().is_some_and(|(scalar, _)| !scalar.is_float()) => return self.load(&mut place),
+            Some(mut place) if ty.as_vector().is_some_and(|(scalar, _)| !scalar.is_float()) => {
+                return self.load(&mut place);
+            }
             _ => return self.out.error("Vulkan can evaluate only a 32-bit value that comes straight from an input"),
         };
         self.out.require(Capability::InterpolationFunction);
@@ -108,7 +110,8 @@ impl Body<'_, '_> {
                 let pair = Type::vector(Scalar::F32, 2);
                 let low_bits = [self.id(args[1]), self.out.u32(0), self.out.u32(4)];
                 let sixteenths = self.emit(Code::BitFieldSExtract, self.type_of(args[1]), &low_bits);
-                let factors = [self.emit(Code::ConvertSToF, pair, &[sixteenths]), self.out.splat(pair, 0.0625f32.to_bits())];
+                let factors =
+                    [self.emit(Code::ConvertSToF, pair, &[sixteenths]), self.out.splat(pair, 0.0625f32.to_bits())];
                 let offset = self.emit(Code::FMul, pair, &factors);
                 self.glsl(Glsl::InterpolateAtOffset, ty, &[pointer, offset])
             }
@@ -121,7 +124,8 @@ impl Body<'_, '_> {
         semantics.set(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY, barrier.device_memory);
         semantics.set(MemorySemantics::WORKGROUP_MEMORY, barrier.group_memory);
         if self.stage == Stage::Hull && self.out.has_vulkan_memory_model && barrier.sync {
-            semantics |= MemorySemantics::OUTPUT_MEMORY | MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
+            semantics |=
+                MemorySemantics::OUTPUT_MEMORY | MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
         }
         semantics.set(MemorySemantics::ACQUIRE_RELEASE, !semantics.is_empty());
         let group = self.out.u32(Scope::Workgroup as u32);

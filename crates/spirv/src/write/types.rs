@@ -177,7 +177,11 @@ impl<'a> Writer<'a> {
 
     pub(super) fn has_16_bit_parts(&self, ty: Type) -> bool {
         self.module.native_16bit_types
-            && self.module.pool.types.contains(ty, &|kind| matches!(kind, TypeKind::Scalar(scalar) if scalar.bytes() == 2))
+            && self
+                .module
+                .pool
+                .types
+                .contains(ty, &|kind| matches!(kind, TypeKind::Scalar(scalar) if scalar.bytes() == 2))
     }
 
     pub(super) fn holds_buffer_pointer(&self, ty: Type) -> bool {

@@ -49,7 +49,8 @@ impl Variables {
         let mut task_payloads = Vec::new();
         if module.entry_points.iter().any(|entry| entry.stage == Stage::Amplification) {
             for function in &module.functions {
-                let dispatches = function.values().filter(|&value| function.inst(value).op == hlslc_ir::Op::DispatchMesh);
+                let dispatches =
+                    function.values().filter(|&value| function.inst(value).op == hlslc_ir::Op::DispatchMesh);
                 task_payloads.extend(dispatches.filter_map(|value| module.pool.as_global(function.args(value)[3])));
             }
         }
@@ -108,7 +109,9 @@ impl<'a> Writer<'a> {
         let variable = match (&global.kind, self.varyings.variables.get(&id)) {
             (_, Some(stage_variable)) => self.declare_stage_variable(id, global, stage_variable),
             (GlobalKind::Resource(resource), _) => self.declare_descriptor(id, global, resource),
-            (GlobalKind::Spirv { builtin, attributes }, _) => self.declare_inline_variable(id, global, *builtin, attributes),
+            (GlobalKind::Spirv { builtin, attributes }, _) => {
+                self.declare_inline_variable(id, global, *builtin, attributes)
+            }
             (GlobalKind::Varying(_), _) => {
                 self.error("this input or output can only be read or written whole here");
                 self.declare_plain(id, global)
@@ -163,7 +166,8 @@ impl<'a> Writer<'a> {
     fn declare_stage_variable(&mut self, id: GlobalId, global: &Global, declared: &'a StageVariable) -> Variable {
         let ty = self.type_id(global.ty);
         let is_flat = declared.decorations.contains(&(Decoration::Flat, None));
-        let shared = declared.builtin.filter(|_| global.space == Space::Input).map(|builtin| (builtin as u32, ty, is_flat));
+        let shared =
+            declared.builtin.filter(|_| global.space == Space::Input).map(|builtin| (builtin as u32, ty, is_flat));
         if let Some(builtin) = declared.builtin {
             self.require_builtin(builtin, declared.stage);
         }
@@ -180,7 +184,9 @@ impl<'a> Writer<'a> {
             match decoration {
                 Decoration::Sample => self.require(Capability::SampleRateShading),
                 Decoration::Stream => self.require(Capability::GeometryStreams),
-                Decoration::PerVertexKHR => self.require_from(Extension::Barycentrics, Capability::FragmentBarycentricKHR),
+                Decoration::PerVertexKHR => {
+                    self.require_from(Extension::Barycentrics, Capability::FragmentBarycentricKHR)
+                }
                 _ => {}
             }
         }
@@ -209,8 +215,15 @@ impl<'a> Writer<'a> {
             Some(RayTmaxKHR) => stages.any(|stage| stage == Stage::Intersection),
             // Tracing a ray or calling a shader may move a thread to another subgroup.
             Some(
-                SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask | SubgroupGeMask | SubgroupGtMask
-                | SubgroupLeMask | SubgroupLtMask | SMIDNV | WarpIDNV,
+                SubgroupSize
+                | SubgroupLocalInvocationId
+                | SubgroupEqMask
+                | SubgroupGeMask
+                | SubgroupGtMask
+                | SubgroupLeMask
+                | SubgroupLtMask
+                | SMIDNV
+                | WarpIDNV,
             ) => stages.any(|stage| stage.is_ray_tracing() && stage != Stage::AnyHit),
             _ => false,
         };

@@ -43,7 +43,8 @@ impl Body<'_, '_> {
             Wave::ReadLaneFirst => (Code::GroupNonUniformBroadcastFirst, GroupNonUniformBallot),
             Wave::CountBits | Wave::PrefixCountBits => {
                 let lanes = if op == Wave::CountBits { GroupOperation::Reduce } else { GroupOperation::ExclusiveScan };
-                operands = Words::from_slice(&[lanes as u32, self.wave(Wave::Ballot, Type::vector(Scalar::U32, 4), args)]);
+                operands =
+                    Words::from_slice(&[lanes as u32, self.wave(Wave::Ballot, Type::vector(Scalar::U32, 4), args)]);
                 (Code::GroupNonUniformBallotBitCount, GroupNonUniformBallot)
             }
             Wave::Reduce(reduction) | Wave::Prefix(reduction) | Wave::MultiPrefix(reduction) => {
@@ -64,7 +65,8 @@ impl Body<'_, '_> {
             }
             Wave::QuadAny | Wave::QuadAll => {
                 self.out.require_from(Extension::QuadControl, QuadControlKHR);
-                let code = if op == Wave::QuadAny { Code::GroupNonUniformQuadAnyKHR } else { Code::GroupNonUniformQuadAllKHR };
+                let code =
+                    if op == Wave::QuadAny { Code::GroupNonUniformQuadAnyKHR } else { Code::GroupNonUniformQuadAllKHR };
                 return self.emit(code, ty, &operands);
             }
             // Before SPIR-V 1.5, a broadcast takes only a constant lane.
@@ -76,7 +78,8 @@ impl Body<'_, '_> {
             }
             Wave::QuadReadLaneAt => (Code::GroupNonUniformQuadBroadcast, GroupNonUniformQuad),
             Wave::QuadReadAcrossX | Wave::QuadReadAcrossY | Wave::QuadReadAcrossDiagonal => {
-                let direction = u32::from(op == Wave::QuadReadAcrossY) + 2 * u32::from(op == Wave::QuadReadAcrossDiagonal);
+                let direction =
+                    u32::from(op == Wave::QuadReadAcrossY) + 2 * u32::from(op == Wave::QuadReadAcrossDiagonal);
                 operands.push(self.out.u32(direction));
                 (Code::GroupNonUniformQuadSwap, GroupNonUniformQuad)
             }
