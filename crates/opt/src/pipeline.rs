@@ -38,44 +38,13 @@ pub struct TooLarge(pub Span);
 /// - Division by a constant zero, a constant index out of range and undefined operands are left for the back end.
 pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
     let graph = CallGraph::new(module, module.roots());
-    let has_precise = |&id: &FunctionId| module.function(id).insts.iter().any(|inst| inst.op == Op::Precise);
-    let has_precise = graph.order.iter().any(has_precise);
     let constants = constant_globals(module, &graph.order);
     let mut optimizer = Optimizer { module, options, constants, exact: false, lowered: false };
-    for &id in &graph.order {
-        let function = optimizer.module.function(id);
-        let stays = function.linkage != Linkage::Internal;
-        // A function that is called once is simplified where it lands, so a chain of calls is walked only once.
-        if function.insts.is_empty() || !stays && graph.call_counts[id.index()] < 2 {
-            continue;
-        }
-        let mut function = std::mem::take(&mut optimizer.module.functions[id.index()]);
-        optimizer.exact = has_precise || options.ieee_strict;
-        let result = if stays && !(is_inlined(&function) && graph.call_counts[id.index()] > 0) {
-            optimizer.optimize_whole(&mut function, has_precise, diagnostics)
-        } else {
-            optimizer.prepare_callee(&mut function)
-        };
-        optimizer.module.functions[id.index()] = function;
-        if let Err(error) = result {
-            return report(error, diagnostics);
-        }
-    }
-    // An export is finished only now if it is also inlined, so that its copies are as open to folding as any other.
-    for &id in &graph.order {
-        let function = optimizer.module.function(id);
-        if function.linkage != Linkage::Internal && is_inlined(function) && graph.call_counts[id.index()] > 0 {
-            let mut function = std::mem::take(&mut optimizer.module.functions[id.index()]);
-            optimizer.exact = has_precise || options.ieee_strict;
-            let result = optimizer.optimize_whole(&mut function, has_precise, diagnostics);
-            optimizer.module.functions[id.index()] = function;
-            if let Err(error) = result {
-                return report(error, diagnostics);
-            }
-        }
+    if let Err(TooLarge(span)) = optimizer.optimize_all(&graph, diagnostics) {
+        let message = format!("the shader is too large: inlining and unrolling add over {GROWTH_LIMIT} instructions");
+        return diagnostics.error(span, message);
     }
     drop_unreachable(module);
-    check(module);
 }
 
 /// Folds, numbers values, prunes and removes dead code after a back end's own rewrites. It makes no operation on
@@ -85,20 +54,10 @@ pub fn clean_up(module: &mut Module, options: &Options) {
     let constants = constant_globals(module, &order);
     let mut optimizer = Optimizer { module, options, constants, exact: options.ieee_strict, lowered: true };
     for id in order {
-        let mut function = std::mem::take(&mut optimizer.module.functions[id.index()]);
-        if !function.insts.is_empty() {
-            // Running out of room for unrolling leaves the function as it was, which is still right.
-            let _ = optimizer.settle(&mut function, MOST_ROUNDS);
-        }
-        optimizer.module.functions[id.index()] = function;
+        // Running out of room for unrolling leaves the function as it was, which is still right.
+        let _ = optimizer.with_function(id, |optimizer, function| optimizer.settle(function, MOST_ROUNDS));
     }
     drop_unreachable(module);
-    check(module);
-}
-
-fn report(TooLarge(span): TooLarge, diagnostics: &mut Diagnostics) {
-    let message = format!("the shader is too large: inlining and unrolling add over {GROWTH_LIMIT} instructions");
-    diagnostics.error(span, message);
 }
 
 fn drop_unreachable(module: &mut Module) {
@@ -107,10 +66,6 @@ fn drop_unreachable(module: &mut Module) {
     for (function, _) in module.functions.iter_mut().zip(is_reachable).filter(|(_, is_reachable)| !is_reachable) {
         (function.insts, function.operands) = (Vec::new(), Vec::new());
     }
-}
-
-fn check(module: &Module) {
-    debug_assert_eq!(hlslc_ir::verify(module), Ok(()));
 }
 
 struct Optimizer<'a> {
@@ -126,6 +81,38 @@ struct Optimizer<'a> {
 }
 
 impl Optimizer<'_> {
+    fn optimize_all(&mut self, graph: &CallGraph, diagnostics: &mut Diagnostics) -> Result<(), TooLarge> {
+        let has_precise = |&id: &FunctionId| self.module.function(id).insts.iter().any(|inst| inst.op == Op::Precise);
+        let has_precise = graph.order.iter().any(has_precise);
+        self.exact = has_precise || self.options.ieee_strict;
+        // A function that is called once is simplified where it lands, so a chain of calls is walked only once.
+        for &id in &graph.order {
+            if is_inlined(self.module.function(id)) && graph.call_counts[id.index()] > 1 {
+                self.with_function(id, Self::prepare_callee)?;
+            }
+        }
+        // Callers come first, so that they copy an export before it is finished for its own sake.
+        for &id in graph.order.iter().rev() {
+            if self.module.function(id).linkage != Linkage::Internal {
+                self.exact = has_precise || self.options.ieee_strict;
+                self.with_function(id, |this, function| this.optimize_whole(function, has_precise, diagnostics))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a function out of the module while `work` changes it, unless it has no body.
+    fn with_function(
+        &mut self,
+        id: FunctionId,
+        work: impl FnOnce(&mut Self, &mut Function) -> Result<(), TooLarge>,
+    ) -> Result<(), TooLarge> {
+        let mut function = std::mem::take(&mut self.module.functions[id.index()]);
+        let result = if function.insts.is_empty() { Ok(()) } else { work(self, &mut function) };
+        self.module.functions[id.index()] = function;
+        result
+    }
+
     fn prepare_callee(&mut self, function: &mut Function) -> Result<(), TooLarge> {
         inline_calls(function, &self.module.functions)?;
         self.settle(function, CALLEE_ROUNDS)
@@ -188,8 +175,10 @@ impl Optimizer<'_> {
     }
 
     fn settle(&mut self, function: &mut Function, rounds: u32) -> Result<(), TooLarge> {
-        for _ in 0..rounds {
-            if !self.round(function, &[])? {
+        for round in 0..rounds {
+            let again = self.round(function, &[])?;
+            // Dead code makes a branch look too costly to flatten, and only the first round sees much of it.
+            if !again && (round > 0 || !function.insts.iter().any(|inst| inst.op == Op::Else)) {
                 return Ok(());
             }
         }

@@ -122,7 +122,7 @@ impl Generator<'_> {
         match self.random.below(10) {
             0 if self.out.function.result != Type::VOID => self.leave_function(),
             1 | 2 if !self.targets.is_empty() => self.out.exit(self.random.pick(&self.targets), &[]),
-            _ => drop(self.out.emit_void(last, &[construct])),
+            _ => _ = self.out.emit_void(last, &[construct]),
         }
         self.pointers.truncate(pointers);
         self.values.truncate(values);
