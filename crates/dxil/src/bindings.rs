@@ -217,7 +217,7 @@ fn declare(
         has_counter: usage.counter,
         ..Properties::new(types, layouts, resource_type)
     };
-    
+
     let register = resource.binding.registers.first();
     let first = register.and_then(|register| register.slot).map(|(_, number)| number);
     let has_default_space = first.is_some() || is_globals(global);

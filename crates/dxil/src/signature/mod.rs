@@ -233,7 +233,7 @@ impl Declaration<'_> {
             columns: shape.map_or(leaf.lanes(), |shape| shape.stored_vectors().1),
             kind,
             component: match (scalar, kind) {
-                (Scalar::Bool, kind) if kind != SemanticKind::IsFrontFace => ComponentType::Bool,,
+                (Scalar::Bool, kind) if kind != SemanticKind::IsFrontFace => ComponentType::Bool,
                 _ => component_type(scalar),
             },
             interpolation: self.interpolation(point, scalar, kind),

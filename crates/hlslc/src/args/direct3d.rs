@@ -1,6 +1,7 @@
 //! The flags that only DXIL output heeds.
 
 use hlslc_rootsig::Version;
+use hlslc_sema::LanguageVersion;
 
 use super::{Flag, choice, flag, switch};
 use crate::Options;
@@ -36,6 +37,7 @@ pub fn finish(options: &mut Options) {
     let direct3d = &mut options.direct3d;
     direct3d.disable_optimizations = !options.optimize;
     direct3d.ieee_strict = options.ieee_strict;
+    direct3d.lenient_unroll = options.language.version() == LanguageVersion::V2016;
     direct3d.auto_binding_space = options.auto_binding_space;
     direct3d.pack_optimized = options.pack_optimized;
     direct3d.denormals = options.denormals;
