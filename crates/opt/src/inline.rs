@@ -4,7 +4,7 @@ use hlslc_ir::{Function, Op, Type, Value};
 use hlslc_source::Span;
 
 use crate::calls::is_inlined;
-use crate::pipeline::{GROWTH_LIMIT, TooLarge};
+use crate::pipeline::TooLarge;
 use crate::shape::{Values, mapped};
 
 /// A function that is being copied.
@@ -19,7 +19,8 @@ struct Frame<'a> {
     call_span: Span,
 }
 
-pub fn inline_calls(function: &mut Function, functions: &[Function]) -> Result<(), TooLarge> {
+/// Fails at the call that would take the function past `limit` instructions.
+pub fn inline_calls(function: &mut Function, functions: &[Function], limit: usize) -> Result<(), TooLarge> {
     let inlined = |op| match op {
         Op::Call(id) => Some(&functions[id.index()]).filter(|callee| is_inlined(callee)),
         _ => None,
@@ -27,7 +28,6 @@ pub fn inline_calls(function: &mut Function, functions: &[Function]) -> Result<(
     if !function.insts.iter().any(|inst| inlined(inst.op).is_some()) {
         return Ok(());
     }
-    let limit = GROWTH_LIMIT + functions.iter().map(|function| function.insts.len()).sum::<usize>().min(GROWTH_LIMIT);
     let mut out = function.without_body();
     let mut map: Vec<Value> = Vec::new();
     let mut callers: Vec<Frame> = Vec::new();
@@ -45,7 +45,7 @@ pub fn inline_calls(function: &mut Function, functions: &[Function]) -> Result<(
         args.extend(frame.function.args(Value::at(frame.next)).iter().map(|&arg| mapped(&map[frame.base..], arg)));
         frame.next += 1;
         if let Some(callee) = inlined(inst.op) {
-            if out.insts.len() > limit + frame.function.insts.len() {
+            if out.insts.len() + callee.insts.len() > limit {
                 return Err(TooLarge(inst.span));
             }
             let block = (!returns_only_at_end(callee)).then(|| out.push(Op::Block, Type::VOID, &[], inst.span, false));

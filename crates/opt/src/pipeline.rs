@@ -20,6 +20,8 @@ use crate::unroll::{loops_in_the_way, report_loops_left};
 
 /// How many instructions inlining or unrolling may add to one function.
 pub const GROWTH_LIMIT: usize = 1_000_000;
+/// How many inlining may add to all the functions together.
+const MODULE_GROWTH_LIMIT: usize = 8 * GROWTH_LIMIT;
 /// Passes feed each other, but real shaders settle in a few rounds.
 const MOST_ROUNDS: u32 = 24;
 /// A callee is simplified only to save work on its copies.
@@ -38,8 +40,7 @@ pub struct TooLarge(pub Span);
 /// - Division by a constant zero, a constant index out of range and undefined operands are left for the back end.
 pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
     let graph = CallGraph::new(module, module.roots());
-    let constants = constant_globals(module, &graph.order);
-    let mut optimizer = Optimizer { module, options, constants, exact: false, lowered: false };
+    let mut optimizer = Optimizer::new(module, options, &graph.order, false);
     if let Err(TooLarge(span)) = optimizer.optimize_all(&graph, diagnostics) {
         let message = format!("the shader is too large: inlining and unrolling add over {GROWTH_LIMIT} instructions");
         return diagnostics.error(span, message);
@@ -51,8 +52,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
 /// vectors from operations on scalars, for DXIL, and no new global.
 pub fn clean_up(module: &mut Module, options: &Options) {
     let order = CallGraph::new(module, module.roots()).order;
-    let constants = constant_globals(module, &order);
-    let mut optimizer = Optimizer { module, options, constants, exact: options.ieee_strict, lowered: true };
+    let mut optimizer = Optimizer::new(module, options, &order, true);
     for id in order {
         // Running out of room for unrolling leaves the function as it was, which is still right.
         let _ = optimizer.with_function(id, |optimizer, function| optimizer.settle(function, MOST_ROUNDS));
@@ -78,9 +78,18 @@ struct Optimizer<'a> {
     exact: bool,
     /// A back end has rewritten the module.
     lowered: bool,
+    /// How many instructions the module came with, and how many more inlining may still add to it.
+    written: usize,
+    room: usize,
 }
 
-impl Optimizer<'_> {
+impl<'a> Optimizer<'a> {
+    fn new(module: &'a mut Module, options: &'a Options, functions: &[FunctionId], lowered: bool) -> Optimizer<'a> {
+        let (constants, exact) = (constant_globals(module, functions), options.ieee_strict);
+        let written = functions.iter().map(|&id| module.function(id).insts.len()).sum();
+        Optimizer { module, options, constants, exact, lowered, written, room: MODULE_GROWTH_LIMIT }
+    }
+
     fn optimize_all(&mut self, graph: &CallGraph, diagnostics: &mut Diagnostics) -> Result<(), TooLarge> {
         let has_precise = |&id: &FunctionId| self.module.function(id).insts.iter().any(|inst| inst.op == Op::Precise);
         let has_precise = graph.order.iter().any(has_precise);
@@ -113,8 +122,15 @@ impl Optimizer<'_> {
         result
     }
 
+    fn inline(&mut self, function: &mut Function) -> Result<(), TooLarge> {
+        let before = function.insts.len();
+        inline_calls(function, &self.module.functions, self.written + self.room.min(GROWTH_LIMIT))?;
+        self.room = self.room.saturating_sub(function.insts.len().saturating_sub(before));
+        Ok(())
+    }
+
     fn prepare_callee(&mut self, function: &mut Function) -> Result<(), TooLarge> {
-        inline_calls(function, &self.module.functions)?;
+        self.inline(function)?;
         self.settle(function, CALLEE_ROUNDS)
     }
 
@@ -124,7 +140,7 @@ impl Optimizer<'_> {
         has_precise: bool,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), TooLarge> {
-        inline_calls(function, &self.module.functions)?;
+        self.inline(function)?;
         if function.linkage == Linkage::Entry {
             localize_statics(function, self.module, &self.constants);
         }

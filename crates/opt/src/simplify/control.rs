@@ -187,7 +187,7 @@ impl Simplifier<'_> {
         let is_forced = is_asked || settings.forced_loops.binary_search(&Value::at(at)).is_ok();
         let body = &self.source.insts[at + 1..self.brackets[at] as usize];
         let is_innermost = || !body.iter().any(|inst| matches!(inst.op, Op::Loop(_)));
-        if !is_forced && !(settings.full && hint == LoopHint::None && is_innermost()) {
+        if !(is_forced || settings.full && hint == LoopHint::None && is_innermost()) {
             return Ok(None);
         }
         let (small, function, brackets) = (small_loop_cost(settings.target), self.source, &self.brackets);
