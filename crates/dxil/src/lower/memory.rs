@@ -254,13 +254,13 @@ impl Lowering<'_, '_> {
     pub fn store_memory(&mut self, place: Place, leaves: &[Value]) {
         if self.check_host_leaf(place) {
             for (leaf, &value) in (0..).zip(leaves) {
-                let (pointer, stored) = (self.leaf_pointer(place.base, leaf), self.to_stored(value));
+                let (pointer, stored) = (self.leaf_pointer(place.base, leaf), self.for_storage(value));
                 self.out.store(pointer, stored);
             }
         }
     }
 
-    pub fn to_stored(&mut self, value: Value) -> Value {
+    pub fn for_storage(&mut self, value: Value) -> Value {
         if self.out.type_of(value) == Type::BOOL { self.out.convert(value, Scalar::U32) } else { value }
     }
 

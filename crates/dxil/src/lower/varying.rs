@@ -53,7 +53,7 @@ impl Lowering<'_, '_> {
             _ => return self.error("this input cannot be written to"),
         };
         let mut args = self.element_operands(id, offset);
-        args.push(self.to_stored(value));
+        args.push(self.for_storage(value));
         if matches!(operation, Operation::StoreVertexOutput | Operation::StorePrimitiveOutput) {
             args.push(vertex);
         }

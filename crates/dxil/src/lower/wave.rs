@@ -96,7 +96,7 @@ impl Lowering<'_, '_> {
     fn wave_match(&mut self, value: Value) -> Leaves {
         let mut all: Option<Leaves> = None;
         for component in self.get(value) {
-            let component = self.to_stored(component);
+            let component = self.for_storage(component);
             let mask = self.call_for_parts(Operation::WaveMatch, Scalar::U32, 4, &[component]);
             all = Some(match all {
                 Some(all) => all.into_iter().zip(mask).map(|(a, b)| self.out.binary(Binary::And, a, b)).collect(),

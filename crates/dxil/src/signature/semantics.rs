@@ -12,7 +12,7 @@ pub enum Point {
     VertexIn,
     VertexOut,
     /// The control points and vertices that the hull, domain and geometry stages pass along.
-    ControlPoint,
+    Between,
     HullIn,
     PatchOut,
     DomainIn,
@@ -35,10 +35,10 @@ impl Point {
         match (stage, varying.direction) {
             (Stage::Vertex, Input) => Point::VertexIn,
             (Stage::Vertex, Output) => Point::VertexOut,
-            (Stage::Hull | Stage::Domain | Stage::Geometry, Input) if varying.per_vertex => Point::ControlPoint,
+            (Stage::Hull | Stage::Domain | Stage::Geometry, Input) if varying.per_vertex => Point::Between,
             (Stage::Hull, Input) => Point::HullIn,
             (Stage::Hull, Output) if varying.signature == Signature::PatchConstant => Point::PatchOut,
-            (Stage::Hull | Stage::Domain, Output) => Point::ControlPoint,
+            (Stage::Hull | Stage::Domain, Output) => Point::Between,
             (Stage::Domain, Input) => Point::DomainIn,
             (Stage::Geometry, Input) => Point::GeometryIn,
             (Stage::Geometry, Output) => Point::GeometryOut,
@@ -54,7 +54,7 @@ impl Point {
 
     /// Whether the values here describe a vertex on its way to the rasteriser.
     fn carries_vertices(self) -> bool {
-        matches!(self, Point::VertexOut | Point::ControlPoint | Point::GeometryOut | Point::PixelIn)
+        matches!(self, Point::VertexOut | Point::Between | Point::GeometryOut | Point::PixelIn)
     }
 
     pub fn is_interpolated(self) -> bool {
