@@ -68,8 +68,14 @@ fn body_block(function: &Function, ends: &[u32], header: usize) -> Option<usize>
     let last_test = repeat.checked_sub(5).filter(|&test| {
         conditional_exit(function, Value::at(test)).is_some_and(|(exit, _)| function.args(exit)[0].index() == header)
     });
+    let mut open = Vec::new();
     let stays = |at: usize| match function.insts[at].op {
-        Op::Exit => function.args(Value::at(at))[0].index() > start,
+        Op::If(_) => {
+            open.push(at);
+            true
+        }
+        Op::End => open.pop().is_some(),
+        Op::Exit => open.last() == Some(&function.args(Value::at(at))[0].index()),
         Op::Return | Op::Unreachable | Op::Discard | Op::DispatchMesh | Op::Loop(_) | Op::Switch(_) | Op::Block => {
             false
         }
@@ -77,7 +83,7 @@ fn body_block(function: &Function, ends: &[u32], header: usize) -> Option<usize>
     };
     let fits = function.insts[repeat].op == Op::Repeat
         && repeat - start <= MAX_CONTINUATION
-        && (start..last_test.unwrap_or(repeat)).all(stays);
+        && (start + 1..last_test.unwrap_or(repeat)).all(stays);
     block.filter(|_| fits)
 }
 
@@ -314,3 +320,6 @@ pub fn run(function: &mut Function, pool: &mut Pool) -> Vec<Role> {
     *function = rewriter.builder.function;
     roles
 }
+
+#[cfg(test)]
+mod tests;
