@@ -397,6 +397,8 @@ pub struct Declarator {
     /// The `A::B` of `A::B::name`.
     pub qualifier: Path,
     pub name: Name,
+    /// The `<int>` of a specialisation.
+    pub template_arguments: Option<List<Expression>>,
     /// Outermost first.
     pub dimensions: List<Expression>,
     pub annotations: List<Annotation>,
@@ -414,8 +416,7 @@ pub struct Function {
     pub specifiers: Specifiers,
     /// An operator's name is `operator` followed by its spelling. The dimensions are those of the result.
     pub declarator: Declarator,
-    /// The `<int>` of an explicit specialisation.
-    pub template_arguments: Option<List<Expression>>,
+
     pub parameters: List<Parameter>,
     pub is_const: bool,
     pub body: Option<Body>,

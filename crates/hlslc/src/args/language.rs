@@ -9,7 +9,7 @@ use crate::Options;
 /// Warnings that are shown only after `-W<name>`.
 pub const OFF_BY_DEFAULT: &[&str] = &["double-promotion", "hlsl-legacy-literal"];
 /// Warnings that are errors until `-Wno-error=<name>` or `-Wno-<name>`.
-pub const ERRORS_BY_DEFAULT: &[&str] = &["hlsl-availability", "hlsl-barrier", "hlsl-rayquery-flags"];
+pub const ERRORS_BY_DEFAULT: &[&str] = &["hlsl-availability", "hlsl-barrier", "hlsl-rayquery-flags", "return-type"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Language {

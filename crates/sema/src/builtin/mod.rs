@@ -2,6 +2,7 @@
 
 mod intrinsic;
 pub(crate) mod method;
+pub(crate) mod names;
 pub(crate) mod signature;
 
 pub use intrinsic::Intrinsic;

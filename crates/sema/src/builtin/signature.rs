@@ -179,3 +179,54 @@ pub(crate) const UINT4: Slot = vector(Uint, 4);
 pub(crate) const TEMPLATE: Slot = slot(Pattern::Template);
 pub(crate) const SCENE: Slot = slot(Pattern::AccelerationStructure);
 pub(crate) const RAY: Slot = slot(Pattern::Ray);
+
+impl std::fmt::Display for Signature<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let parameters: Vec<_> = self.parameters.iter().map(Slot::describe).collect();
+        write!(formatter, "({})", parameters.join(", "))?;
+        if self.class.is_strict {
+            let members: Vec<_> = self.class.members.iter().map(|member| member.name()).collect();
+            write!(formatter, ", where T is one of {}", members.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+impl Slot {
+    fn describe(&self) -> String {
+        let ty = match self.pattern {
+            Pattern::Numeric(element, shape) => {
+                let element = if let ElementRule::Fixed(element) = element { element.name() } else { "T" };
+                match shape {
+                    ShapeRule::Scalar => element.to_owned(),
+                    ShapeRule::Vector(size) => format!("{element}{size}"),
+                    ShapeRule::Matrix(rows, columns) => format!("{element}{rows}x{columns}"),
+                    ShapeRule::Shared => format!("{element} of any shape"),
+                    ShapeRule::Square | ShapeRule::SharedMatrix | ShapeRule::Transposed => format!("{element} matrix"),
+                    _ => format!("{element} vector"),
+                }
+            }
+            Pattern::Void => "void".into(),
+            Pattern::Contents | Pattern::Template => "value".into(),
+            Pattern::Sampler | Pattern::AnySampler => "SamplerState".into(),
+            Pattern::ComparisonSampler => "SamplerComparisonState".into(),
+            Pattern::PairedTexture => "texture".into(),
+            Pattern::AccelerationStructure => "RaytracingAccelerationStructure".into(),
+            Pattern::WritableResource => "writable resource".into(),
+            Pattern::Ray => "RayDesc".into(),
+            Pattern::Struct => "struct".into(),
+            Pattern::String => "string".into(),
+            Pattern::Rest => "...".into(),
+        };
+        let direction = match self.passing {
+            Passing::In => "",
+            Passing::Out => "out ",
+            Passing::InOut | Passing::Reference => "inout ",
+        };
+        let role = match self.role {
+            Role::Operand | Role::Sampler | Role::Texture => String::new(),
+            role => format!(" {role:?}"),
+        };
+        if self.is_optional { format!("[{direction}{ty}{role}]") } else { format!("{direction}{ty}{role}") }
+    }
+}

@@ -20,6 +20,7 @@ pub enum Type {
     Array(TypeId, Option<u32>),
     Struct(StructId),
     /// The element is void where the kind has none. `samples` is the `N` of `Texture2DMS<T, N>`, or zero.
+    /// For SPIR-V, an image of 32-bit `half` shows a minimum-precision element, while its loads and stores are `float`.
     Resource {
         kind: ResourceKind,
         element: TypeId,

@@ -200,12 +200,12 @@ impl Parser<'_> {
             if self.at(LeftParen) && place == Place::Struct && self.year >= 2021 {
                 return Err(self.refuse("constructors are not supported in HLSL"));
             }
-            let (mut declarator, arguments) = self.declared_name(template != 0)?;
+            let mut declarator = self.declared_name(place, template != 0)?;
             let symbol = declarator.name.symbol;
             self.declaring = symbol;
             if self.at(LeftParen) && declarators.is_empty() && !is_typedef {
                 self.names.declare_shared(symbol, VALUE | template);
-                return self.function(specifiers, declarator, arguments, place);
+                return self.function(specifiers, declarator, place);
             }
             let meaning = template | if is_typedef { TYPE } else { VALUE };
             if place != Place::Block {
@@ -222,17 +222,20 @@ impl Parser<'_> {
         Ok(Declaration::Variables(self.add(specifiers), self.add_list(&declarators)))
     }
 
-    fn declared_name(&mut self, is_template: bool) -> Parsed<(Declarator, Option<List<Expression>>)> {
+    fn declared_name(&mut self, place: Place, is_template: bool) -> Parsed<Declarator> {
+        if place == Place::Struct && self.at(Colon) {
+            return Ok(plain_declarator(self.optional_name()));
+        }
         let is_path = self.keyword == Keyword::Operator
             || self.peek(1) == ColonColon
             || self.peek(1) == Less && (is_template || self.names.unqualified(self.token.text) & TEMPLATE != 0);
         if !is_path {
-            return Ok((plain_declarator(self.name()?), None));
+            return Ok(plain_declarator(self.name()?));
         }
         let path = self.path(PathContext::Type)?;
         let last = self.ast[path][path.len() - 1];
         let qualifier = List::new(path.range().start, path.len() - 1);
-        Ok((Declarator { qualifier, ..plain_declarator(last.name) }, last.arguments))
+        Ok(Declarator { qualifier, template_arguments: last.arguments, ..plain_declarator(last.name) })
     }
 
     fn declarator_rest(&mut self, declarator: &mut Declarator, place: Place) -> Parsed<()> {
@@ -263,13 +266,7 @@ impl Parser<'_> {
         Ok(Declaration::Variables(self.add(specifiers), self.add_list(&[declarator])))
     }
 
-    fn function(
-        &mut self,
-        specifiers: Specifiers,
-        mut declarator: Declarator,
-        template_arguments: Option<List<Expression>>,
-        place: Place,
-    ) -> Parsed<Declaration> {
+    fn function(&mut self, specifiers: Specifiers, mut declarator: Declarator, place: Place) -> Parsed<Declaration> {
         self.advance();
         if self.peek(1) == RightParen && self.at_word("void") {
             self.advance();
@@ -287,7 +284,7 @@ impl Parser<'_> {
             None
         };
         self.names.close_scope(scope);
-        let function = Function { specifiers, declarator, template_arguments, parameters, is_const, body };
+        let function = Function { specifiers, declarator, parameters, is_const, body };
         Ok(Declaration::Function(self.add(function)))
     }
 
@@ -304,5 +301,12 @@ impl Parser<'_> {
 }
 
 fn plain_declarator(name: Name) -> Declarator {
-    Declarator { qualifier: List::EMPTY, name, dimensions: List::EMPTY, annotations: List::EMPTY, initializer: None }
+    Declarator {
+        qualifier: List::EMPTY,
+        name,
+        template_arguments: None,
+        dimensions: List::EMPTY,
+        annotations: List::EMPTY,
+        initializer: None,
+    }
 }

@@ -1,0 +1,484 @@
+//! Calls, and the choice among overloads.
+
+use super::scope::Wanted;
+use super::template::{TemplateArguments, TemplateId};
+use super::*;
+use crate::tree::{Argument, CastKind, Intrinsic, Passing, Role, SpirvOperand};
+
+const MAX_CANDIDATE_NOTES: usize = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Overload {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
+/// How well a candidate fits: the lower the better, field by field.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    cost: u64,
+    inexact_arguments: u32,
+    /// Plain functions come first, then the more specialised templates.
+    generality: i64,
+}
+
+type Sets = SmallVec<[u32; 2]>;
+
+struct Call<'a> {
+    segment: &'a ast::Segment,
+    object: Option<ExpressionId>,
+    operands: &'a [ExpressionId],
+    /// Competes with the overloads.
+    intrinsic: Option<Intrinsic>,
+}
+
+impl Checker<'_> {
+    #[inline(never)]
+    pub(super) fn call(&mut self, callee: &ast::Expression, arguments: List<ast::Expression>) -> Checked<ExpressionId> {
+        let object = match callee.kind {
+            ast::ExpressionKind::Member(object, _) | ast::ExpressionKind::MemberPath(object, _) => {
+                Some(self.operand(object))
+            }
+            ast::ExpressionKind::Name(_) | ast::ExpressionKind::Path(_) | ast::ExpressionKind::Type(_) => None,
+            _ => Some(self.expression(callee)),
+        };
+        let operands = self.operands(arguments);
+        self.resolve_call(callee, object.transpose()?, &operands?)
+    }
+
+    #[inline(never)]
+    fn resolve_call(
+        &mut self,
+        callee: &ast::Expression,
+        object: Option<ExpressionId>,
+        operands: &[ExpressionId],
+    ) -> Checked<ExpressionId> {
+        let (ast, span) = (self.ast, callee.span);
+        let plain = |symbol| [ast::Segment { name: ast::Name { symbol, span }, arguments: None }];
+        match (callee.kind, object) {
+            (ast::ExpressionKind::Name(symbol), _) => self.call_by_name(&plain(symbol), operands),
+            (ast::ExpressionKind::Path(path), _) => self.call_by_name(&ast[path], operands),
+            (ast::ExpressionKind::Member(_, symbol), Some(object)) => {
+                self.call_member(object, &plain(symbol), operands)
+            }
+            (ast::ExpressionKind::MemberPath(_, path), Some(object)) => self.call_member(object, &ast[path], operands),
+            (ast::ExpressionKind::Type(name), _) => {
+                let ty = self.type_name(&ast[name])?;
+                self.construct(ty, operands, span)
+            }
+            (_, object) => self.call_value(object.ok_or(Failed)?, operands, span),
+        }
+    }
+
+    fn call_value(&mut self, value: ExpressionId, operands: &[ExpressionId], span: Span) -> Checked<ExpressionId> {
+        let call = self.overloaded_operator("()", value, operands, span);
+        call.unwrap_or_else(|| self.fail_on_type(span, "a value of type {} cannot be called", self.type_of(value)))
+    }
+
+    fn call_by_name(&mut self, path: &[ast::Segment], operands: &[ExpressionId]) -> Checked<ExpressionId> {
+        let (segment, qualifier) = path.split_last().ok_or(Failed)?;
+        let name = segment.name;
+        let scope = self.resolve_qualifier(qualifier)?;
+        let found = match scope {
+            Some(scope) => Some(self.resolve_member(scope, name, Wanted::Anything)?),
+            None => self.lookup(name.symbol, Wanted::Anything),
+        };
+        let (mut sets, mut intrinsic) = (Sets::new(), None);
+        match found {
+            Some(Entity::Functions(set)) => sets.push(set),
+            Some(Entity::Intrinsic(found)) => intrinsic = Some(found),
+            None => {}
+            Some(_)
+                if scope.is_none() && segment.arguments.is_none() && self.is_call_past_variable(found, name.symbol) => {
+            }
+            Some(entity) => return self.call_entity(entity, segment, operands),
+        }
+        let is_method = sets.first().is_some_and(|&set| self.holds_methods(set));
+        if !is_method {
+            self.add_imported_sets(scope, name.symbol, &mut sets);
+        }
+        if scope.is_none() && !is_method {
+            self.add_associated_sets(name.symbol, operands, &mut sets);
+        }
+        if scope.is_none_or(|scope| scope == ScopeId::GLOBAL)
+            && let Some(Entity::Intrinsic(hidden)) = self.builtin(name.symbol)
+        {
+            intrinsic = Some(hidden);
+        }
+        match intrinsic {
+            Some(intrinsic) if sets.is_empty() => self.call_intrinsic(intrinsic, segment, operands),
+            None if sets.is_empty() => Err(self.undeclared(name, None, "function")),
+            _ => self.call_overloaded(&sets, &Call { segment, object: None, operands, intrinsic }),
+        }
+    }
+
+    /// A field may share its name with an intrinsic that the struct's methods call.
+    fn is_call_past_variable(&mut self, found: Option<Entity>, symbol: Symbol) -> bool {
+        let is_number = match found {
+            Some(Entity::Field(owner, index)) => {
+                self.types.numeric(self.program[owner].fields[index as usize].ty).is_some()
+            }
+            _ => false,
+        };
+        is_number && matches!(self.builtin(symbol), Some(Entity::Intrinsic(_)))
+    }
+
+    fn call_entity(
+        &mut self,
+        entity: Entity,
+        segment: &ast::Segment,
+        operands: &[ExpressionId],
+    ) -> Checked<ExpressionId> {
+        let span = segment.name.span;
+        match self.usable(entity, segment.name)? {
+            Entity::PointerCast { is_static } => self.pointer_cast(is_static, segment, operands),
+            _ if self.is_type(entity) => {
+                let (ty, _) = self.entity_type(entity, segment)?;
+                self.construct(ty, operands, span)
+            }
+            _ => {
+                let value = self.entity_value(entity, segment)?;
+                self.call_value(value, operands, span)
+            }
+        }
+    }
+
+    fn holds_methods(&self, set: u32) -> bool {
+        self.overloads[set as usize].first().is_some_and(|&overload| match overload {
+            Overload::Function(function) => self.functions[function.index()].owner.is_some(),
+            Overload::Template(template) => self.scopes.get(self.templates[template].scope).owner.is_some(),
+        })
+    }
+
+    fn add_set(&self, scope: ScopeId, symbol: Symbol, sets: &mut Sets) -> bool {
+        let Some(Entity::Functions(set)) = self.scopes.own(scope, symbol) else { return false };
+        if !sets.contains(&set) {
+            sets.push(set);
+        }
+        true
+    }
+
+    /// The overloads that `using namespace` adds to those that lookup found.
+    fn add_imported_sets(&self, qualifier: Option<ScopeId>, symbol: Symbol, sets: &mut Sets) {
+        if !self.has_using_directives || qualifier.is_some_and(|scope| self.scopes.own(scope, symbol).is_some()) {
+            return;
+        }
+        for scope in self.scopes.chain(qualifier.unwrap_or(self.context.scope)) {
+            let is_here = self.add_set(scope, symbol, sets);
+            for &import in &self.scopes.with_imports(scope)[1..] {
+                self.add_set(import, symbol, sets);
+            }
+            if is_here || qualifier.is_some() {
+                break;
+            }
+        }
+    }
+
+    /// Argument-dependent lookup: the overloads in the namespaces of the arguments' structs and enums.
+    fn add_associated_sets(&self, symbol: Symbol, operands: &[ExpressionId], sets: &mut Sets) {
+        for &operand in operands {
+            let own = match self.types.kind(self.types.innermost(self.type_of(operand))) {
+                Kind::Struct(id) => self.structs[id.index()].scope,
+                Kind::Enum(index, _) => self.enums[index as usize].scope,
+                _ => continue,
+            };
+            for scope in self.scopes.with_imports(own) {
+                self.add_set(self.scopes.namespace_of(scope), symbol, sets);
+            }
+        }
+    }
+
+    fn call_member(
+        &mut self,
+        object: ExpressionId,
+        path: &[ast::Segment],
+        operands: &[ExpressionId],
+    ) -> Checked<ExpressionId> {
+        let segment = path.last().ok_or(Failed)?;
+        let object = self.look_through_buffer(object);
+        let Some(owner) = self.types.as_struct(self.type_of(object)) else {
+            return self.call_builtin_method(object, segment, operands);
+        };
+        match self.member_by_path(owner, path)? {
+            Entity::Functions(set) => self.call_method(set, segment, object, operands),
+            Entity::Field(owner, index) => {
+                let field = self.field(object, owner, index, segment.name)?;
+                self.call_value(field, operands, segment.name.span)
+            }
+            _ => self.fail_on_name(segment.name, "{} is not a method"),
+        }
+    }
+
+    pub(super) fn call_method(
+        &mut self,
+        set: u32,
+        segment: &ast::Segment,
+        object: ExpressionId,
+        operands: &[ExpressionId],
+    ) -> Checked<ExpressionId> {
+        self.call_overloaded(&[set], &Call { segment, object: Some(object), operands, intrinsic: None })
+    }
+
+    fn candidates(&self, sets: &[u32], call: &Call) -> SmallVec<[Overload; 8]> {
+        let mut all: SmallVec<[Overload; 8]> =
+            sets.iter().flat_map(|&set| &self.overloads[set as usize]).copied().collect();
+        let horizon = self.context.horizon;
+        let is_user_type = |&operand: &ExpressionId| {
+            matches!(self.types.kind(self.type_of(operand)), Kind::Struct(_) | Kind::Enum(..))
+        };
+        if horizon != u32::MAX && !call.operands.iter().any(is_user_type) {
+            let is_earlier = |overload: &Overload| match *overload {
+                Overload::Function(function) => self.functions[function.index()].sequence <= horizon,
+                Overload::Template(template) => self.templates[template].sequence <= horizon,
+            };
+            if all.iter().any(is_earlier) {
+                all.retain(|overload| is_earlier(overload));
+            }
+        }
+        all
+    }
+
+    fn call_overloaded(&mut self, sets: &[u32], call: &Call) -> Checked<ExpressionId> {
+        let explicit =
+            call.segment.arguments.map(|arguments| self.template_arguments(&self.ast[arguments])).transpose()?;
+        let candidates = self.candidates(sets, call);
+        let (mut best, mut rival): (Option<(Fit, FunctionId)>, _) = (None, None);
+        for &candidate in &candidates {
+            let Some((fit, function)) = self.try_candidate(candidate, explicit.as_ref(), call) else { continue };
+            match best {
+                Some((least, known)) if fit == least && known != function => rival = Some(function),
+                Some((least, _)) if fit >= least => {}
+                _ => (best, rival) = (Some((fit, function)), None),
+            }
+        }
+        if let Some(intrinsic) = call.intrinsic.filter(|_| explicit.is_none() || best.is_none())
+            && let Ok(Some(matched)) =
+                self.on_trial(|this| this.match_intrinsic(intrinsic, call.segment, call.operands))
+        {
+            let fit = self.fit(call.operands, matched.parameters.iter().map(|(slot, ty)| (*ty, slot.passing)));
+            if best.is_none_or(|(least, _)| fit.is_some_and(|fit| fit.cost < least.cost)) {
+                return self.call_intrinsic(intrinsic, call.segment, call.operands);
+            }
+        }
+        match (best, rival) {
+            (Some((_, function)), None) => self.finish_call(function, call),
+            (Some((_, first)), Some(second)) => Err(self.ambiguous_call([first, second], call)),
+            (None, _) => Err(self.no_match(&candidates, explicit.as_ref(), call)),
+        }
+    }
+
+    fn try_candidate(
+        &mut self,
+        candidate: Overload,
+        explicit: Option<&TemplateArguments>,
+        call: &Call,
+    ) -> Option<(Fit, FunctionId)> {
+        let (function, generality) = match candidate {
+            Overload::Function(_) if explicit.is_some() => return None,
+            Overload::Function(function) => (function, i64::MIN),
+            Overload::Template(template) => {
+                let types: SmallVec<[TypeId; 8]> = call.operands.iter().map(|&operand| self.type_of(operand)).collect();
+                let function = self
+                    .deduce_function(
+                        template,
+                        explicit.map_or(&[], |explicit| explicit),
+                        &types,
+                        call.segment.name.span,
+                    )
+                    .ok()?;
+                (function, -self.function_specificity(template))
+            }
+        };
+        let info = &self.functions[function.index()];
+        if info.parameters.get(call.operands.len()..)?.iter().any(|omitted| omitted.default.is_none()) {
+            return None;
+        }
+        let mut fit =
+            self.fit(call.operands, info.parameters.iter().map(|parameter| (parameter.ty, parameter.passing)))?;
+        if info.is_const
+            != call.object.map_or(self.context.this.is_some_and(|this| self.program[this].is_const), |object| {
+                self.is_const(object)
+            })
+        {
+            fit.inexact_arguments += u32::from(info.owner.is_some());
+        }
+        Some((Fit { generality, ..fit }, function))
+    }
+
+    fn is_const(&self, object: ExpressionId) -> bool {
+        match self.program[object].kind {
+            ExpressionKind::Local(local) => self.program[local].is_const,
+            ExpressionKind::Global(global) => self.program[global].is_const,
+            ExpressionKind::Field(base, _) | ExpressionKind::Index(base, _) => self.is_const(base),
+            _ => false,
+        }
+    }
+
+    fn fit(&self, operands: &[ExpressionId], parameters: impl Iterator<Item = (TypeId, Passing)>) -> Option<Fit> {
+        let mut fit = Fit { cost: 0, inexact_arguments: 0, generality: 0 };
+        for (&operand, (parameter, passing)) in operands.iter().zip(parameters) {
+            let given = self.type_of(operand);
+            if given != parameter {
+                fit.cost = fit.cost.saturating_add(self.argument_cost(given, parameter, passing)?);
+                fit.inexact_arguments += u32::from(!self.types.same(self.concrete_type(given), parameter));
+            }
+        }
+        Some(fit)
+    }
+
+    #[inline]
+    pub(super) fn argument_cost(&self, given: TypeId, parameter: TypeId, passing: Passing) -> Option<u64> {
+        match passing {
+            _ if given == parameter => Some(0),
+            Passing::In => self.conversion_cost(given, parameter),
+            _ if self.steps_to_base(given, parameter).is_some() => self.conversion_cost(given, parameter),
+            Passing::Out => self.conversion_cost(parameter, given),
+            Passing::InOut => {
+                Some(self.conversion_cost(given, parameter)?.saturating_add(self.conversion_cost(parameter, given)?))
+            }
+            Passing::Reference => self.types.same(given, parameter).then_some(0),
+        }
+    }
+
+    pub(super) fn argument(&mut self, operand: ExpressionId, parameter: TypeId, passing: Passing) -> Checked<Argument> {
+        let value = match passing {
+            Passing::In => self.convert(operand, parameter)?,
+            _ => {
+                if passing != Passing::Reference {
+                    self.require_writable(operand, self.span_of(operand))?;
+                }
+                self.upcast(operand, self.steps_to_base(self.type_of(operand), parameter).unwrap_or(0))
+            }
+        };
+        Ok(Argument { value, parameter, passing, role: Role::Operand })
+    }
+
+    fn finish_call(&mut self, function: FunctionId, call: &Call) -> Checked<ExpressionId> {
+        let name = call.segment.name;
+        let mut arguments = SmallVec::<[Argument; 8]>::new();
+        if let Some(owner) = self.functions[function.index()].owner.filter(|_| self.program[function].has_this) {
+            let object = match call.object {
+                Some(object) => object,
+                None if self.context.this.is_some() => self.this(name.span)?,
+                None => return self.fail_on_name(name, "the method {} needs an object"),
+            };
+            let value = self.as_owner(object, owner, name)?;
+            arguments.push(Argument {
+                value,
+                parameter: self.type_of(value),
+                passing: Passing::Reference,
+                role: Role::Operand,
+            });
+        }
+        for index in 0..self.functions[function.index()].parameters.len() {
+            let function::ParameterInfo { ty, passing, is_coherent, .. } =
+                self.functions[function.index()].parameters[index];
+            let operand = call
+                .operands
+                .get(index)
+                .map_or_else(|| self.default_argument(function, index), |&operand| Ok(operand))?;
+            if passing == Passing::Reference && !self.is_place(operand) {
+                return self
+                    .fail(self.span_of(operand), "this argument is passed by reference, so it must be a variable");
+            }
+            if is_coherent {
+                self.mark_coherent(operand);
+            }
+            arguments.push(self.argument(operand, ty, passing)?);
+        }
+        if let Some(id) = self.functions[function.index()].defined_type {
+            return self.define_extension_type(id, &arguments, name.span);
+        }
+        self.request_body(function, name.span);
+        let arguments = Run::append(&mut self.program.arguments, arguments);
+        let result = self.add(ExpressionKind::Call(function, arguments), self.program[function].result, name.span);
+        self.instantiate_if_pending(self.type_of(result), name.span)?;
+        Ok(match call.object.filter(|&object| !self.program[function].has_this && !self.is_place(object)) {
+            Some(object) => self.add(ExpressionKind::Comma(object, result), self.type_of(result), name.span),
+            None => result,
+        })
+    }
+
+    fn is_place(&self, expression: ExpressionId) -> bool {
+        use ExpressionKind::*;
+        match self.program[expression].kind {
+            Local(_) | Global(_) | Element { .. } | Contents(_) => true,
+            Field(base, _) | Swizzle(base, _) | MatrixSwizzle(base, _) | Index(base, _) => self.is_place(base),
+            _ => false,
+        }
+    }
+
+    /// A call to a `[[vk::ext_type_def]]` function gives the type its operands, and does nothing when run.
+    fn define_extension_type(&mut self, id: u32, arguments: &[Argument], span: Span) -> Checked<ExpressionId> {
+        let operand = |argument: &Argument| match self.constant(argument.value).zip(self.numeric_of(argument.value)) {
+            Some((value, numeric)) => SpirvOperand::Literal(numeric.element.scalar(), value),
+            None => SpirvOperand::Type(argument.parameter),
+        };
+        let operands = arguments.iter().map(operand).collect();
+        let defined = self.extension_type(id);
+        self.program[defined].operands = operands;
+        let nothing = self.add_constant(Constant::Bool(false), Element::Bool, span);
+        Ok(self.add(ExpressionKind::Cast(CastKind::Discard, nothing), types::VOID, span))
+    }
+
+    #[cold]
+    fn ambiguous_call(&mut self, functions: [FunctionId; 2], call: &Call) -> Failed {
+        let name = call.segment.name;
+        let message = format!(
+            "the call to '{}' with ({}) is ambiguous",
+            self.text(name.symbol),
+            self.describe_operands(call.operands)
+        );
+        let note = |error: Diagnostic, function: FunctionId| {
+            error.with_note(self.program[function].span, format!("candidate: {}", self.describe_function(function)))
+        };
+        self.report(functions.into_iter().fold(Diagnostic::error(name.span, message), note))
+    }
+
+    #[cold]
+    fn no_match(&mut self, candidates: &[Overload], explicit: Option<&TemplateArguments>, call: &Call) -> Failed {
+        let name = call.segment.name;
+        let message =
+            format!("no overload of '{}' takes ({})", self.text(name.symbol), self.describe_operands(call.operands));
+        let mut error = Diagnostic::error(name.span, message);
+        let types: Vec<_> = call.operands.iter().map(|&operand| self.type_of(operand)).collect();
+        for &candidate in candidates.iter().take(if self.trials == 0 { MAX_CANDIDATE_NOTES } else { 0 }) {
+            let function = match candidate {
+                Overload::Function(function) => function,
+                Overload::Template(template) => {
+                    match self.deduce_function(template, explicit.map_or(&[], |it| it), &types, name.span) {
+                        Ok(function) => function,
+                        Err(Failed) => {
+                            let reason =
+                                self.swallowed.take().map_or("substitution failed".to_owned(), |error| error.message);
+                            error = error.with_note(
+                                self.templates[template].name.span,
+                                format!("candidate template ignored: {reason}"),
+                            );
+                            continue;
+                        }
+                    }
+                }
+            };
+            let note = format!("candidate '{}': {}", self.describe_function(function), self.mismatch(function, &types));
+            error = error.with_note(self.program[function].span, note);
+        }
+        self.report(error)
+    }
+
+    fn mismatch(&self, function: FunctionId, given: &[TypeId]) -> String {
+        let parameters = &self.functions[function.index()].parameters;
+        let required = parameters.iter().filter(|parameter| parameter.default.is_none()).count();
+        if !(required..=parameters.len()).contains(&given.len()) {
+            return format!("too {} arguments", if given.len() < required { "few" } else { "many" });
+        }
+        match given
+            .iter()
+            .zip(parameters)
+            .position(|(&ty, parameter)| self.argument_cost(ty, parameter.ty, parameter.passing).is_none())
+        {
+            Some(index) => format!("argument {} cannot be a '{}'", index + 1, self.describe(given[index])),
+            None => "it is not a template".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Types, functions and misspellings in words, for diagnostics.
+
+use super::template::{Request, TemplateArgument};
+use super::*;
+use crate::builtin::names;
+use crate::tree::{Intrinsic, Passing};
+
+/// Types made by recursive templates have names of exponential length.
+const MAX_DESCRIBED_DEPTH: u32 = 4;
+
+impl Checker<'_> {
+    pub(super) fn describe(&self, ty: TypeId) -> String {
+        self.describe_nested(ty, 0)
+    }
+
+    fn describe_nested(&self, ty: TypeId, depth: u32) -> String {
+        let inner =
+            |ty| if depth < MAX_DESCRIBED_DEPTH { self.describe_nested(ty, depth + 1) } else { "...".to_owned() };
+        match self.types.kind(ty) {
+            Kind::Void => "void".into(),
+            Kind::Numeric(Numeric { element, shape }, _) => match shape {
+                Shape::Scalar => element.name().into(),
+                Shape::Vector(size) => format!("{}{size}", element.name()),
+                Shape::Matrix(rows, columns) => format!("{}{rows}x{columns}", element.name()),
+            },
+            Kind::Enum(index, _) => self.name_or_unnamed(self.enums[index as usize].name).into(),
+            Kind::Array(..) => {
+                let (mut ty, mut sizes) = (ty, String::new());
+                while let Kind::Array(element, length) = self.types.kind(ty) {
+                    sizes += &length.map_or("[]".into(), |length| format!("[{length}]"));
+                    ty = element;
+                }
+                inner(ty) + &sizes
+            }
+            Kind::Struct(id) => {
+                let name = self.qualified(&self.program[id].qualifier, self.program[id].name);
+                match &self.structs[id.index()].instance_of {
+                    Some((_, arguments)) => format!("{name}<{}>", self.describe_arguments(arguments, &inner)),
+                    None => name,
+                }
+            }
+            Kind::Resource { kind, element: types::VOID, .. } => names::resource_name(kind),
+            Kind::Resource { kind, element, .. } => format!("{}<{}>", names::resource_name(kind), inner(element)),
+            Kind::RayQuery(flags) => format!("RayQuery<{flags}>"),
+            Kind::InputPatch(element, count) => format!("InputPatch<{}, {count}>", inner(element)),
+            Kind::OutputPatch(element, count) => format!("OutputPatch<{}, {count}>", inner(element)),
+            Kind::Stream(topology, element) => format!("{topology:?}Stream<{}>", inner(element)),
+            Kind::BufferPointer { pointee, .. } => format!("vk::BufferPointer<{}>", inner(pointee)),
+            Kind::Spirv(id) => format!("vk::SpirvType<{}>", self.program[id].opcode),
+            Kind::String => "string".into(),
+            Kind::HeapEntry { is_sampler: true } => "sampler heap entry".into(),
+            Kind::HeapEntry { is_sampler: false } => "resource heap entry".into(),
+            Kind::Feedback(_) => "feedback type".into(),
+            Kind::SpirvConstant { element, value, .. } => format!("vk::integral_constant<{}, {value}>", element.name()),
+            Kind::Subobject(subobject) => format!("{subobject:?}"),
+            Kind::Effect => "effect object".into(),
+        }
+    }
+
+    fn name_or_unnamed(&self, name: Symbol) -> &str {
+        if name == Symbol::EMPTY { "(unnamed)" } else { self.text(name) }
+    }
+
+    fn qualified(&self, qualifier: &[Symbol], name: Symbol) -> String {
+        qualifier.iter().chain([&name]).map(|&name| self.name_or_unnamed(name)).collect::<Vec<_>>().join("::")
+    }
+
+    fn describe_arguments(&self, arguments: &[TemplateArgument], describe: &dyn Fn(TypeId) -> String) -> String {
+        let one = |argument: &TemplateArgument| match *argument {
+            TemplateArgument::Type(ty) => describe(ty),
+            TemplateArgument::Value(types::BOOL, value) => (value != 0).to_string(),
+            TemplateArgument::Value(_, value) => value.to_string(),
+            TemplateArgument::Template(template) => self.text(self.templates[template].name.symbol).to_owned(),
+            TemplateArgument::Generic(_) => "built-in template".to_owned(),
+        };
+        arguments.iter().map(one).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn describe_request(&self, request: &Request) -> String {
+        let arguments = self.describe_arguments(&request.arguments, &|ty| self.describe(ty));
+        if request.arguments.is_empty() {
+            self.text(request.name).to_owned()
+        } else {
+            format!("{}<{arguments}>", self.text(request.name))
+        }
+    }
+
+    pub(super) fn describe_operands(&self, operands: &[ExpressionId]) -> String {
+        operands.iter().map(|&operand| self.describe(self.type_of(operand))).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn describe_function(&self, function: FunctionId) -> String {
+        let parameter = |parameter: &function::ParameterInfo| {
+            let direction = match parameter.passing {
+                Passing::Out => "out ",
+                Passing::InOut => "inout ",
+                Passing::In | Passing::Reference => "",
+            };
+            format!("{direction}{}", self.describe(parameter.ty))
+        };
+        let parameters: Vec<_> = self.functions[function.index()].parameters.iter().map(parameter).collect();
+        let function = &self.program[function];
+        format!(
+            "{} {}({})",
+            self.describe(function.result),
+            self.qualified(&function.qualifier, function.name),
+            parameters.join(", ")
+        )
+    }
+
+    /// Reports a name that is not in `scope`, or not visible at all, with the nearest that is.
+    #[cold]
+    pub(super) fn undeclared(&mut self, name: ast::Name, scope: Option<ScopeId>, noun: &str) -> Failed {
+        let text = self.text(name.symbol);
+        let mut message = match scope {
+            Some(ScopeId::VULKAN) => format!("no member named '{text}' in 'vk'"),
+            Some(ScopeId::GLOBAL) => format!("no member named '{text}' in the global namespace"),
+            Some(scope) => {
+                format!("no member named '{text}' in '{}'", self.name_or_unnamed(self.scopes.get(scope).name))
+            }
+            None if text == "vk" => "namespace 'vk' exists only with -spirv".to_owned(),
+            None if text.ends_with("16_t") || text.contains("16_t") && names::global_type(text).is_some() => {
+                format!("unknown type '{text}'; 16-bit types need -enable-16bit-types")
+            }
+            None if noun == "identifier" => format!("use of undeclared identifier '{text}'"),
+            None => format!("unknown {noun} '{text}'"),
+        };
+        if self.trials == 0 && !self.has_given_up() {
+            message += &suggestion(text, self.visible_names(scope).into_iter());
+        }
+        self.error(name.span, message)
+    }
+
+    fn visible_names(&self, scope: Option<ScopeId>) -> Vec<&str> {
+        let searched: Vec<_> = match scope {
+            Some(scope) => self.scopes.with_imports(scope).to_vec(),
+            None => self.scopes.chain(self.context.scope).flat_map(|scope| self.scopes.with_imports(scope)).collect(),
+        };
+        let mut visible: Vec<_> = self.scopes.names_in(&searched).into_iter().map(|symbol| self.text(symbol)).collect();
+        if scope.is_none() {
+            visible.extend(self.scopes.block_names(self.context.frame).map(|(symbol, _)| self.text(symbol)));
+            visible.extend(Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name()));
+            visible.extend(names::COMMON_TYPES.split(' '));
+        }
+        visible
+    }
+}
+
+/// The end of a message that offers the nearest of `known`, if any is near.
+pub(super) fn suggestion<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let limit = written.len().min(24) / 3;
+    let is_close = |name: &&str| name.len().abs_diff(written.len()) <= limit && name.len() <= 128 && *name != written;
+    let nearest = known.filter(is_close).map(|name| (edit_distance(written.as_bytes(), name.as_bytes()), name)).min();
+    nearest
+        .filter(|&(distance, _)| distance <= limit)
+        .map_or(String::new(), |(_, name)| format!("; did you mean '{name}'?"))
+}
+
+/// Counts insertions, deletions, replacements and swaps of neighbours, and ignores letter case.
+fn edit_distance(first: &[u8], second: &[u8]) -> usize {
+    let mut rows = vec![(0..=second.len()).collect::<Vec<_>>()];
+    for (row, letter) in first.iter().enumerate() {
+        let mut current = vec![row + 1];
+        for (column, other) in second.iter().enumerate() {
+            let replaced = rows[row][column] + usize::from(!letter.eq_ignore_ascii_case(other));
+            let mut best = replaced.min(rows[row][column + 1] + 1).min(current[column] + 1);
+            if row > 0 && column > 0 && first[row - 1] == *other && *letter == second[column - 1] {
+                best = best.min(rows[row - 1][column - 1] + 1);
+            }
+            current.push(best);
+        }
+        rows.push(current);
+    }
+    rows[first.len()][second.len()]
+}

@@ -1,0 +1,117 @@
+//! Finding the entry points, and the attributes that each stage needs.
+
+use super::describe::suggestion;
+use super::*;
+use crate::tree::{Function, Varying};
+use hlslc_interface::{Stage, SystemValue};
+
+impl Checker<'_> {
+    pub(super) fn entry_points(&mut self) {
+        let stage = self.options.profile.stage;
+        if stage != Stage::Library {
+            self.program.entry = self.find_entry().ok();
+            if let Some(entry) = self.program.entry.filter(|&entry| self.program[entry].body.is_some()) {
+                let _ = self.check_entry(entry, stage);
+            }
+            return;
+        }
+        for function in (0..self.functions.len() as u32).map(FunctionId) {
+            let node = &self.program[function];
+            if let Some(stage) =
+                node.attributes.as_ref().and_then(|attributes| attributes.stage).filter(|_| node.body.is_some())
+            {
+                let _ = self.check_entry(function, stage);
+            }
+        }
+    }
+
+    /// The free functions that are defined under a name, which may be qualified.
+    fn definitions(&self, name: &str) -> Vec<FunctionId> {
+        let mut parts: Vec<_> = name.split("::").map(|part| self.interner.lookup(part)).collect();
+        let last = parts.pop().flatten();
+        let is_named = |function: &FunctionId| {
+            let (info, node) = (&self.functions[function.index()], &self.program[*function]);
+            Some(node.name) == last && info.is_defined && info.owner.is_none() && !node.is_template_instance
+        };
+        let all: Vec<_> = (0..self.functions.len() as u32).map(FunctionId).filter(is_named).collect();
+        let is_exact = |&function: &FunctionId| {
+            self.program[function].qualifier.iter().map(|&part| Some(part)).eq(parts.iter().copied())
+        };
+        if all.iter().any(is_exact) || !parts.is_empty() { all.into_iter().filter(is_exact).collect() } else { all }
+    }
+
+    fn find_entry(&mut self) -> Checked<FunctionId> {
+        let name = &self.options.entry;
+        match self.definitions(name)[..] {
+            [entry] => Ok(entry),
+            [] if self.errors > 0 => Err(Failed),
+            [] => {
+                let hint = suggestion(name, self.program.functions.iter().map(|function| self.text(function.name)));
+                self.fail(Span::NONE, format!("the entry point '{name}' is not defined{hint}"))
+            }
+            [first, second, ..] => {
+                let error =
+                    Diagnostic::error(self.program[second].span, format!("the entry point '{name}' is overloaded"));
+                Err(self.report(error.with_note(self.program[first].span, "another definition is here")))
+            }
+        }
+    }
+
+    fn check_entry(&mut self, function: FunctionId, stage: Stage) -> Checked<()> {
+        let span = self.program[function].span;
+        let attributes = self.program[function].attributes.as_deref().cloned().unwrap_or_default();
+        if let Some(declared) = attributes.stage.filter(|&declared| declared != stage) {
+            return self.fail(
+                span,
+                format!(
+                    "this is declared as a {} shader, but the profile is for a {} shader",
+                    declared.name(),
+                    stage.name()
+                ),
+            );
+        }
+        let (entry, patch_function) = (&attributes.entry, self.functions[function.index()].patch_function);
+        let required = [
+            ("numthreads", stage.has_thread_groups(), entry.threads.is_some()),
+            ("outputtopology", matches!(stage, Stage::Mesh | Stage::Hull), entry.output_topology.is_some()),
+            ("maxvertexcount", stage == Stage::Geometry, entry.max_vertex_count.is_some()),
+            ("patchconstantfunc", stage == Stage::Hull, patch_function.is_some()),
+            ("outputcontrolpoints", stage == Stage::Hull, entry.output_control_points.is_some()),
+        ];
+        if let Some((name, ..)) = required.into_iter().find(|&(_, is_needed, is_given)| is_needed && !is_given) {
+            return self.fail(span, format!("a {} shader needs the attribute [{name}]", stage.name()));
+        }
+        if let Some(name) = patch_function.filter(|_| stage == Stage::Hull) {
+            let found = self.patch_function(name)?;
+            self.program[function].attributes.get_or_insert_default().patch_constant_function = Some(found);
+        }
+        Ok(())
+    }
+
+    /// Among overloads, the last that writes tessellation factors.
+    fn patch_function(&mut self, name: ast::Name) -> Checked<FunctionId> {
+        let all = self.definitions(self.text(name.symbol));
+        match all.iter().rfind(|&&function| self.writes_factors(&self.program[function])).or(all.last()) {
+            Some(&function) => Ok(function),
+            None => self.fail_on_name(name, "the patch constant function {} is not defined"),
+        }
+    }
+
+    fn writes_factors(&self, function: &Function) -> bool {
+        let is_factor = |varying: &Varying| {
+            varying.semantic.as_ref().and_then(|it| it.system_value()) == Some(SystemValue::TessFactor)
+        };
+        let holds_factor = |ty, varying| {
+            is_factor(varying)
+                || self
+                    .types
+                    .as_struct(ty)
+                    .is_some_and(|id| self.program[id].fields.iter().any(|field| is_factor(&field.varying)))
+        };
+        holds_factor(function.result, &function.result_varying)
+            || function
+                .parameters
+                .iter()
+                .any(|parameter| holds_factor(self.program[parameter.local].ty, &parameter.varying))
+    }
+}

@@ -1,0 +1,162 @@
+//! Expressions: the dispatch, names and casts.
+
+use super::convert::Manner;
+use super::*;
+use crate::tree::CastKind;
+use ast::ExpressionKind as Syntax;
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn operand(&mut self, id: Id<ast::Expression>) -> Checked<ExpressionId> {
+        self.expression(&self.ast[id])
+    }
+
+    /// Checks every one, so that each reports its own error.
+    pub(super) fn operands(&mut self, list: List<ast::Expression>) -> Checked<Operands> {
+        let mut operands = Operands::new();
+        for syntax in &self.ast[list] {
+            operands.extend(self.expression(syntax));
+        }
+        if operands.len() == list.len() { Ok(operands) } else { Err(Failed) }
+    }
+
+    pub(super) fn expression(&mut self, syntax: &ast::Expression) -> Checked<ExpressionId> {
+        let span = syntax.span;
+        match syntax.kind {
+            Syntax::Bool(value) => Ok(self.add_constant(Constant::Bool(value), Element::Bool, span)),
+            Syntax::Integer { value, unsigned, longs, decimal } => {
+                Ok(self.integer_literal(value, unsigned, longs, decimal, span))
+            }
+            Syntax::Float(value, suffix) => Ok(self.float_literal(value, suffix, span)),
+            Syntax::Character(letter) => Ok(self.integer_literal(letter.into(), false, 0, true, span)),
+            Syntax::String(text) => Ok(self.string(text, span)),
+            Syntax::This => self.this(span),
+            Syntax::Name(_) | Syntax::Path(_) => self.name(syntax),
+            _ => self.deeper(1, span, |this| this.operation(syntax)),
+        }
+    }
+
+    fn operation(&mut self, syntax: &ast::Expression) -> Checked<ExpressionId> {
+        let span = syntax.span;
+        match syntax.kind {
+            Syntax::Unary(operator, operand) => {
+                let operand = self.operand(operand)?;
+                self.unary(operator, operand, span)
+            }
+            Syntax::Binary(operator, left, right) => {
+                let (left, right) = (self.operand(left), self.operand(right));
+                self.binary(operator, left?, right?, span)
+            }
+            Syntax::Assign(operator, target, value) => self.assignment(operator, target, value, span),
+            Syntax::Conditional(condition, then, otherwise) => {
+                let (condition, then, otherwise) =
+                    (self.operand(condition), self.operand(then), self.operand(otherwise));
+                self.conditional(condition?, then?, otherwise?, span)
+            }
+            Syntax::Comma(first, second) => {
+                let (first, second) = (self.discarded(first), self.operand(second)?);
+                Ok(self.add(ExpressionKind::Comma(first?, second), self.type_of(second), span))
+            }
+            Syntax::Cast(target, operand) => {
+                let (target, operand) = (self.type_name(&self.ast[target]), self.operand(operand));
+                self.cast(operand?, target?, span)
+            }
+            Syntax::Call(callee, arguments) => self.call(&self.ast[callee], arguments),
+            Syntax::Index(base, index) => self.index(base, index, span),
+            Syntax::Member(base, symbol) => {
+                let base = self.operand(base)?;
+                self.member_access(base, ast::Name { symbol, span })
+            }
+            Syntax::MemberPath(base, path) => self.qualified_member_access(base, path),
+            Syntax::SizeOf(operand) => self.size_of(operand, span),
+            Syntax::InitializerList(_) => self.fail(span, "a list in braces can only initialise a variable"),
+            _ => self.fail(span, "expected an expression"),
+        }
+    }
+
+    /// An expression whose value is not used.
+    pub(super) fn discarded(&mut self, syntax: Id<ast::Expression>) -> Checked<ExpressionId> {
+        let value = self.operand(syntax)?;
+        Ok(match self.program[value].kind {
+            ExpressionKind::Heap { index, .. } if self.types.as_resource(self.type_of(value)).is_none() => index,
+            _ => value,
+        })
+    }
+
+    fn string(&mut self, text: Symbol, span: Span) -> ExpressionId {
+        let ty = self.types.intern(Kind::String);
+        self.add(ExpressionKind::String(text), ty, span)
+    }
+
+    pub(super) fn this(&mut self, span: Span) -> Checked<ExpressionId> {
+        match self.context.this {
+            Some(this) => Ok(self.add(ExpressionKind::Local(this), self.program[this].ty, span)),
+            None => self.fail(span, "'this' exists only in a method that is not static"),
+        }
+    }
+
+    fn name(&mut self, syntax: &ast::Expression) -> Checked<ExpressionId> {
+        let (entity, segment) = self.named_entity(syntax)?;
+        self.entity_value(entity, &segment)
+    }
+
+    #[inline]
+    pub(super) fn entity_value(&mut self, entity: Entity, segment: &ast::Segment) -> Checked<ExpressionId> {
+        let span = segment.name.span;
+        match (entity, segment.arguments) {
+            (Entity::Local(local), None) => Ok(self.add(ExpressionKind::Local(local), self.program[local].ty, span)),
+            (Entity::Global(global), None) => {
+                Ok(self.add(ExpressionKind::Global(global), self.program[global].ty, span))
+            }
+            (Entity::Constant(ty, value), None) => Ok(self.add(ExpressionKind::Constant(value), ty, span)),
+            _ => self.uncommon_value(entity, segment),
+        }
+    }
+
+    fn uncommon_value(&mut self, entity: Entity, segment: &ast::Segment) -> Checked<ExpressionId> {
+        let name = segment.name;
+        match entity {
+            _ if self.is_type(entity) => self.fail_on_name(name, "{} is a type, not a value"),
+            Entity::Template(template) => {
+                let instance = self.instance(template, segment)?;
+                self.entity_value(instance, &ast::Segment { name, arguments: None })
+            }
+            Entity::Functions(_) | Entity::Intrinsic(_) | Entity::PointerCast { .. } => {
+                self.fail_on_name(name, "the function {} must be called")
+            }
+            Entity::Namespace(_) => self.fail_on_name(name, "{} is a namespace, not a value"),
+            Entity::Heap { .. } => self.fail_on_name(name, "{} must be indexed"),
+            _ if segment.arguments.is_some() => self.fail_on_name(name, "{} is not a template"),
+            Entity::String(text) => Ok(self.string(text, name.span)),
+            Entity::Field(owner, index) if self.context.this.is_some() => {
+                let this = self.this(name.span)?;
+                self.field(this, owner, index, name)
+            }
+            Entity::Field(..) => self.fail_on_name(name, "the field {} needs an object"),
+            _ => Err(Failed),
+        }
+    }
+
+    pub(super) fn cast(&mut self, value: ExpressionId, target: TypeId, span: Span) -> Checked<ExpressionId> {
+        if target != types::VOID {
+            self.require_complete(target, span)?;
+        }
+        if let (Kind::BufferPointer { .. }, Some(_)) = (self.types.kind(target), self.numeric_of(value)) {
+            let address = self.convert(value, types::scalar(Element::Uint64))?;
+            return Ok(self.add(ExpressionKind::Cast(CastKind::Pointer, address), target, span));
+        }
+        self.convert_at(value, target, Manner::Explicit, span)
+    }
+
+    fn size_of(&mut self, operand: Id<ast::Expression>, span: Span) -> Checked<ExpressionId> {
+        let ty = match self.as_type(&self.ast[operand])? {
+            Some(ty) => ty,
+            None => self.operand(operand).map(|value| self.type_of(value))?,
+        };
+        self.require_complete(ty, span)?;
+        match self.size_and_alignment(ty).and_then(|(size, _)| u32::try_from(size).ok()) {
+            Some(size) => Ok(self.add_constant(Constant::Integer(size.into()), Element::Uint, span)),
+            None => self.fail_on_type(span, "{} has no size", ty),
+        }
+    }
+}
