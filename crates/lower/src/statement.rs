@@ -1,7 +1,7 @@
 //! Statements and control flow.
 
 use hlslc_interface::{BranchHint, LoopHint, Scalar};
-use hlslc_ir::{Op, RayQueryOp, Value};
+use hlslc_ir::{Binary, Op, RayQueryOp, Value};
 use hlslc_sema::tree::{self, Block, Case, ExpressionId, LocalId, Statement, StatementKind, TypeId};
 
 use crate::lowerer::Lowerer;
@@ -46,8 +46,7 @@ impl Lowerer<'_> {
                 }
             }
             StatementKind::Loop { condition, step, body, tests_first, hint } => {
-                let (before, after) = if tests_first { (condition, None) } else { (None, condition) };
-                self.repeat(hint, before, body, step, after);
+                self.repeat(hint, condition, tests_first, body, step);
             }
             StatementKind::Switch { selector, cases, hint } => self.switch(selector, &self.program[cases], hint),
             StatementKind::Break => self.jump(self.body.break_target),
@@ -123,13 +122,26 @@ impl Lowerer<'_> {
     fn repeat(
         &mut self,
         hint: LoopHint,
-        test_before: Option<ExpressionId>,
+        condition: Option<ExpressionId>,
+        tests_first: bool,
         body: Block,
         step: Option<ExpressionId>,
-        test_after: Option<ExpressionId>,
     ) {
+        // `[unroll(n)]` is more than a hint: the loop runs at most `n` times.
+        let budget = match hint {
+            LoopHint::UnrollAtMost(count) => {
+                if count == 0 {
+                    self.error("the count in [unroll] must be at least 1");
+                }
+                let count = self.ir.pool.u32(count.into());
+                Some(self.temporary(count))
+            }
+            _ => None,
+        };
         let construct = self.ir.emit_void(Op::Loop(hint), &[]);
-        self.exit_unless(test_before, construct);
+        if tests_first {
+            self.exit_unless(condition, budget, construct);
+        }
         let iteration = self.continues(body).then(|| self.ir.emit_void(Op::Block, &[]));
         let outer = (self.body.break_target, self.body.continue_target);
         (self.body.break_target, self.body.continue_target) = (Some(construct), iteration);
@@ -140,14 +152,28 @@ impl Lowerer<'_> {
         }
         if !self.region_is_ended() {
             step.into_iter().for_each(|step| self.evaluate(step));
-            self.exit_unless(test_after, construct);
+            if let Some(budget) = budget {
+                let left = self.ir.load(budget);
+                let fewer = self.ir.binary_with(Binary::Subtract, left, 1.0);
+                self.ir.store(budget, fewer);
+            }
+            if !tests_first {
+                self.exit_unless(condition, budget, construct);
+            }
         }
         self.close_region(Op::Repeat, construct, Op::End, &[]);
     }
 
-    fn exit_unless(&mut self, condition: Option<ExpressionId>, target: Value) {
-        if let Some(condition) = condition {
-            let condition = self.value(condition);
+    /// Leaves a loop whose condition is false, or whose count of iterations to go, in the variable `budget`, is zero.
+    fn exit_unless(&mut self, condition: Option<ExpressionId>, budget: Option<Value>, target: Value) {
+        let condition = condition.map(|condition| self.value(condition));
+        let has_budget = budget.map(|budget| {
+            let left = self.ir.load(budget);
+            self.ir.convert(left, Scalar::Bool)
+        });
+        if let Some(condition) =
+            condition.into_iter().chain(has_budget).reduce(|a, b| self.ir.binary(Binary::And, a, b))
+        {
             let test = self.ir.emit_void(Op::If(BranchHint::None), &[condition]);
             self.close_region(Op::Exit, test, Op::Else, &[]);
             self.close_region(Op::Exit, target, Op::End, &[]);
