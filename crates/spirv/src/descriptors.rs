@@ -31,6 +31,8 @@ pub struct Descriptors {
     pub slots: FxHashMap<GlobalId, Slot>,
     /// Arrays whose elements became descriptors of their own.
     pub flattened: FxHashSet<GlobalId>,
+    /// Buffers that the module reaches through two variables.
+    pub aliased: FxHashSet<GlobalId>,
 }
 
 /// The type of one element of a resource global.
@@ -126,7 +128,7 @@ fn resource_global(name: String, ty: Type, binding: Binding, span: Span) -> Glob
 }
 
 /// The same array dimensions around another element.
-fn with_element(pool: &mut Pool, ty: Type, element: Type) -> Type {
+pub fn with_element(pool: &mut Pool, ty: Type, element: Type) -> Type {
     let kind = match pool.types.kind(ty) {
         TypeKind::Array(inner, length) => TypeKind::Array(with_element(pool, inner, element), length),
         TypeKind::UnboundedArray(inner) => TypeKind::UnboundedArray(with_element(pool, inner, element)),

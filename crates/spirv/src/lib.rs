@@ -48,7 +48,7 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
     passed(diagnostics)?;
 
     let changes = [
-        raise::raw_buffers::expand_atomics(module),
+        raise::raw_buffers::expand_atomics(module, &mut descriptors),
         raise::counters::run(module, &descriptors, diagnostics),
         raise::intrinsics::run(module, options),
         raise::adapters::run(module, &mut varyings, diagnostics),

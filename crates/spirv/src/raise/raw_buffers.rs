@@ -1,10 +1,12 @@
 //! A byte-address buffer is an array of 32-bit words.
 
-use hlslc_interface::Scalar;
-use hlslc_ir::{Atomic, Binary, Builder, Module, Op, Packing, Space, Type, TypeKind, Value};
+use hlslc_interface::{ResourceKind, Scalar};
+use hlslc_ir::{Atomic, Binary, Builder, Function, Module, Op, Packing, ResourceType, Space, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::rewrite_where;
+use super::{follow, rewrite_where, source_of_handle};
+use crate::descriptors::{Descriptors, resource_type, with_element};
 
 /// Runs before the optimiser, which then shares the address arithmetic and drops the words that nothing reads.
 pub fn expand_loads_and_stores(module: &mut Module) {
@@ -28,24 +30,64 @@ pub fn expand_loads_and_stores(module: &mut Module) {
 }
 
 /// Runs after the optimiser, when each atomic operation sees its pointer.
-pub fn expand_atomics(module: &mut Module) -> bool {
+pub fn expand_atomics(module: &mut Module, descriptors: &mut Descriptors) -> bool {
+    let wide_views = declare_wide_views(module, descriptors);
     let is_pointer = |op| op == Op::RawPointer;
     rewrite_where(module, is_pointer, |builder, inst, args| {
-        let (Op::Atomic(_), Some((Op::RawPointer, &[buffer, offset]))) =
-            (inst.op, builder.function.definition(*args.first()?))
-        else {
-            return None;
-        };
-        let scalar = inst.ty.as_scalar().filter(|scalar| scalar.bytes() == 4)?;
+        let (buffer, offset) = atomic_target(&builder.function, inst.op, args)?;
+        let scalar = inst.ty.as_scalar()?;
         let mut operands: SmallVec<[Value; 3]> = SmallVec::from_slice(args);
-        operands[0] = Access::new(builder, buffer, offset).word(builder, 0);
+        operands[0] = if scalar.bytes() == 8 {
+            let (root, path) = source_of_handle(&builder.function, buffer)?;
+            let view = follow(builder, *wide_views.get(&root)?, &path);
+            let view = builder.load(view);
+            let (words, index) = (builder.contents(view), builder.binary_with(Binary::ShiftRight, offset, 3.0));
+            builder.access(words, index)
+        } else {
+            Access::new(builder, buffer, offset).word(builder, 0)
+        };
         // `Min` and `Max` read their signedness from the value.
         if !matches!(inst.op, Op::Atomic(Atomic::Min | Atomic::Max)) {
-            operands[1..].iter_mut().for_each(|value| *value = builder.bitcast(*value, Scalar::U32));
+            operands[1..].iter_mut().for_each(|value| *value = builder.bitcast(*value, scalar.unsigned()));
         }
-        let old = builder.emit(inst.op, Type::U32, &operands);
+        let old = builder.emit(inst.op, Type::scalar(scalar.unsigned()), &operands);
         Some(builder.bitcast(old, scalar))
     })
+}
+
+/// The buffer and the offset, if this is an atomic operation on a byte-address buffer.
+fn atomic_target(function: &Function, op: Op, args: &[Value]) -> Option<(Value, Value)> {
+    match (op, function.definition(*args.first()?)?) {
+        (Op::Atomic(_), (Op::RawPointer, &[buffer, offset])) => Some((buffer, offset)),
+        _ => None,
+    }
+}
+
+/// A 64-bit atomic operation goes through a second variable at the same binding, whose words are that wide.
+/// Maps the address of each such buffer to that of its view.
+fn declare_wide_views(module: &mut Module, descriptors: &mut Descriptors) -> FxHashMap<Value, Value> {
+    let mut buffers = Vec::new();
+    for function in &module.functions {
+        let is_wide = |&value: &Value| function.inst(value).ty.as_scalar().is_some_and(|scalar| scalar.bytes() == 8);
+        buffers.extend(function.values().filter(is_wide).filter_map(|value| {
+            let (buffer, _) = atomic_target(function, function.inst(value).op, function.args(value))?;
+            module.pool.as_global(source_of_handle(function, buffer)?.0)
+        }));
+    }
+    buffers.sort_unstable();
+    buffers.dedup();
+    let declare = |id| {
+        let mut view = module.global(id).clone();
+        let kind = ResourceKind::StructuredBuffer(resource_type(module, id)?.kind.writability());
+        let element = module.pool.types.intern(TypeKind::Resource(ResourceType { kind, element: Type::U64 }));
+        view.ty = with_element(&mut module.pool, view.ty, element);
+        let view = module.add_global(view);
+        descriptors.order.push(view);
+        descriptors.slots.insert(view, *descriptors.slots.get(&id)?);
+        descriptors.aliased.extend([id, view]);
+        Some((module.address_of(id), module.address_of(view)))
+    };
+    buffers.into_iter().filter_map(declare).collect()
 }
 
 struct Access {

@@ -199,7 +199,6 @@ impl Body<'_, '_> {
     fn unsupported(&mut self, op: Op) -> Id {
         let what = match op {
             Op::LoadWithStatus | Op::RawLoad { .. } => "a buffer's residency status",
-            Op::RawPointer => "a 64-bit atomic operation on a byte-address buffer",
             Op::RenderTargetSampleCount | Op::RenderTargetSamplePosition => "asking about the render target's samples",
             _ => "this operation",
         };

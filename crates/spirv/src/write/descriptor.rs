@@ -149,6 +149,9 @@ impl<'a> Writer<'a> {
         if is_coherent(ty, resource) && !self.has_vulkan_memory_model {
             self.binary.decorate(variable.id, Decoration::Coherent, &[]);
         }
+        if self.descriptors.aliased.contains(&id) {
+            self.binary.decorate(variable.id, Decoration::Aliased, &[]);
+        }
         self.decorate_inline(variable.id, None, &binding.spirv);
         if self.options.reflect {
             self.describe_descriptor(id, variable.id, ty, resource);
