@@ -18,6 +18,47 @@ static IDENTIFIER_BYTE: [bool; 256] = {
     table
 };
 
+/// The bytes that can start white space, a comment or a line splice.
+static MAY_BE_SPACE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut index = 0;
+    while index < 256 {
+        table[index] = matches!(index as u8, 0..=b' ' | b'/' | b'\\' | 0x80..);
+        index += 1;
+    }
+    table
+};
+
+/// Times a byte, that byte eight times over.
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+
+/// Advances eight bytes at a time, up to the first byte that `stops` leaves nonzero or to the last seven of the text.
+#[inline(always)]
+fn skip_words(bytes: &[u8], mut position: usize, stops: impl Fn(u64) -> u64) -> usize {
+    while let Some(&word) = bytes[position..].first_chunk() {
+        match stops(u64::from_le_bytes(word)) {
+            0 => position += 8,
+            found => return position + found.trailing_zeros() as usize / 8,
+        }
+    }
+    position
+}
+
+fn spaces_end(bytes: &[u8], first: usize) -> usize {
+    skip_words(bytes, first + 1, |word| word ^ (EACH_BYTE * u64::from(b' ')))
+}
+
+/// Sets the top bit of each byte that is not an ASCII letter, a digit or `_`.
+#[inline(always)]
+fn outside_identifier(word: u64) -> u64 {
+    let ascii = word & (EACH_BYTE * 0x7f);
+    let at_least = |bytes: u64, low: u8| bytes + EACH_BYTE * u64::from(0x80 - low);
+    let within = |bytes, low, high: u8| at_least(bytes, low) & !at_least(bytes, high + 1);
+    let lowercase = ascii | (EACH_BYTE * 0x20);
+    let inside = within(lowercase, b'a', b'z') | within(ascii, b'0', b'9') | within(ascii, b'_', b'_');
+    (!inside | word) & (EACH_BYTE * 0x80)
+}
+
 pub(crate) struct Lexer {
     text: Arc<str>,
     /// The span offset of the first byte.
@@ -39,7 +80,7 @@ impl Lexer {
     }
 
     /// The next token, on whichever line.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, names: &mut Interner) -> Token {
         self.skip_space::<true>();
         self.token(names)
@@ -123,13 +164,26 @@ impl Lexer {
         self.text.as_bytes().get(self.position).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_space<const ACROSS_LINES: bool>(&mut self) {
+        let bytes = self.text.as_bytes();
+        // Most tokens follow one space or none, and a branch on which would be mispredicted half of the time.
+        let is_space = bytes.get(self.position) == Some(&b' ');
+        self.position += usize::from(is_space);
+        self.follows_space |= is_space;
+        if bytes.get(self.position).is_some_and(|&byte| MAY_BE_SPACE[usize::from(byte)]) {
+            self.skip_more_space::<ACROSS_LINES>();
+        }
+    }
+
+    #[inline(never)]
+    fn skip_more_space<const ACROSS_LINES: bool>(&mut self) {
         loop {
             let bytes = self.text.as_bytes();
             match bytes.get(self.position) {
+                Some(b' ') => self.position = spaces_end(bytes, self.position),
                 // Some editors end a file with NUL or Ctrl-Z.
-                Some(b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 | 0x1a) => self.position += 1,
+                Some(b'\t' | b'\r' | 0x0b | 0x0c | 0 | 0x1a) => self.position += 1,
                 Some(b'\n') if ACROSS_LINES => {
                     self.position += 1;
                     self.starts_line = true;
@@ -169,7 +223,7 @@ impl Lexer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&mut self, names: &mut Interner) -> Token {
         let (start, span) = (self.position, self.span());
         let (mut kind, end) = scan(&self.text, start);
@@ -215,7 +269,7 @@ impl Lexer {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn symbol(kind: TokenKind, spelling: &str, names: &mut Interner) -> Symbol {
     use TokenKind::*;
     if matches!(kind, Identifier | Number | String | Character | Unknown) {
@@ -272,7 +326,7 @@ fn quoted_end(bytes: &[u8], start: usize) -> Result<usize, usize> {
 }
 
 /// The kind and end of the token that starts at `start`.
-#[inline]
+#[inline(always)]
 pub(crate) fn scan(text: &str, start: usize) -> (TokenKind, usize) {
     let bytes = text.as_bytes();
     let Some(&first) = bytes.get(start) else { return (TokenKind::End, start) };
@@ -295,9 +349,10 @@ pub(crate) fn scan(text: &str, start: usize) -> (TokenKind, usize) {
     }
 }
 
-#[inline]
-fn identifier_end(text: &str, mut position: usize) -> usize {
+#[inline(always)]
+fn identifier_end(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
+    let mut position = skip_words(bytes, start, outside_identifier);
     loop {
         match bytes.get(position) {
             Some(&byte) if IDENTIFIER_BYTE[usize::from(byte)] => position += 1,
@@ -328,7 +383,7 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
     position
 }
 
-#[inline]
+#[inline(always)]
 fn punctuator(bytes: &[u8]) -> (TokenKind, usize) {
     use TokenKind::*;
     let at = |index: usize| bytes.get(index).copied().unwrap_or(0);

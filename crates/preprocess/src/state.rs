@@ -110,6 +110,9 @@ impl<'a> Preprocessor<'a> {
 
     fn read_to_end(&mut self) {
         loop {
+            if self.pending.is_empty() && self.active.is_empty() && !self.halted {
+                self.copy_plain_tokens();
+            }
             let token = self.next_expanded();
             match token.kind {
                 TokenKind::End => return,
@@ -120,6 +123,20 @@ impl<'a> Preprocessor<'a> {
                 _ if self.output.tokens.len() >= limits::TOKENS => {
                     self.halt(token.span, format!("the source has more than {} tokens", limits::TOKENS));
                 }
+                _ => self.output.tokens.push(token),
+            }
+        }
+    }
+
+    /// The fast path: moves tokens from the file to the output until one needs more, which it leaves to be read next.
+    fn copy_plain_tokens(&mut self) {
+        while self.output.tokens.len() < limits::TOKENS {
+            let token = self.file.lexer.next(self.names);
+            match token.kind {
+                TokenKind::Hash if token.starts_line => return self.directive(token.span),
+                TokenKind::End => return,
+                TokenKind::Unknown => return self.pending.push(token),
+                _ if self.macros.lookup(token.text).is_some() => return self.pending.push(token),
                 _ => self.output.tokens.push(token),
             }
         }

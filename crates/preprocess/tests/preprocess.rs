@@ -1,6 +1,6 @@
 //! The preprocessor, from text to the tokens' spellings.
 
-use hlslc_preprocess::{File, Includer, Options, Preprocessed, preprocess, print};
+use hlslc_preprocess::{File, Includer, Options, Preprocessed, TokenKind, preprocess, print};
 use hlslc_source::{Diagnostics, Interner, Severity, SourceMap};
 
 struct Files<'a>(&'a [(&'a str, &'a str)]);
@@ -163,4 +163,35 @@ fn stops_runaway_input() {
     check_error(&format!("#define f(x) x\n{}1{}", "f(".repeat(1000), ")".repeat(1000)), 2, "nested more than");
     let growing = format!("#define f(x) x x x x x x x x x x x x x x x x\n{}1{}", "f(".repeat(7), ")".repeat(7));
     check_error(&growing, 2, "macro expansion produces more than");
+}
+
+#[test]
+fn an_identifier_ends_at_the_same_characters_wherever_they_fall() {
+    for character in ('!'..='~').filter(|character| !"\"'\\/#".contains(*character)) {
+        for length in 1..20 {
+            let (start, rest) = ("a".repeat(length), "Zz_09".repeat(4));
+            let space = if character.is_ascii_alphanumeric() || "_$".contains(character) { "" } else { " " };
+            check(&format!("{start}{character}{rest}"), &format!("{start}{space}{character}{space}{rest}"));
+        }
+    }
+}
+
+#[test]
+fn random_text_never_panics() {
+    let pieces: Vec<_> = "#~##~\n#define A(x,...) ~\n#define B(x,y) ~\n#define C ~\n#if ~\n#else~\n#endif\n~\n#elif ~\n#undef ~\
+        \n#line ~\n#include ~\n#pragma ~A(~B(~C~x~y~(~)~)~,~...~__VA_OPT__(~__VA_ARGS__~defined~_Pragma(~__has_include(~\
+        __LINE__~\"~'~\\~\\\n~\n~ ~ ~1~0x~/*~*/~//~<~>~\u{e9}~.~-~?~:~\"a\"~message~pack_matrix~\r~\u{a0}~e+"
+        .split('~')
+        .collect();
+    let mut state = 1_u64;
+    let mut random = |bound: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % bound
+    };
+    for _ in 0..20_000 {
+        let text: String = (0..random(50)).map(|_| pieces[random(pieces.len())]).collect();
+        let run = Run::new(&text, &[], &Options { string_macro: Some("C".into()), ..Options::default() });
+        assert_eq!(run.output.tokens.last().map(|token| token.kind), Some(TokenKind::End), "{text:?}");
+        print(&run.output, &run.map, &run.names);
+    }
 }

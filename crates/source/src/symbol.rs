@@ -23,8 +23,61 @@ pub struct Interner {
     buffer: String,
     /// Symbol `n` is `buffer[bounds[n]..bounds[n + 1]]`.
     bounds: Vec<u32>,
-    /// Part of the hash is kept, so that growing the table reads no text.
-    table: HashTable<(Symbol, u32)>,
+    table: HashTable<Entry>,
+}
+
+/// A text's length and its two ends, which tell apart all texts of up to [`Key::EXACT`] bytes without reading the buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key {
+    head: u64,
+    tail: u64,
+    length: u32,
+}
+
+impl Key {
+    const EXACT: usize = 16;
+
+    #[inline]
+    fn new(bytes: &[u8]) -> Key {
+        let (head, tail) = if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            (u64::from_le_bytes(head), u64::from_le_bytes(tail))
+        } else if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+            (u32::from_le_bytes(head).into(), u32::from_le_bytes(tail).into())
+        } else if let (Some(&head), Some(&tail)) = (bytes.first(), bytes.last()) {
+            (u64::from(head) << 8 | u64::from(bytes[bytes.len() / 2]), tail.into())
+        } else {
+            (0, 0)
+        };
+        Key { head, tail, length: bytes.len() as u32 }
+    }
+
+    #[inline]
+    fn hash(self, bytes: &[u8]) -> u64 {
+        let mut hasher = FxHasher::default();
+        if bytes.len() > Key::EXACT {
+            hasher.write(bytes);
+        } else {
+            // A folded product lets every bit of both ends reach the low bits, which choose the bucket.
+            let product = u128::from(self.head ^ 0x243f_6a88_85a3_08d3) * u128::from(self.tail ^ 0x9319_8a2e_0370_7344);
+            hasher.write_u64(product as u64 ^ (product >> 64) as u64 ^ u64::from(self.length));
+        }
+        hasher.finish()
+    }
+}
+
+/// A [`Key`] and its symbol, in three words.
+struct Entry {
+    head: u64,
+    tail: u64,
+    length: u32,
+    symbol: Symbol,
+}
+
+impl Entry {
+    #[inline]
+    fn key(&self) -> Key {
+        Key { head: self.head, tail: self.tail, length: self.length }
+    }
 }
 
 impl Default for Interner {
@@ -35,31 +88,28 @@ impl Default for Interner {
     }
 }
 
-fn short_hash(text: &str) -> u32 {
-    let mut hasher = FxHasher::default();
-    hasher.write(text.as_bytes());
-    hasher.finish() as u32
-}
-
-/// The table takes its bucket from the low bits and its tag from the high ones.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+#[inline]
+fn range(bounds: &[u32], symbol: Symbol) -> std::ops::Range<usize> {
+    bounds[symbol.index()] as usize..bounds[symbol.index() + 1] as usize
 }
 
 impl Interner {
     #[inline]
     pub fn intern(&mut self, text: &str) -> Symbol {
-        let hash = short_hash(text);
-        self.find(text, hash).unwrap_or_else(|| self.insert(text, hash))
+        self.lookup(text).unwrap_or_else(|| self.insert(text))
     }
 
+    #[inline]
     pub fn lookup(&self, text: &str) -> Option<Symbol> {
-        self.find(text, short_hash(text))
+        let key = Key::new(text.as_bytes());
+        let matches =
+            |entry: &Entry| entry.key() == key && (text.len() <= Key::EXACT || self.text(entry.symbol) == text);
+        self.table.find(key.hash(text.as_bytes()), matches).map(|entry| entry.symbol)
     }
 
     #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        &self.buffer[self.range(symbol)]
+        &self.buffer[range(&self.bounds, symbol)]
     }
 
     /// One more than the largest symbol's index.
@@ -67,22 +117,15 @@ impl Interner {
         self.bounds.len() - 1
     }
 
-    #[inline]
-    fn range(&self, symbol: Symbol) -> std::ops::Range<usize> {
-        self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
-    }
-
-    #[inline]
-    fn find(&self, text: &str, hash: u32) -> Option<Symbol> {
-        let matches = |&(symbol, _): &(Symbol, u32)| &self.buffer.as_bytes()[self.range(symbol)] == text.as_bytes();
-        self.table.find(widen(hash), matches).map(|entry| entry.0)
-    }
-
-    fn insert(&mut self, text: &str, hash: u32) -> Symbol {
+    #[inline(never)]
+    fn insert(&mut self, text: &str) -> Symbol {
         let symbol = Symbol(self.count() as u32);
         self.buffer.push_str(text);
         self.bounds.push(self.buffer.len() as u32);
-        self.table.insert_unique(widen(hash), (symbol, hash), |entry| widen(entry.1));
+        let Key { head, tail, length } = Key::new(text.as_bytes());
+        let entry = Entry { head, tail, length, symbol };
+        let hash = |entry: &Entry| entry.key().hash(&self.buffer.as_bytes()[range(&self.bounds, entry.symbol)]);
+        self.table.insert_unique(hash(&entry), entry, hash);
         symbol
     }
 }
@@ -102,5 +145,16 @@ mod tests {
         }
         assert_eq!(names.intern(""), Symbol::EMPTY);
         assert_eq!(names.lookup("absent"), None);
+    }
+
+    #[test]
+    fn any_one_byte_tells_texts_apart() {
+        let mut names = Interner::default();
+        for length in 1..40 {
+            for position in 0..=length {
+                let text: String = (0..length).map(|index| if index == position { 'b' } else { 'a' }).collect();
+                assert_eq!(names.count(), names.intern(&text).index(), "{text}");
+            }
+        }
     }
 }
