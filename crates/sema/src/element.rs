@@ -55,6 +55,16 @@ impl Element {
         }
     }
 
+    /// With 16-bit types, the minimum-precision ones are 16 bits wide, though they still overload separately.
+    pub fn stored(self, has_16_bits: bool) -> Element {
+        match self {
+            Min10Float | Min16Float if has_16_bits => Float16,
+            Min12Int | Min16Int if has_16_bits => Int16,
+            Min16Uint if has_16_bits => Uint16,
+            _ => self,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             LiteralInt => "literal int",
@@ -125,6 +135,7 @@ impl Element {
             }
             (LiteralInt | Bool, PackedInt8 | PackedUint8) | (PackedInt8 | PackedUint8, LiteralInt | Bool) => Uint,
             (LiteralInt | Bool, concrete) | (concrete, LiteralInt | Bool) => concrete,
+            (Half, integer) | (integer, Half) if integer.is_integer() => Float,
             _ if self.is_float() != other.is_float() => {
                 if self.is_float() {
                     self

@@ -240,7 +240,7 @@ impl Types {
         let kind = |entry: &Entry| {
             if options.target == Target::Spirv { self.with_half_texels(entry.kind) } else { entry.kind }
         };
-        self.entries.iter().map(|entry| export(kind(entry), options.row_major)).collect()
+        self.entries.iter().map(|entry| export(kind(entry), options)).collect()
     }
 
     /// Vulkan infers an image's format from `half` even where that is a 32-bit type.
@@ -257,18 +257,19 @@ impl Types {
     }
 }
 
-fn export(kind: Kind, row_major: bool) -> tree::Type {
+fn export(kind: Kind, options: &Options) -> tree::Type {
     use tree::Type;
+    let scalar = |element: Element| element.stored(options.native_16bit_types).scalar();
     match kind {
         Kind::Numeric(Numeric { element, shape }, decoration) => match shape {
-            Shape::Scalar => Type::Scalar(element.scalar(), decoration.normalization),
-            Shape::Vector(size) => Type::Vector(element.scalar(), size, decoration.normalization),
+            Shape::Scalar => Type::Scalar(scalar(element), decoration.normalization),
+            Shape::Vector(size) => Type::Vector(scalar(element), size, decoration.normalization),
             Shape::Matrix(rows, columns) => {
-                let row_major = decoration.row_major.unwrap_or(row_major);
-                Type::Matrix(element.scalar(), MatrixLayout { rows, columns, row_major })
+                let row_major = decoration.row_major.unwrap_or(options.row_major);
+                Type::Matrix(scalar(element), MatrixLayout { rows, columns, row_major })
             }
         },
-        Kind::Enum(_, element) => Type::Scalar(element.scalar(), Normalization::None),
+        Kind::Enum(_, element) => Type::Scalar(scalar(element), Normalization::None),
         Kind::Array(element, length) => Type::Array(element, length),
         Kind::Struct(id) => Type::Struct(id),
         Kind::Resource { kind, element, samples } => Type::Resource { kind, element, samples },

@@ -3,9 +3,22 @@
 use crate::ast::{ExpressionKind, FloatSuffix};
 
 pub(crate) fn number(text: &str) -> Result<ExpressionKind, String> {
-    let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-    let is_float = !is_hexadecimal && text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
-    if is_float { float(text) } else { integer(text) }
+    let markers: &[u8] = if hexadecimal_digits(text).is_some() { b".pP" } else { b".eE" };
+    if text.bytes().any(|byte| markers.contains(&byte)) { float(text) } else { integer(text) }
+}
+
+fn hexadecimal_digits(text: &str) -> Option<&str> {
+    text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"))
+}
+
+/// The value of `1.8p3`, which followed `0x`.
+fn hexadecimal_float(text: &str) -> Option<f64> {
+    let (digits, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
+    let exponent = i32::from(exponent.parse::<i16>().ok()?) - 4 * fraction.len().min(4096) as i32;
+    // In two steps, so that neither factor leaves a double's range before the product does.
+    Some(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
 
 fn integer(text: &str) -> Result<ExpressionKind, String> {
@@ -44,6 +57,9 @@ fn float(text: &str) -> Result<ExpressionKind, String> {
         Some(b'l' | b'L') => (&text[..text.len() - 1], FloatSuffix::Double),
         _ => (text, FloatSuffix::None),
     };
+    if let Some(digits) = hexadecimal_digits(digits) {
+        return Ok(ExpressionKind::Float(hexadecimal_float(digits).ok_or_else(invalid)?, suffix));
+    }
     let value = match (digits, suffix) {
         ("1.#INF", _) => f64::INFINITY,
         // Rounding twice, through a double, could give the neighbouring float.
@@ -91,6 +107,7 @@ mod tests {
             ("0x1e", "Integer { value: 30, unsigned: false, longs: 0, decimal: false }"),
             ("017uLL", "Integer { value: 15, unsigned: true, longs: 2, decimal: false }"),
             ("0.5f", "Float(0.5, Float)"),
+            ("0x1.8p-1f", "Float(0.75, Float)"),
             ("1.h", "Float(1.0, Half)"),
             ("1e2L", "Float(100.0, Double)"),
             ("1.#INF", "Float(inf, None)"),

@@ -22,6 +22,8 @@ pub(crate) enum Generic {
     Literal,
     ExtensionType,
     ResultId,
+    /// `std::is_same`.
+    IsSame,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,7 +60,9 @@ pub(crate) enum BuiltinType {
 pub(crate) fn classify(name: &str) -> BuiltinName {
     match global_type(name).or_else(|| vulkan_type(name)) {
         Some(BuiltinType::Generic(_)) => BuiltinName::TypeTemplate,
+        Some(BuiltinType::Effect | BuiltinType::Resource(_)) => BuiltinName::StateType,
         Some(_) => BuiltinName::Type,
+        None if name == "is_same" => BuiltinName::TypeTemplate,
         None if matches!(name, "Load" | "Store" | "RawBufferLoad" | "RawBufferStore") => BuiltinName::FunctionTemplate,
         None => BuiltinName::None,
     }

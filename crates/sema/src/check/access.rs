@@ -3,7 +3,7 @@
 use super::convert::Manner;
 use super::scope::Wanted;
 use super::*;
-use crate::tree::{Components, Storage};
+use crate::tree::{CastKind, Components, Storage};
 use hlslc_interface::{Dimension, ResourceKind};
 
 impl Checker<'_> {
@@ -266,11 +266,21 @@ impl Checker<'_> {
                 self.convert_at(index, target, Manner::Explicit, span)?
             }
             None => {
-                return self.fail_on_type(self.span_of(index), "an index must be a number, not {}", self.type_of(index));
+                return self.fail_on_type(
+                    self.span_of(index),
+                    "an index must be a number, not {}",
+                    self.type_of(index),
+                );
             }
         };
         if let (Some(Constant::Integer(position)), Some(length)) = (self.folded(index), length) {
-            self.check_bounds(position, length, ty, self.span_of(index))?;
+            // A struct's one-element array is C's idiom for a longer one.
+            if length != 1
+                || !matches!(self.program[base].kind, ExpressionKind::Field(..))
+                || !self.types.is_aggregate(ty)
+            {
+                self.check_bounds(position, length, ty, self.span_of(index))?;
+            }
         }
         Ok(self.add(ExpressionKind::Index(base, index), part, span))
     }
@@ -280,14 +290,20 @@ impl Checker<'_> {
         if (0..i64::from(length)).contains(&position) || self.in_function() && !self.context.flow.is_reachable {
             return Ok(());
         }
-        self.fail_on_type(span, &format!("index {position} is out of bounds for {{}}"), ty)
+        let message = format!("index {position} is out of bounds for '{}'", self.describe(ty));
+        if self.options.version == LanguageVersion::V2016 && self.types.is_aggregate(ty) {
+            self.warn("array-bounds", span, message);
+            return Ok(());
+        }
+        self.fail(span, message)
     }
 
     pub(super) fn require_writable(&mut self, place: ExpressionId, span: Span) -> Checked<()> {
+        let kind = self.program[place].kind;
         let constant = |this: &mut Self, symbol| {
             this.fail_on_name(ast::Name { symbol, span }, "{} is constant, so it cannot be modified")
         };
-        match self.program[place].kind {
+        match kind {
             ExpressionKind::Local(local) if self.program[local].is_const => constant(self, self.program[local].name),
             ExpressionKind::Local(_) => Ok(()),
             ExpressionKind::Global(id) => match (&self.program[id].storage, self.program[id].name) {
@@ -331,11 +347,29 @@ impl Checker<'_> {
                     _ => Ok(()),
                 }
             }
+            ExpressionKind::Cast(CastKind::Reshape, base) if self.truncation_as_swizzle(place, base) => {
+                self.require_writable(base, span)
+            }
             ExpressionKind::Assign(..)
             | ExpressionKind::Compound(..)
             | ExpressionKind::Step { is_postfix: false, .. } => Ok(()),
             _ => self.fail(span, "this expression is a value, so it cannot be modified"),
         }
+    }
+
+    /// A cast that only drops components may be assigned to, as the swizzle that it amounts to.
+    fn truncation_as_swizzle(&mut self, cast: ExpressionId, base: ExpressionId) -> bool {
+        let Some((source, target)) = self.numeric_of(base).zip(self.numeric_of(cast)) else { return false };
+        let count = target.shape.count() as u8;
+        self.program[cast].kind = match (source.shape, target.shape) {
+            (_, Shape::Matrix(..) | Shape::Vector(1)) => return false,
+            (Shape::Matrix(_, columns), _) => ExpressionKind::MatrixSwizzle(
+                base,
+                Components { indices: [0, 1, 2, 3].map(|at| at / columns * 4 + at % columns), count },
+            ),
+            _ => ExpressionKind::Swizzle(base, Components { indices: [0, 1, 2, 3], count }),
+        };
+        true
     }
 
     fn has_storage_class(&self, global: GlobalId) -> bool {

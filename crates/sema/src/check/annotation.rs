@@ -55,7 +55,7 @@ impl Checker<'_> {
         if let Some(attributes) = attributes {
             let mut vulkan = std::mem::take(&mut attributes.varying);
             if vulkan.builtin.is_some() && vulkan.location.is_some() {
-                return self.fail(name.span, "a built-in cannot have a location");
+                return self.fail(attributes.span, "a built-in cannot have a location");
             }
             vulkan.spirv = attributes.spirv.clone();
             attributes.spirv.decorations.clear();
@@ -105,7 +105,7 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        self.check_binding(global, kind, &binding)?;
+        self.check_binding(global, kind, &binding, attributes.map_or(global.span, |it| it.span))?;
         global.binding = (binding != Binding::default()).then(|| Box::new(binding));
         Ok(())
     }
@@ -118,7 +118,8 @@ impl Checker<'_> {
     /// The letter and number in `t3`.
     fn slot(&mut self, slot: ast::Name) -> Checked<(char, u32)> {
         let mut letters = self.text(slot.symbol).chars();
-        let parsed = letters.next().map(|letter| letter.to_ascii_lowercase()).zip(letters.as_str().parse().ok());
+        let letter = letters.next().map(|letter| letter.to_ascii_lowercase());
+        let parsed = letter.zip(if letters.as_str().is_empty() { Some(0) } else { letters.as_str().parse().ok() });
         parsed.map_or_else(|| self.fail_on_name(slot, "{} is not a register: expected a letter and a number"), Ok)
     }
 
@@ -178,7 +179,7 @@ impl Checker<'_> {
             .types
             .numeric(global.ty)
             .filter(|it| !matches!(it.shape, Shape::Matrix(..)))
-            .map(|it| it.element.scalar().bytes() * it.shape.count());
+            .map(|it| self.stored(it.element).scalar().bytes() * it.shape.count());
         if column != 0 && bytes.is_none_or(|bytes| 4 * column + bytes > ROW_BYTES) {
             return self.fail_on_type(
                 slot.span,
@@ -189,7 +190,13 @@ impl Checker<'_> {
         Ok(row.saturating_mul(ROW_BYTES).saturating_add(4 * column))
     }
 
-    fn check_binding(&mut self, global: &Global, kind: Option<ResourceKind>, binding: &Binding) -> Checked<()> {
+    fn check_binding(
+        &mut self,
+        global: &Global,
+        kind: Option<ResourceKind>,
+        binding: &Binding,
+        span: Span,
+    ) -> Checked<()> {
         let is_struct = self.types.as_struct(global.ty).is_some();
         let is_block = matches!(kind, Some(ResourceKind::ConstantBuffer)) || is_struct;
         let is_uniform_data =
@@ -205,7 +212,7 @@ impl Checker<'_> {
         } else if binding.vulkan.is_some() && (binding.push_constant || binding.shader_record) {
             "a push constant or shader record cannot have a vk::binding"
         } else if binding.vulkan.is_some() && is_uniform_data && binding.spirv.storage_class.is_none() {
-            "this variable is placed in $Globals, so it cannot have a vk::binding"
+            return self.fail(global.span, "this variable is placed in $Globals, so it cannot have a vk::binding");
         } else if binding.counter_binding.is_some()
             && !kind.is_some_and(|kind| kind.is_structured() && kind.is_writable())
         {
@@ -215,7 +222,7 @@ impl Checker<'_> {
         } else {
             return Ok(());
         };
-        self.fail(global.span, message)
+        self.fail(span, message)
     }
 
     pub(super) fn payload_access(&mut self, annotations: List<Annotation>) -> Checked<Option<PayloadAccess>> {
@@ -237,6 +244,15 @@ impl Checker<'_> {
         Ok(access.filter(|_| self.options.payload_qualifiers))
     }
 
+    /// Qualifiers count only in a struct that is marked as a payload.
+    pub(super) fn require_marked_payload(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        let Some(definition) = self.types.as_struct(ty).map(|id| &self.program[id]) else { return Ok(()) };
+        if !definition.is_ray_payload && definition.fields.iter().any(|field| field.payload_access.is_some()) {
+            return self.fail_on_type(span, "{} is used as a payload, so it needs [raypayload]", ty);
+        }
+        Ok(())
+    }
+
     /// Every field of a `[raypayload]` needs qualifiers, under which what is read was written.
     pub(super) fn check_payload(&mut self, id: StructId) -> Checked<()> {
         let is_payload = self.program[id].is_ray_payload;
@@ -248,7 +264,7 @@ impl Checker<'_> {
                 None if is_payload && !holds_payload && !is_base => {
                     "the payload field {} needs read and write qualifiers"
                 }
-                Some(_) if !is_payload => "{} has payload qualifiers, so its struct needs [raypayload]",
+
                 Some(_) if holds_payload => "{} is itself a payload, so it cannot have qualifiers",
                 Some(access) if !has_producers(access) => "{} is read in a stage that no writer precedes",
                 Some(access) if !has_consumers(access) => "{} is written in a stage that no reader follows",

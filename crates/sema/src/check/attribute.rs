@@ -30,10 +30,13 @@ const ANYWHERE: &[Subject] = &[Global, Buffer, Local, Parameter, Field, Function
 /// Everything that one list may say.
 #[derive(Default)]
 pub(super) struct Attributes {
+    /// The first attribute.
+    pub span: Span,
     pub binding: Binding,
     pub varying: VulkanVarying,
     pub spirv: SpirvAttributes,
     pub function: FunctionAttributes,
+    pub stage_span: Option<Span>,
     pub patch_function: Option<ast::Name>,
     pub offset: Option<u32>,
     pub constant_id: Option<u32>,
@@ -86,7 +89,7 @@ impl<'a> Checker<'a> {
     }
 
     fn attribute_list(&mut self, list: List<ast::Attribute>, subject: Subject) -> Checked<Box<Attributes>> {
-        let mut all = Box::<Attributes>::default();
+        let mut all = Box::new(Attributes { span: self.ast[list][0].name.span, ..Attributes::default() });
         for attribute in &self.ast[list] {
             let (namespace, name) =
                 (self.text(attribute.namespace), self.text(attribute.name.symbol).to_ascii_lowercase());
@@ -190,7 +193,9 @@ impl<'a> Checker<'a> {
             "maxtessfactor" => entry.max_tess_factor = Some(self.tessellation_limit(attribute)?),
             "maxvertexcount" => entry.max_vertex_count = self.number(attribute)?,
             "instance" => entry.instances = self.number(attribute)?,
-            "shader" => all.function.stage = Some(self.stage(attribute, all.function.stage)?),
+            "shader" => {
+                (all.function.stage, all.stage_span) = (Some(self.stage(attribute, all.function.stage)?), Some(span))
+            }
             "patchconstantfunc" => {
                 let word = self.word(attribute)?;
                 all.patch_function = Some(ast::Name { symbol: self.interner.intern(&word), span });
@@ -367,6 +372,7 @@ impl<'a> Checker<'a> {
             self.functions[function.index()].defined_type = Some(id);
         }
         let info = &mut self.functions[function.index()];
+        info.stage_span = attributes.stage_span.or(info.stage_span);
         info.patch_function = attributes.patch_function.or(info.patch_function);
         let node = &mut self.program[function];
         node.is_no_inline |= attributes.is_no_inline;
@@ -390,15 +396,22 @@ impl<'a> Checker<'a> {
                 ("flatten", If(..) | Switch(..)) => branch = BranchHint::Flatten,
                 ("loop" | "fastopt", Loop(_)) => repeat = LoopHint::Keep,
                 ("allow_uav_condition", Loop(_)) => {}
-                ("unroll", Loop(_)) => {
-                    repeat = match self.numbers(attribute, 0, 1).unwrap_or_default()[..] {
-                        [count] if count > 0 => LoopHint::UnrollAtMost(count.try_into().unwrap_or(u16::MAX)),
-                        _ => LoopHint::Unroll,
-                    }
-                }
+                ("unroll", Loop(_)) => repeat = self.unroll_hint(attribute).unwrap_or(LoopHint::Unroll),
                 _ => self.ignore(attribute, "ignored-attributes", "does not apply to this statement"),
             }
         }
         (branch, repeat)
+    }
+
+    fn unroll_hint(&mut self, attribute: &ast::Attribute) -> Checked<LoopHint> {
+        let [syntax] = self.attribute_arguments(attribute, 0, 1)? else { return Ok(LoopHint::Unroll) };
+        let value = self.expression(syntax)?;
+        match self.constant(value) {
+            Some(Constant::Integer(count @ 1..)) => Ok(LoopHint::UnrollAtMost(count.try_into().unwrap_or(u16::MAX))),
+            Some(Constant::Integer(..=-1)) | None => {
+                self.fail(syntax.span, "an unroll count must be a constant integer, and not negative")
+            }
+            Some(_) => Ok(LoopHint::Unroll),
+        }
     }
 }

@@ -115,6 +115,7 @@ impl Checker<'_> {
                     self.fail(span, "AddUint64 takes uint2 or uint4 operands")
                 };
             }
+            Intrinsic::TraceRay => return self.require_marked_payload(self.program[arguments][7].parameter, span),
             Intrinsic::Barrier => return self.barrier_rules(arguments),
             Intrinsic::ExecutionMode => 0,
             Intrinsic::RawBufferLoad => 1,

@@ -71,7 +71,8 @@ impl Checker<'_> {
         let mut combined: Option<(Element, ExpressionId)> = None;
         for ((slot, _), &operand) in parameters.iter().zip(operands) {
             if let Pattern::Numeric(ElementRule::Shared, _) = slot.pattern {
-                let element = self.numeric_of(operand)?.element;
+                let written = self.numeric_of(operand)?.element;
+                let element = if members.contains(&written) { written } else { self.stored(written) };
                 if is_strict && !element.is_literal() && !members.contains(&element) {
                     return None;
                 }

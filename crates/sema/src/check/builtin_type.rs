@@ -33,11 +33,16 @@ impl Checker<'_> {
             BuiltinType::Numeric(element, shape) => types::numeric(self.available(element)?, shape),
             BuiltinType::Generic(generic) => return Some(Entity::Generic(generic)),
             BuiltinType::Resource(kind) => self.types.intern(Kind::Resource { kind, element: types::VOID, samples: 0 }),
-            BuiltinType::RayDesc => self.builtin_struct(
-                name,
-                &[("Origin", FLOAT3), ("TMin", types::FLOAT), ("Direction", FLOAT3), ("TMax", types::FLOAT)],
-            ),
-            BuiltinType::TriangleAttributes => self.builtin_struct(name, &[("barycentrics", FLOAT2)]),
+            BuiltinType::RayDesc => {
+                let fields =
+                    [("Origin", FLOAT3), ("TMin", types::FLOAT), ("Direction", FLOAT3), ("TMax", types::FLOAT)];
+                let id = self.builtin_struct(name, &fields);
+                self.structs[id.index()].ty
+            }
+            BuiltinType::TriangleAttributes => {
+                let id = self.builtin_struct(name, &[("barycentrics", FLOAT2)]);
+                self.structs[id.index()].ty
+            }
             BuiltinType::Feedback(kind) => self.types.intern(Kind::Feedback(kind)),
             BuiltinType::Subobject(subobject) => self.types.intern(Kind::Subobject(subobject)),
             BuiltinType::Effect => self.types.intern(Kind::Effect),
@@ -47,14 +52,17 @@ impl Checker<'_> {
 
     /// What a scalar's name means with or without 16-bit types.
     pub(super) fn available(&self, element: Element) -> Option<Element> {
-        use Element::*;
         match (self.options.native_16bit_types, element) {
-            (true, Half | Min10Float | Min16Float) => Some(Float16),
-            (true, Min12Int | Min16Int) => Some(Int16),
-            (true, Min16Uint) => Some(Uint16),
-            (false, Float16 | Int16 | Uint16) => None,
+            (true, Element::Half) => Some(Element::Float16),
+            (false, Element::Float16 | Element::Int16 | Element::Uint16) => None,
             _ => Some(element),
         }
+    }
+
+    /// The type whose size and arithmetic a scalar has.
+    #[inline]
+    pub(super) fn stored(&self, element: Element) -> Element {
+        element.stored(self.options.native_16bit_types)
     }
 
     pub(super) fn generic_type(&mut self, generic: Generic, segment: &ast::Segment) -> Checked<TypeId> {
@@ -129,8 +137,30 @@ impl Checker<'_> {
                 let id = self.value_argument(given, 0, None)?;
                 Kind::Spirv(self.extension_type(id))
             }
+            Generic::IsSame => match *given.values {
+                [TemplateArgument::Type(first), TemplateArgument::Type(second)] => {
+                    self.truth_type(given.name.symbol, self.types.same(first, second))
+                }
+                _ => return self.fail_on_name(given.name, "{} takes two types"),
+            },
             Generic::ResultId => self.type_argument(given, None).map(|ty| self.types.kind(ty))?,
         })
+    }
+
+    /// An empty struct whose `value` is `truth`.
+    fn truth_type(&mut self, name: Symbol, truth: bool) -> Kind {
+        let id = self.truth_types[usize::from(truth)].unwrap_or_else(|| {
+            let id = self.builtin_struct(name, &[]);
+            let value = self.interner.intern("value");
+            self.scopes.insert(
+                self.structs[id.index()].scope,
+                value,
+                Entity::Constant(types::BOOL, Constant::Bool(truth)),
+            );
+            id
+        });
+        self.truth_types[usize::from(truth)] = Some(id);
+        Kind::Struct(id)
     }
 
     fn type_argument(&mut self, given: &Given, default: Option<TypeId>) -> Checked<TypeId> {
@@ -226,7 +256,7 @@ impl Checker<'_> {
         let ty = self.type_argument(given, Some(FLOAT4))?;
         match self.types.numeric(ty) {
             Some(Numeric { element, shape: shape @ (Shape::Scalar | Shape::Vector(_)) }) => {
-                match element.scalar().bytes() * shape.count() {
+                match self.stored(element).scalar().bytes() * shape.count() {
                     ..=16 => Ok(ty),
                     _ => self.fail_on_type(
                         given.span(0),

@@ -3,7 +3,7 @@
 use super::scope::Wanted;
 use super::template::{TemplateArguments, TemplateId};
 use super::*;
-use crate::tree::{Argument, CastKind, Intrinsic, Passing, Role, SpirvOperand};
+use crate::tree::{Argument, CastKind, Passing, Role, SpirvOperand, Storage};
 
 const MAX_CANDIDATE_NOTES: usize = 12;
 
@@ -17,7 +17,7 @@ pub(super) enum Overload {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
     cost: u64,
-    inexact_arguments: u32,
+    inexactness: u32,
     /// Plain functions come first, then the more specialised templates.
     generality: i64,
 }
@@ -28,8 +28,6 @@ struct Call<'a> {
     segment: &'a ast::Segment,
     object: Option<ExpressionId>,
     operands: &'a [ExpressionId],
-    /// Competes with the overloads.
-    intrinsic: Option<Intrinsic>,
 }
 
 impl Checker<'_> {
@@ -100,15 +98,24 @@ impl Checker<'_> {
         if scope.is_none() && !is_method {
             self.add_associated_sets(name.symbol, operands, &mut sets);
         }
-        if scope.is_none_or(|scope| scope == ScopeId::GLOBAL)
+        if !is_method
+            && scope.is_none_or(|scope| scope == ScopeId::GLOBAL)
             && let Some(Entity::Intrinsic(hidden)) = self.builtin(name.symbol)
         {
             intrinsic = Some(hidden);
         }
         match intrinsic {
             Some(intrinsic) if sets.is_empty() => self.call_intrinsic(intrinsic, segment, operands),
+            // As in DXC, an intrinsic that can take the arguments wins over any function of the same name.
+            Some(intrinsic)
+                if self
+                    .on_trial(|this| this.match_intrinsic(intrinsic, segment, operands))
+                    .is_ok_and(|matched| matched.is_some()) =>
+            {
+                self.call_intrinsic(intrinsic, segment, operands)
+            }
             None if sets.is_empty() => Err(self.undeclared(name, None, "function")),
-            _ => self.call_overloaded(&sets, &Call { segment, object: None, operands, intrinsic }),
+            _ => self.call_overloaded(&sets, &Call { segment, object: None, operands }),
         }
     }
 
@@ -216,7 +223,7 @@ impl Checker<'_> {
         object: ExpressionId,
         operands: &[ExpressionId],
     ) -> Checked<ExpressionId> {
-        self.call_overloaded(&[set], &Call { segment, object: Some(object), operands, intrinsic: None })
+        self.call_overloaded(&[set], &Call { segment, object: Some(object), operands })
     }
 
     fn candidates(&self, sets: &[u32], call: &Call) -> SmallVec<[Overload; 8]> {
@@ -249,15 +256,6 @@ impl Checker<'_> {
                 Some((least, known)) if fit == least && known != function => rival = Some(function),
                 Some((least, _)) if fit >= least => {}
                 _ => (best, rival) = (Some((fit, function)), None),
-            }
-        }
-        if let Some(intrinsic) = call.intrinsic.filter(|_| explicit.is_none() || best.is_none())
-            && let Ok(Some(matched)) =
-                self.on_trial(|this| this.match_intrinsic(intrinsic, call.segment, call.operands))
-        {
-            let fit = self.fit(call.operands, matched.parameters.iter().map(|(slot, ty)| (*ty, slot.passing)));
-            if best.is_none_or(|(least, _)| fit.is_some_and(|fit| fit.cost < least.cost)) {
-                return self.call_intrinsic(intrinsic, call.segment, call.operands);
             }
         }
         match (best, rival) {
@@ -300,7 +298,7 @@ impl Checker<'_> {
                 self.is_const(object)
             })
         {
-            fit.inexact_arguments += u32::from(info.owner.is_some());
+            fit.inexactness += u32::from(info.owner.is_some());
         }
         Some((Fit { generality, ..fit }, function))
     }
@@ -315,15 +313,22 @@ impl Checker<'_> {
     }
 
     fn fit(&self, operands: &[ExpressionId], parameters: impl Iterator<Item = (TypeId, Passing)>) -> Option<Fit> {
-        let mut fit = Fit { cost: 0, inexact_arguments: 0, generality: 0 };
+        let mut fit = Fit { cost: 0, inexactness: 0, generality: 0 };
         for (&operand, (parameter, passing)) in operands.iter().zip(parameters) {
             let given = self.type_of(operand);
             if given != parameter {
                 fit.cost = fit.cost.saturating_add(self.argument_cost(given, parameter, passing)?);
-                fit.inexact_arguments += u32::from(!self.types.same(self.concrete_type(given), parameter));
+                fit.inexactness += self.inexactness(self.concrete_type(given), parameter);
             }
         }
         Some(fit)
+    }
+
+    /// Among equally costly conversions, the nearer width wins.
+    fn inexactness(&self, given: TypeId, parameter: TypeId) -> u32 {
+        let ranks = self.types.numeric(given).zip(self.types.numeric(parameter));
+        u32::from(!self.types.same(given, parameter))
+            + ranks.map_or(0, |(from, to)| from.element.rank().abs_diff(to.element.rank()))
     }
 
     #[inline]
@@ -343,6 +348,9 @@ impl Checker<'_> {
     pub(super) fn argument(&mut self, operand: ExpressionId, parameter: TypeId, passing: Passing) -> Checked<Argument> {
         let value = match passing {
             Passing::In => self.convert(operand, parameter)?,
+            Passing::Out | Passing::InOut if self.is_bound_resource(operand) => {
+                self.temporary(parameter, Some(operand), self.span_of(operand))?
+            }
             _ => {
                 if passing != Passing::Reference {
                     self.require_writable(operand, self.span_of(operand))?;
@@ -351,6 +359,12 @@ impl Checker<'_> {
             }
         };
         Ok(Argument { value, parameter, passing, role: Role::Operand })
+    }
+
+    /// Code passes bound resources as `inout` without meaning to replace them.
+    fn is_bound_resource(&self, operand: ExpressionId) -> bool {
+        matches!(self.program[operand].kind, ExpressionKind::Global(global) if self.program[global].storage == Storage::Uniform)
+            && self.leaves(self.type_of(operand)).has_objects
     }
 
     fn finish_call(&mut self, function: FunctionId, call: &Call) -> Checked<ExpressionId> {

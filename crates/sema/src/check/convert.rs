@@ -50,13 +50,17 @@ impl Checker<'_> {
                 when(is_explicit, Conversion::Numeric(self.types.numeric(from)?, self.types.numeric(to)?))
             }
             (Kind::HeapEntry { is_sampler }, Kind::Resource { kind, .. }) => when(
-                is_sampler == matches!(kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler),
+                self.is_vulkan()
+                    || is_sampler == matches!(kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler),
                 Conversion::Heap,
             ),
             (
                 Kind::Resource { kind: ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, element, .. },
                 Kind::Struct(_),
             ) => when(self.types.same(element, to), Conversion::Contents),
+            (Kind::Array(source, Some(_)), Kind::Array(target, None)) => {
+                when(self.types.same(source, target) && self.leaves(source).has_objects, Conversion::Identity)
+            }
             (Kind::BufferPointer { .. }, Kind::Numeric(..)) => when(
                 is_explicit && self.types.same(to, types::scalar(Element::Uint64)),
                 Conversion::Cast(CastKind::Pointer),
@@ -275,7 +279,9 @@ impl Checker<'_> {
     fn change_element(&mut self, value: ExpressionId, source: Numeric, to: Element) -> ExpressionId {
         let ty = types::numeric(to, source.shape);
         // A constant has one user, so it is converted where it stands.
-        if let Some(converted) = self.folded(value).and_then(|constant| fold::convert(constant, source.element, to)) {
+        if let Some(converted) =
+            self.folded(value).and_then(|constant| fold::convert(constant, source.element, self.stored(to)))
+        {
             self.program[value].kind = ExpressionKind::Constant(converted);
             self.program[value].ty = ty;
             return value;

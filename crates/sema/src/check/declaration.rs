@@ -66,6 +66,7 @@ impl Checker<'_> {
         let scope = match self.scopes.own(outer, name.symbol) {
             Some(Entity::Namespace(scope)) => scope,
             _ if outer == ScopeId::GLOBAL && self.is_vulkan() && self.text(name.symbol) == "vk" => ScopeId::VULKAN,
+            _ if outer == ScopeId::GLOBAL && self.text(name.symbol) == "std" => ScopeId::STD,
             Some(old) => return Err(self.redefinition(name, old)),
             None => self.scopes.add(outer, name.symbol),
         };

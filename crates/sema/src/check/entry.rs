@@ -62,7 +62,7 @@ impl Checker<'_> {
         let attributes = self.program[function].attributes.as_deref().cloned().unwrap_or_default();
         if let Some(declared) = attributes.stage.filter(|&declared| declared != stage) {
             return self.fail(
-                span,
+                self.functions[function.index()].stage_span.unwrap_or(span),
                 format!(
                     "this is declared as a {} shader, but the profile is for a {} shader",
                     declared.name(),
@@ -80,6 +80,11 @@ impl Checker<'_> {
         ];
         if let Some((name, ..)) = required.into_iter().find(|&(_, is_needed, is_given)| is_needed && !is_given) {
             return self.fail(span, format!("a {} shader needs the attribute [{name}]", stage.name()));
+        }
+        if let (Stage::AnyHit | Stage::ClosestHit | Stage::Miss, Some(payload)) =
+            (stage, self.program[function].parameters.first())
+        {
+            self.require_marked_payload(self.program[payload.local].ty, self.program[payload.local].span)?;
         }
         if let Some(name) = patch_function.filter(|_| stage == Stage::Hull) {
             let found = self.patch_function(name)?;

@@ -95,6 +95,8 @@ pub(super) struct FunctionInfo {
     pub is_requested: bool,
     /// The id in `[[vk::ext_type_def]]`.
     pub defined_type: Option<u32>,
+    /// Where `[shader]` stands.
+    pub stage_span: Option<Span>,
     pub patch_function: Option<ast::Name>,
 }
 
@@ -306,6 +308,7 @@ impl Checker<'_> {
             is_lazy,
             is_requested: false,
             defined_type: None,
+            stage_span: None,
             patch_function: None,
         });
         FunctionId(self.functions.len() as u32 - 1)

@@ -13,7 +13,8 @@ impl Checker<'_> {
             (Kind::Numeric(..), &[operand]) if self.leaves(self.type_of(operand)).count > 1 => {
                 self.gather(ty, operands.into(), span)
             }
-            (Kind::Struct(_) | Kind::Array(..), _) => {
+            (Kind::RayQuery(_), []) => self.temporary(ty, None, span),
+            (Kind::Struct(_) | Kind::Array(..), [] | [_, _, ..]) => {
                 self.fail_on_type(span, "{} has no constructor; use a cast or a list in braces", ty)
             }
             (_, &[operand]) => self.cast(operand, ty, span),

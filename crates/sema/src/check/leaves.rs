@@ -110,7 +110,7 @@ impl Checker<'_> {
             _ => {
                 let Numeric { element, shape } =
                     self.types.numeric(ty).filter(|numeric| !numeric.element.is_literal())?;
-                let bytes = u64::from(element.scalar().bytes());
+                let bytes = u64::from(self.stored(element).scalar().bytes());
                 Some((bytes * u64::from(shape.count()), bytes))
             }
         }

@@ -103,6 +103,8 @@ struct Checker<'a> {
     /// Uniforms that are assigned to, which `-Gec` allows.
     written_uniforms: Vec<GlobalId>,
     has_using_directives: bool,
+    /// What `std::is_same` gives when false and when true.
+    truth_types: [Option<StructId>; 2],
     /// The word `auto`, if the program has it.
     auto: Option<Symbol>,
     /// How many namespace-level declarations have begun.
@@ -126,6 +128,7 @@ pub(crate) fn program(
         ast,
         scopes: Scopes::new(interner.count()),
         has_using_directives: false,
+        truth_types: [None; 2],
         auto: interner.lookup("auto"),
         interner,
         options,

@@ -20,6 +20,11 @@ impl Checker<'_> {
         self.error(span, format!("'{operator}' needs a scalar, vector or matrix, not '{ty}'"))
     }
 
+    /// Unlike C++, HLSL keeps an enum's type through arithmetic.
+    fn enum_of(&self, operand: ExpressionId) -> Option<TypeId> {
+        Some(self.type_of(operand)).filter(|&ty| matches!(self.types.kind(ty), Kind::Enum(..)))
+    }
+
     fn is_struct(&self, operand: ExpressionId) -> bool {
         self.types.as_struct(self.type_of(operand)).is_some()
     }
@@ -69,9 +74,10 @@ impl Checker<'_> {
             PreIncrement | PreDecrement | PostIncrement | PostDecrement => return self.step(operator, operand, span),
         };
         let operand = self.convert_numeric(operand, source, Numeric { element, ..source });
-        let folded = self.folded(operand).and_then(|value| fold::unary(operator, value, element));
+        let folded = self.folded(operand).and_then(|value| fold::unary(operator, value, self.stored(element)));
         let kind = folded.map_or(ExpressionKind::Unary(operator, operand), ExpressionKind::Constant);
-        Ok(self.add(kind, types::numeric(element, source.shape), span))
+        let enumeration = self.enum_of(operand).filter(|_| element == source.element);
+        Ok(self.add(kind, enumeration.unwrap_or(types::numeric(element, source.shape)), span))
     }
 
     fn step(&mut self, operator: ast::UnaryOperator, target: ExpressionId, span: Span) -> Checked<ExpressionId> {
@@ -111,14 +117,19 @@ impl Checker<'_> {
         if operator.is_logical() && self.since(LanguageVersion::V2021) {
             return self.short_circuit(operator, left, right, span);
         }
+        let enumeration = self.enum_of(left).filter(|&ty| ty == self.type_of(right) || operator.is_shift());
         let element = self.computation_element(operator, first.element, second.element, span)?;
         let common = Numeric { element, shape: self.common_shape(left, right, span)? };
         let (left, right) = (self.convert_numeric(left, first, common), self.convert_numeric(right, second, common));
-        let ty = types::numeric(if operator.is_comparison() { Element::Bool } else { element }, common.shape);
+        let ty = match enumeration {
+            _ if operator.is_comparison() => types::numeric(Element::Bool, common.shape),
+            Some(ty) if self.types.numeric(ty) == Some(common) => ty,
+            _ => types::numeric(element, common.shape),
+        };
         let folded = self
             .folded(left)
             .zip(self.folded(right))
-            .and_then(|(left, right)| fold::binary(operator, left, right, element));
+            .and_then(|(left, right)| fold::binary(operator, left, right, self.stored(element)));
         let result = match folded {
             Some(value) => self.add(ExpressionKind::Constant(value), ty, span),
             None if element.is_literal() && operator.is_comparison() => {

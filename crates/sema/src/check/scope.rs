@@ -11,6 +11,7 @@ pub(super) struct ScopeId(u32);
 impl ScopeId {
     pub const GLOBAL: ScopeId = ScopeId(0);
     pub const VULKAN: ScopeId = ScopeId(1);
+    pub const STD: ScopeId = ScopeId(2);
 }
 
 /// What a name stands for.
@@ -93,8 +94,9 @@ pub(super) struct Scopes {
 impl Scopes {
     pub fn new(symbols: usize) -> Scopes {
         let root = || Scope { parent: None, name: Symbol::EMPTY, imports: Vec::new(), owner: None, is_namespace: true };
+        let inner = || Scope { parent: Some(ScopeId::GLOBAL), ..root() };
         Scopes {
-            scopes: vec![root(), Scope { parent: Some(ScopeId::GLOBAL), ..root() }],
+            scopes: vec![root(), inner(), inner()],
             members: FxHashMap::with_capacity_and_hasher(symbols / 2, Default::default()),
             hidden_types: FxHashMap::default(),
             block_names: Vec::new(),
@@ -249,6 +251,7 @@ impl<'a> Checker<'a> {
         self.declared_member(scope, symbol, wanted).or_else(|| match scope {
             ScopeId::GLOBAL => self.builtin(symbol),
             ScopeId::VULKAN => self.vulkan_builtin(symbol),
+            ScopeId::STD if self.text(symbol) == "is_same" => Some(Entity::Generic(Generic::IsSame)),
             _ => None,
         })
     }
@@ -271,6 +274,7 @@ impl<'a> Checker<'a> {
         match name {
             "vk" if self.is_vulkan() => Some(Entity::Namespace(ScopeId::VULKAN)),
             "SubpassInput" | "SubpassInputMS" if self.is_vulkan() => self.vulkan_builtin(symbol),
+            "std" => Some(Entity::Namespace(ScopeId::STD)),
             "ResourceDescriptorHeap" => Some(Entity::Heap { is_sampler: false }),
             "SamplerDescriptorHeap" => Some(Entity::Heap { is_sampler: true }),
             _ => (Intrinsic::from_name(name).map(Entity::Intrinsic))

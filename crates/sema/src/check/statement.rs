@@ -228,13 +228,17 @@ impl Checker<'_> {
 
     fn selector(&mut self, value: ExpressionId) -> Checked<ExpressionId> {
         let element = match self.numeric_of(value) {
-            Some(Numeric { element, shape }) if shape.count() == 1 && !element.is_float() => match element.rank() {
-                64 => element,
+            Some(Numeric { element, shape }) if shape.count() == 1 => match element.rank() {
+                64 if element.is_integer() => element,
                 _ if element.is_unsigned() => Element::Uint,
                 _ => Element::Int,
             },
             _ => {
-                return self.fail_on_type(self.span_of(value), "a switch needs an integer, not {}", self.type_of(value));
+                return self.fail_on_type(
+                    self.span_of(value),
+                    "a switch needs an integer, not {}",
+                    self.type_of(value),
+                );
             }
         };
         self.cast(value, types::scalar(element), self.span_of(value))

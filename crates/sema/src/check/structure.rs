@@ -90,7 +90,7 @@ impl Checker<'_> {
         id
     }
 
-    pub(super) fn builtin_struct(&mut self, symbol: Symbol, fields: &[(&str, TypeId)]) -> TypeId {
+    pub(super) fn builtin_struct(&mut self, symbol: Symbol, fields: &[(&str, TypeId)]) -> StructId {
         let id = self.new_struct(ast::Name { symbol, span: Span::NONE }, ScopeId::GLOBAL);
         for &(name, ty) in fields {
             let symbol = self.interner.intern(name);
@@ -99,7 +99,7 @@ impl Checker<'_> {
         }
         self.close_struct(id);
         self.structs[id.index()].is_final = true;
-        self.structs[id.index()].ty
+        id
     }
 
     /// A struct where a type is expected: a definition, or `struct S` naming an earlier one.
@@ -302,7 +302,7 @@ impl Checker<'_> {
         let Some(numeric) = self.types.numeric(field.ty).filter(|_| self.may_be_bit_field(field.ty)) else {
             return self.fail_on_type(field.span, "a bit field must be an integer, not {}", field.ty);
         };
-        let unit = numeric.element.scalar().bytes() * 8;
+        let unit = self.stored(numeric.element).scalar().bytes() * 8;
         let width = match u32::try_from(width) {
             Ok(0) if field.name == Symbol::EMPTY => return Ok(None),
             Ok(width) if (1..=unit).contains(&width) => width,

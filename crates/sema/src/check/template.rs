@@ -427,8 +427,13 @@ impl Checker<'_> {
     ) -> Checked<(TemplateArgument, Entity)> {
         match (parameter.kind, argument) {
             (TemplateParameterKind::Type, TemplateArgument::Type(ty)) => {
-                let ty = self.types.plain(self.concrete_type(ty));
+                let ty = self.types.plain(ty);
                 Ok((TemplateArgument::Type(ty), Entity::of_type(ty)))
+            }
+            (TemplateParameterKind::Type, TemplateArgument::Template(template)) => {
+                let name = ast::Name { span, ..self.templates[template].name };
+                let (ty, _) = self.entity_type(Entity::Template(template), &ast::Segment { name, arguments: None })?;
+                self.fit_argument(parameter, TemplateArgument::Type(ty), span)
             }
             (TemplateParameterKind::Template, TemplateArgument::Template(template)) => {
                 Ok((argument, Entity::Template(template)))

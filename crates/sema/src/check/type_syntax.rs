@@ -55,7 +55,7 @@ impl Checker<'_> {
             ast::BaseType::Enum(id) => self.enum_specifier(&ast[id])?,
             ast::BaseType::DeclType(operand) => {
                 let operand = self.expression(&ast[operand])?;
-                self.concrete_type(self.type_of(operand))
+                self.type_of(operand)
             }
         };
         Ok((ty, Modifiers::NONE))

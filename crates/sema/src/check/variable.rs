@@ -40,6 +40,7 @@ impl Checker<'_> {
         let mut result = base.map(drop);
         for syntax in declarators {
             let declared = base.and_then(|(element, modifiers)| {
+                let element = if modifiers.has(Modifiers::TYPEDEF) { element } else { self.concrete_type(element) };
                 let ty = self.with_dimensions(element, syntax.dimensions)?;
                 self.variable(&Declared { ty, modifiers, attributes: specifiers.attributes, syntax })
             });
@@ -200,6 +201,21 @@ impl Checker<'_> {
         local
     }
 
+    /// A variable that is declared just before the current statement.
+    pub(super) fn temporary(
+        &mut self,
+        ty: TypeId,
+        initializer: Option<ExpressionId>,
+        span: Span,
+    ) -> Checked<ExpressionId> {
+        if !self.in_function() {
+            return self.fail_on_type(span, "a temporary {} can exist only in a function", ty);
+        }
+        let local = self.add_local(ast::Name { symbol: Symbol::EMPTY, span }, ty, Modifiers::NONE);
+        self.emit(StatementKind::Declare(local, initializer), span);
+        Ok(self.add(ExpressionKind::Local(local), ty, span))
+    }
+
     fn declare_in_block(&mut self, name: ast::Name, entity: Entity) -> Checked<()> {
         if matches!(self.declared_here(name.symbol), Some(Entity::Local(old)) if self.leaked_locals.contains(&old)) {
             self.warn(
@@ -229,10 +245,7 @@ impl Checker<'_> {
         }
         self.declare_in_block(syntax.name, Entity::Local(local))?;
         let initializer = self.checked_initializer(declared)?;
-        if modifiers.has(Modifiers::CONST) {
-            let Some(value) = initializer else {
-                return self.fail_on_name(syntax.name, "the constant {} needs an initialiser");
-            };
+        if let Some(value) = initializer.filter(|_| modifiers.has(Modifiers::CONST)) {
             if let Some(constant) =
                 self.constant_entity(declared, initializer).filter(|_| self.program[local].spirv.is_none())
             {
@@ -385,7 +398,7 @@ impl Checker<'_> {
             _ => false,
         };
         if self.program.globals.iter().any(clashes) {
-            self.fail(span, "this built-in is already declared in the other direction")
+            self.fail(attributes.span, "this built-in is already declared in the other direction")
         } else {
             Ok(())
         }

@@ -128,7 +128,8 @@ pub enum CastKind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
-    /// For [`Passing::In`], of the parameter's type. Otherwise a place of its own type, which converts to and from
+    /// For [`Passing::In`], of the parameter's type, or an array of resources for an unbounded one.
+    /// Otherwise a place of its own type, which converts to and from
     /// the parameter's by scalar conversion, splat and reshaping, or leaf by leaf.
     pub value: ExpressionId,
     pub parameter: TypeId,

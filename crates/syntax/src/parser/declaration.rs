@@ -96,7 +96,18 @@ impl Parser<'_> {
     }
 
     fn skip_effect_annotations(&mut self) -> Parsed<()> {
-        if self.at(Less) { self.skip_group(Less, Greater) } else { Ok(()) }
+        if !self.eat(Less) {
+            return Ok(());
+        }
+        while !self.eat(Greater) {
+            while !self.eat(Semicolon) {
+                if self.at(End) {
+                    return Err(self.missing(Greater));
+                }
+                self.advance();
+            }
+        }
+        Ok(())
     }
 
     fn using(&mut self, template: u8) -> Parsed<Declaration> {
@@ -214,7 +225,11 @@ impl Parser<'_> {
             if place != Place::Namespace {
                 self.names.declare_local(symbol, meaning);
             }
+            let is_object = |parser: &Self| matches!(specifiers.base, BaseType::Name(name) if parser.names.has_state(parser.interner.text(name)));
             self.declarator_rest(&mut declarator, place)?;
+            if self.at(LeftBrace) && is_object(self) {
+                self.skip_group(LeftBrace, RightBrace)?;
+            }
             declarators.push(declarator);
             more = self.eat(Comma);
         }
@@ -244,9 +259,7 @@ impl Parser<'_> {
         if place == Place::Namespace {
             self.skip_effect_annotations()?;
         }
-        if self.at(LeftBrace) && place == Place::Namespace {
-            return self.skip_group(LeftBrace, RightBrace);
-        }
+
         if self.eat(Equal) {
             if self.eat_keyword(Keyword::SamplerState) {
                 return self.skip_group(LeftBrace, RightBrace);

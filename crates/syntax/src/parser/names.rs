@@ -11,6 +11,9 @@ use hlslc_source::{Interner, Symbol};
 pub enum BuiltinName {
     None,
     Type,
+    /// A type whose variables may be followed by the effects framework's block of state.
+    StateType,
+
     TypeTemplate,
     FunctionTemplate,
 }
@@ -54,11 +57,15 @@ impl Names {
         entry.keyword = Some(keyword);
         entry.shared |= match (self.dialect.builtin)(text) {
             BuiltinName::None => 0,
-            BuiltinName::Type => TYPE,
+            BuiltinName::Type | BuiltinName::StateType => TYPE,
             BuiltinName::TypeTemplate => TYPE | TEMPLATE,
             BuiltinName::FunctionTemplate => TEMPLATE,
         };
         keyword
+    }
+
+    pub(super) fn has_state(&self, type_name: &str) -> bool {
+        matches!((self.dialect.builtin)(type_name), BuiltinName::StateType | BuiltinName::TypeTemplate)
     }
 
     /// What a name may mean after `.` or `::`.
