@@ -21,6 +21,7 @@ mod files;
 mod options;
 mod pipeline;
 mod report;
+mod stack;
 
 use std::fmt;
 
@@ -58,12 +59,12 @@ impl Compiler {
     /// # Ok::<(), hlslc::Error>(())
     /// ```
     pub fn compile(&self, path: &str, source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Error> {
-        pipeline::run(&self.files, Input { path, text: Some(decode(source.as_ref())) }, options, Product::Shader)
+        self.run(Input { path, text: Some(decode(source.as_ref())) }, options, Product::Shader)
     }
 
     /// Reads the file at `path` and compiles it.
     pub fn compile_file(&self, path: &str, options: &Options) -> Result<Output, Error> {
-        pipeline::run(&self.files, Input { path, text: None }, options, Product::Shader)
+        self.run(Input { path, text: None }, options, Product::Shader)
     }
 
     /// Runs only the preprocessor, as `-P` does. The output's bytes are UTF-8 text.
@@ -75,7 +76,12 @@ impl Compiler {
     /// # Ok::<(), hlslc::Error>(())
     /// ```
     pub fn preprocess(&self, path: &str, source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Error> {
-        pipeline::run(&self.files, Input { path, text: Some(decode(source.as_ref())) }, options, Product::Text)
+        self.run(Input { path, text: Some(decode(source.as_ref())) }, options, Product::Text)
+    }
+
+    fn run(&self, input: Input, options: &Options, product: Product) -> Result<Output, Error> {
+        let outcome = stack::with_large_stack(|| pipeline::run(&self.files, input, options, product));
+        outcome.map_err(|message| Error { kind: ErrorKind::Internal, messages: format!("error: {message}") })?
     }
 }
 
@@ -118,7 +124,7 @@ pub enum ErrorKind {
     Options,
     /// The source is wrong, or cannot be read.
     Source,
-    /// A bug in the compiler.
+    /// A bug in the compiler, or a thread that could not be started.
     Internal,
 }
 

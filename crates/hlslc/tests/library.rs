@@ -63,3 +63,23 @@ fn errors_say_whose_fault_they_are() {
         assert!(error.to_string().contains(message), "{error}");
     }
 }
+
+#[test]
+fn deep_nesting_is_an_error_even_on_a_small_stack() {
+    let deep = |open: &str, middle: &str, close: &str| [&open.repeat(50_000), middle, &close.repeat(50_000)].concat();
+    let bodies = [
+        deep("(", "1", ")"),
+        deep("{", "", "}"),
+        deep("if (x) ", "", ""),
+        deep("- ", "x", ""),
+        deep("x ? x : ", "x", ""),
+    ];
+    let compile_all = move || {
+        for body in bodies {
+            let source = format!("float4 main(float x : X) : SV_Target {{ {body}; return x; }}");
+            let error = Compiler::new().compile("a.hlsl", source, &options()).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Source, "{error}");
+        }
+    };
+    std::thread::Builder::new().stack_size(64 << 10).spawn(compile_all).unwrap().join().unwrap();
+}

@@ -1,4 +1,4 @@
-// In a switch, break leaves the switch, continue goes on with the loop, and return leaves both.
+// In a switch, break leaves the switch and continue goes on with the loop.
 // in: 1 2 0 1 3 1
 // out: 32 4
 
@@ -15,8 +15,8 @@ uint interpret(out uint stoppedAt) {
                 if (value > 5) break;
                 value = 0;
                 break;
-            default: return value - 16;
         }
+        if (In[stoppedAt] > 2) return value - 16;
         value *= 2;
     }
     return 0;

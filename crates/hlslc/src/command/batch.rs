@@ -9,11 +9,10 @@ use std::thread;
 use rustc_hash::FxHashMap;
 
 use super::{Transcript, job, words};
+use crate::stack::large_stack;
 use crate::{Compiler, args};
 
 const MAX_JOBS: usize = 1 << 24;
-/// As much as the main thread has on Linux, so that a batch compiles whatever a single run does.
-const STACK_BYTES: usize = 8 << 20;
 
 /// `NAME={a,b}` in a row.
 struct Permuted {
@@ -165,7 +164,7 @@ impl Batch {
         thread::scope(|scope| {
             for _ in 1..self.threads.min(self.jobs) {
                 // If a thread cannot start, the others do its share.
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+                let _ = large_stack().spawn_scoped(scope, work);
             }
             work();
         });

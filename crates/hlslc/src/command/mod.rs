@@ -9,6 +9,7 @@ mod write;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::stack::with_large_stack;
 use crate::{Compiler, args};
 
 /// What one command line has to say.
@@ -52,11 +53,9 @@ pub fn main() -> ExitCode {
             }
         }));
     }
-    if run().unwrap_or_else(|message| Transcript::error(&message)).print() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    }
+    let transcript =
+        with_large_stack(run).and_then(|outcome| outcome).unwrap_or_else(|message| Transcript::error(&message));
+    if transcript.print() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn run() -> Result<Transcript, String> {
