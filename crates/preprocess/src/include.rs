@@ -22,6 +22,20 @@ fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..])
 }
 
+/// The headers that come with the compiler, which a project's own file of the same name replaces.
+fn standard_header(name: &str) -> Option<File> {
+    let text = match name {
+        "enable_if" => include_str!("../include/enable_if"),
+        "type_traits" => include_str!("../include/type_traits"),
+        "dx/linalg.h" => include_str!("../include/dx/linalg.h"),
+        "vk/spirv.h" => include_str!("../include/vk/spirv.h"),
+        "vk/opcode_selector.h" => include_str!("../include/vk/opcode_selector.h"),
+        "vk/khr/cooperative_matrix.h" => include_str!("../include/vk/khr/cooperative_matrix.h"),
+        _ => return None,
+    };
+    Some(File { path: format!("<built-in>/{name}").into(), text: text.into() })
+}
+
 impl Preprocessor<'_> {
     pub fn include(&mut self, directive: Span) {
         let (header, span) = match self.file.lexer.header_name() {
@@ -83,7 +97,7 @@ impl Preprocessor<'_> {
             [&directory.replace('\\', "/"), separator, &name].concat()
         };
         let paths: Vec<String> = directories.iter().map(join).collect();
-        self.includer.find(&paths)
+        Ok(self.includer.find(&paths)?.or_else(|| standard_header(&name)))
     }
 
     pub fn open(&mut self, file: File, included_at: Span) -> Option<OpenFile> {
