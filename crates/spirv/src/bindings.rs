@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hlslc_interface::{Binding, RegisterClass};
-use hlslc_ir::{GlobalId, Module, Type, TypeKind, Types};
+use hlslc_ir::{GlobalId, Module, Resource, Type, TypeKind, Types};
 use hlslc_source::{Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
@@ -98,7 +98,12 @@ pub fn element_count(types: &Types, ty: Type) -> Option<u32> {
     }
 }
 
-fn requests<'a>(module: &'a Module, descriptors: &Descriptors, options: &Options) -> Vec<Request<'a>> {
+fn requests<'a>(
+    module: &'a Module,
+    unwritten: &'a Resource,
+    descriptors: &Descriptors,
+    options: &Options,
+) -> Vec<Request<'a>> {
     // As in DXC, one struct of resources anywhere makes every array take a binding for each element.
     let counts_elements =
         options.flatten_resource_arrays || module.resources().any(|(.., resource)| resource.first_of_struct.is_some());
@@ -107,7 +112,7 @@ fn requests<'a>(module: &'a Module, descriptors: &Descriptors, options: &Options
     for &id in descriptors.order.iter().filter(|id| !descriptors.heaps.contains_key(id)) {
         let owner = descriptors.owners.get(&id).copied();
         let global = module.global(owner.unwrap_or(id));
-        let Some(resource) = global.resource() else { continue };
+        let resource = global.resource().unwrap_or(unwritten);
         let elements = element_count(&module.pool.types, global.ty).filter(|_| counts_elements && owner.is_none());
         let member = (id, elements.unwrap_or(1));
         if let Some(first) = resource.first_of_struct.filter(|_| owner.is_none()) {
@@ -132,7 +137,9 @@ fn requests<'a>(module: &'a Module, descriptors: &Descriptors, options: &Options
 }
 
 pub fn assign(module: &Module, descriptors: &mut Descriptors, options: &Options, diagnostics: &mut Diagnostics) {
-    let mut requests = requests(module, descriptors, options);
+    // A variable of an inline SPIR-V type has no resource record.
+    let unwritten = Resource::default();
+    let mut requests = requests(module, &unwritten, descriptors, options);
     let mut taken = Taken::default();
     let heaps = [
         (Heap::Resources, options.resource_heap_slot, "resource"),

@@ -1,7 +1,7 @@
 //! What Vulkan cannot express, reported at the source line before the optimiser can hide it.
 
 use hlslc_interface::{Dimension, ImageFormat, Partitioning, ResourceKind, Scalar, Stage, VulkanMode, Writability};
-use hlslc_ir::{EntryPoint, Global, GlobalKind, ImageOp, Module, Op, Resource, ResourceType, Space, Wave};
+use hlslc_ir::{EntryPoint, Global, GlobalKind, ImageOp, Module, Op, Resource, ResourceType, Space, Type, Types, Wave};
 use hlslc_opt::reachable_functions;
 use hlslc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::FxHashMap;
@@ -9,8 +9,14 @@ use rustc_hash::FxHashMap;
 use crate::descriptors::{Descriptors, resource_type};
 use crate::{Extension, Options, Slot, TargetEnvironment, image_format};
 
-/// Returns, for each entry point, whether its source has an operation that works on quads of threads.
-pub fn check_module(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Vec<bool> {
+/// What an entry point's source does, dead code included. DXC derives execution modes from this.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SourceFacts {
+    pub uses_quads: bool,
+    pub uses_ordered_views: bool,
+}
+
+pub fn check_module(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Vec<SourceFacts> {
     use Stage::*;
     if options.invert_y && !matches!(module.profile.stage, Vertex | Domain | Geometry | Mesh | Library) {
         diagnostics.error(Span::NONE, "-fvk-invert-y is for vertex, domain, geometry and mesh shaders, and libraries");
@@ -27,6 +33,12 @@ pub fn check_module(module: &Module, options: &Options, diagnostics: &mut Diagno
 fn check_resources(module: &Module, options: &Options, diagnostics: &mut Diagnostics) {
     let mut push_constants = None;
     for (id, global, resource) in module.resources() {
+        let is_subpass_input =
+            resource_type(module, id).is_some_and(|ty| matches!(ty.kind, ResourceKind::SubpassInput { .. }));
+        if is_subpass_input && resource.binding.input_attachment_index.is_none() {
+            let message = "Vulkan needs [[vk::input_attachment_index]] on a subpass input";
+            diagnostics.warning("vk-attachment-index", global.span, message);
+        }
         if resource.binding.push_constant
             && let Some(first) = push_constants.replace(global.span)
         {
@@ -51,14 +63,19 @@ fn resource_fault(
     let binding = &resource.binding;
     let scalar = module.pool.types.scalar_of(ty.element);
     let is_single = module.pool.types.as_resource(global.ty).is_some();
-    let fits = |format: ImageFormat| scalar.is_some_and(|scalar| image_format::holds(format, scalar));
+    let fits = |format: ImageFormat| {
+        // DXC doesn't check arrays, and validation lets signedness differ.
+        let holds = |scalar| image_format::holds(format, scalar);
+        scalar.is_some_and(|scalar| {
+            holds(scalar)
+                || !is_single && scalar.is_integer() && [scalar.signed(), scalar.unsigned()].into_iter().any(holds)
+        })
+    };
     Some(match ty.kind {
         _ if binding.push_constant && binding.vulkan.is_some() => "push constants cannot have [[vk::binding]]",
         _ if binding.shader_record && binding.vulkan.is_some() => "a shader record cannot have [[vk::binding]]",
         ResourceKind::Feedback { .. } => "Vulkan has no feedback textures",
-        ResourceKind::SubpassInput { .. } if binding.input_attachment_index.is_none() => {
-            "a subpass input needs [[vk::input_attachment_index]]"
-        }
+
         ResourceKind::Image(Dimension::Cube | Dimension::CubeArray, Writability::ReadWrite) => {
             "cube textures cannot be written"
         }
@@ -150,11 +167,17 @@ fn check_attributes(entry: &EntryPoint, options: &Options, diagnostics: &mut Dia
     }
 }
 
-fn check_operations(module: &Module, entry: &EntryPoint, options: &Options, diagnostics: &mut Diagnostics) -> bool {
-    let mut uses_quads = false;
+fn check_operations(
+    module: &Module,
+    entry: &EntryPoint,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> SourceFacts {
+    let mut facts = SourceFacts::default();
     for id in reachable_functions(module, entry.function) {
         for inst in &module.function(id).insts {
-            uses_quads |= works_on_quads(inst.op);
+            facts.uses_quads |= works_on_quads(inst.op);
+            facts.uses_ordered_views |= is_ordered_view(&module.pool.types, inst.ty);
             if let Some(what) = forbidden_in(entry.stage, inst.op) {
                 diagnostics.error(inst.span, format!("{what} cannot be used in a {} shader", entry.stage.name()));
             } else if matches!(inst.op, Op::Wave(_)) && options.environment == TargetEnvironment::Vulkan1_0 {
@@ -162,7 +185,11 @@ fn check_operations(module: &Module, entry: &EntryPoint, options: &Options, diag
             }
         }
     }
-    uses_quads
+    facts
+}
+
+pub fn is_ordered_view(types: &Types, ty: Type) -> bool {
+    types.as_resource(ty).is_some_and(|resource| resource.kind.writability() == Writability::RasterizerOrdered)
 }
 
 fn works_on_quads(op: Op) -> bool {

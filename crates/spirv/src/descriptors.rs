@@ -45,8 +45,7 @@ impl Descriptors {
     pub fn collect(module: &mut Module) -> Descriptors {
         let mut descriptors = Descriptors::default();
         descriptors.declare_heaps(module);
-        let resources: Vec<GlobalId> = module.resources().map(|(id, ..)| id).collect();
-        for id in resources {
+        for id in (0..module.globals.len() as u32).map(GlobalId) {
             if takes_binding(module, id) {
                 descriptors.order.push(id);
             }
@@ -138,6 +137,11 @@ pub fn with_element(pool: &mut Pool, ty: Type, element: Type) -> Type {
 }
 
 fn takes_binding(module: &Module, id: GlobalId) -> bool {
+    if let Global { kind: GlobalKind::Spirv { attributes, .. }, space: Space::Spirv(class), .. } = module.global(id) {
+        use spirv::StorageClass::{StorageBuffer, Uniform, UniformConstant};
+        return [UniformConstant, Uniform, StorageBuffer].map(|known| known as u32).contains(class)
+            && attributes.decorations.iter().all(|written| written.decoration != spirv::Decoration::Binding as u32);
+    }
     let (Some(resource), Some(ty)) = (module.global(id).resource(), resource_type(module, id)) else { return false };
     let is_empty_block = resource.is_block && module.pool.types.part_count(ty.element) == Some(0);
     let is_foreign_subpass_input = matches!(ty.kind, ResourceKind::SubpassInput { .. })

@@ -1,7 +1,7 @@
 //! Where the parts of a type lie in a buffer.
 
 use hlslc_interface::{MatrixLayout, Scalar};
-use hlslc_ir::{Member, Struct, Type, TypeKind, Types};
+use hlslc_ir::{Member, Pool, SpirvOperand, Struct, Type, TypeKind, Types};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
 
@@ -124,6 +124,7 @@ pub struct Layout {
 }
 
 pub struct Layouts<'a> {
+    pool: &'a Pool,
     types: &'a Types,
     shapes: Vec<Shape>,
     interned: FxHashMap<Shape, ShapeId>,
@@ -131,9 +132,9 @@ pub struct Layouts<'a> {
 }
 
 impl<'a> Layouts<'a> {
-    pub fn new(types: &'a Types) -> Layouts<'a> {
+    pub fn new(pool: &'a Pool) -> Layouts<'a> {
         let shapes = vec![Shape::Logical, Shape::Plain];
-        Layouts { types, shapes, interned: FxHashMap::default(), structs: FxHashMap::default() }
+        Layouts { pool, types: &pool.types, shapes, interned: FxHashMap::default(), structs: FxHashMap::default() }
     }
 
     pub fn shape(&self, id: ShapeId) -> &Shape {
@@ -196,11 +197,31 @@ impl<'a> Layouts<'a> {
                 layout
             }),
             TypeKind::Spirv(index) => {
-                let (size, alignment) = self.types.spirv_type(index).layout.unwrap_or((0, 1));
+                let (size, alignment) = self.inline_layout(index).unwrap_or((0, 1));
                 plain(size, alignment.max(1))
             }
             _ => plain(8, 8),
         }
+    }
+
+    /// The size and alignment of an inline SPIR-V type: as declared, or else those of a number or a vector.
+    fn inline_layout(&self, index: u32) -> Option<(u32, u32)> {
+        let definition = self.types.spirv_type(index);
+        let literal = |value| self.pool.as_bits(value).map(|bits| u32::from(bits as u8));
+        definition.layout.or_else(|| match (spirv::Op::from_u32(definition.opcode)?, &definition.operands[..]) {
+            (spirv::Op::TypeInt | spirv::Op::TypeFloat, &[SpirvOperand::Literal(bits), ..]) => {
+                literal(bits).map(|bits| (bits / 8, bits / 8))
+            }
+            (spirv::Op::TypeVector, &[SpirvOperand::Type(component), SpirvOperand::Literal(length)]) => {
+                let size = match self.types.kind(component) {
+                    TypeKind::Spirv(inner) => self.inline_layout(inner)?.0,
+                    _ => component.as_scalar()?.bytes(),
+                };
+                literal(length)
+                    .map(|length| (size.saturating_mul(length), size.saturating_mul(length.next_power_of_two())))
+            }
+            _ => None,
+        })
     }
 
     pub fn array(&mut self, element: Layout, length: u32, rule: Rule) -> Layout {
@@ -291,9 +312,9 @@ mod tests {
 
     const FLOAT3: Type = Type::vector(Scalar::F32, 3);
 
-    fn offsets(types: &mut Types, members: Vec<Member>, rule: Rule) -> Result<(Vec<u32>, u32), String> {
-        let ty = types.add_struct(Struct { name: "$Globals".into(), members, ..Struct::default() });
-        let (mut layouts, mut diagnostics) = (Layouts::new(types), Diagnostics::default());
+    fn offsets(pool: &mut Pool, members: Vec<Member>, rule: Rule) -> Result<(Vec<u32>, u32), String> {
+        let ty = pool.types.add_struct(Struct { name: "$Globals".into(), members, ..Struct::default() });
+        let (mut layouts, mut diagnostics) = (Layouts::new(pool), Diagnostics::default());
         let layout = layouts.of(ty, None, rule, &mut diagnostics);
         match (layouts.shape(layout.shape), diagnostics.list().first()) {
             (Shape::Struct(fields), None) => Ok((fields.iter().map(|field| field.offset).collect(), layout.size)),
@@ -303,9 +324,15 @@ mod tests {
 
     #[test]
     fn each_rule_places_vectors_arrays_and_matrices() {
-        let mut types = Types::default();
-        let parts =
-            [Type::F32, FLOAT3, types.array(Type::F32, 2), Type::F32, types.matrix(Scalar::F32, 2, 3), Type::F32];
+        let mut pool = Pool::default();
+        let parts = [
+            Type::F32,
+            FLOAT3,
+            pool.types.array(Type::F32, 2),
+            Type::F32,
+            pool.types.matrix(Scalar::F32, 2, 3),
+            Type::F32,
+        ];
         let expected = [
             (Rule::Std140 { relaxed: true }, [0, 4, 16, 48, 64, 112], 128),
             (Rule::Std140 { relaxed: false }, [0, 16, 32, 64, 80, 128], 144),
@@ -315,7 +342,7 @@ mod tests {
         ];
         for (rule, places, size) in expected {
             let members = parts.iter().map(|&ty| Member::new("m", ty)).collect();
-            assert_eq!(offsets(&mut types, members, rule), Ok((places.to_vec(), size)), "{rule:?}");
+            assert_eq!(offsets(&mut pool, members, rule), Ok((places.to_vec(), size)), "{rule:?}");
         }
     }
 
@@ -323,16 +350,16 @@ mod tests {
     fn a_one_row_matrix_takes_a_register_for_each_column() {
         let matrix = Some(MatrixLayout { rows: 1, columns: 3, row_major: false });
         let members = vec![Member { matrix, ..Member::new("m", FLOAT3) }, Member::new("end", Type::F32)];
-        assert_eq!(offsets(&mut Types::default(), members, Rule::Rows), Ok((vec![0, 36], 40)));
+        assert_eq!(offsets(&mut Pool::default(), members, Rule::Rows), Ok((vec![0, 36], 40)));
     }
 
     #[test]
     fn globals_follow_the_last_register_and_may_not_overlap() {
         let at = |pack_offset| Member { pack_offset, ..Member::new("m", FLOAT3) };
-        let mut types = Types::default();
-        let placed = offsets(&mut types, vec![at(None), at(Some(32)), at(Some(0))], Rule::Rows);
+        let mut pool = Pool::default();
+        let placed = offsets(&mut pool, vec![at(None), at(Some(32)), at(Some(0))], Rule::Rows);
         assert_eq!(placed, Ok((vec![48, 32, 0], 60)));
-        let refused = offsets(&mut types, vec![at(Some(16)), at(Some(20))], Rule::Rows);
+        let refused = offsets(&mut pool, vec![at(Some(16)), at(Some(20))], Rule::Rows);
         assert_eq!(refused, Err("'m' at offset 20 overlaps another member".into()));
     }
 }

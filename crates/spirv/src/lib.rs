@@ -8,6 +8,7 @@ mod bindings;
 mod check;
 mod descriptors;
 mod extension;
+mod headers;
 mod image_format;
 mod layout;
 mod options;
@@ -21,6 +22,7 @@ use hlslc_source::Diagnostics;
 
 use descriptors::Descriptors;
 pub use extension::Extension;
+pub use headers::built_in_header;
 pub use options::{BindingShift, BufferLayout, Denormals, Options, RegisterBinding, Slot, TargetEnvironment};
 use varyings::Varyings;
 
@@ -28,7 +30,7 @@ use varyings::Varyings;
 pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<Vec<u32>> {
     let module = &mut module;
     let passed = |diagnostics: &Diagnostics| (!diagnostics.has_errors()).then_some(());
-    let uses_quads = check::check_module(module, options, diagnostics);
+    let source_facts = check::check_module(module, options, diagnostics);
     let mut varyings = Varyings::declare(module, options, diagnostics);
     let mut descriptors = Descriptors::collect(module);
     bindings::assign(module, &mut descriptors, options, diagnostics);
@@ -68,7 +70,7 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
         descriptors: &descriptors,
         varyings: &varyings,
         roles: &roles,
-        uses_quads: &uses_quads,
+        source_facts: &source_facts,
     };
     let words = write::write(&input, diagnostics);
     passed(diagnostics).map(|()| words)

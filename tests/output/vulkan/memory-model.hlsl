@@ -1,6 +1,6 @@
 // Under the Vulkan memory model, coherence is a property of each access.
 // only: spirv
-// args: -fspv-use-vulkan-memory-model
+// args: -fspv-use-vulkan-memory-model -fspv-target-env=vulkan1.1
 // spirv has: OpMemoryModel Logical Vulkan
 // spirv has: MakePointerAvailable|NonPrivatePointer
 // spirv has: MakeTexelVisible|NonPrivateTexel

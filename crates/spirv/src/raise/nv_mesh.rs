@@ -93,7 +93,7 @@ fn declare_members(
 ) -> Vec<Value> {
     let stage = module.entry_points[entry].stage;
     let (space, prefix) = if stage == Stage::Mesh { (Space::TaskPayload, "in") } else { (Space::Output, "out") };
-    let mut layouts = Layouts::new(&module.pool.types);
+    let mut layouts = Layouts::new(&module.pool);
     let layout = layouts.of(payload, None, options.layout.storage_rule(), diagnostics);
     let (Shape::Struct(fields), Some(definition)) =
         (layouts.shape(layout.shape).clone(), module.pool.types.as_struct(payload))

@@ -1,6 +1,6 @@
 //! Checks one entry point's varyings and declares a variable for each.
 
-use hlslc_interface::{Scalar, Stage, SystemValue};
+use hlslc_interface::{OutputTopology, Scalar, Stage, SystemValue};
 use hlslc_ir::{Direction, Global, GlobalId, Module, Signature, Space, Type, TypeKind, Types, Varying};
 use hlslc_source::{Diagnostics, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -60,7 +60,7 @@ pub fn declare_entry(
         let semantic = (varying.semantic.name().to_ascii_uppercase(), &item.label[varying.semantic.name().len()..]);
         let spelling =
             if varying.semantic.system_value().is_some() { semantic.0 + semantic.1 } else { item.label.clone() };
-        if !spelling.is_empty() && !seen.insert((spelling, item.space(), varying.stream)) {
+        if item.point.is_signature() && !spelling.is_empty() && !seen.insert((spelling, item.space(), varying.stream)) {
             declarer.diagnostics.error(item.span, format!("the semantic '{}' is used more than once", item.label));
             continue;
         }
@@ -137,7 +137,15 @@ impl Declarer<'_> {
             _ => Ok(()),
         }?;
         if varying.signature == Signature::Indices {
-            return Ok(Meaning::BuiltIn(match item.ty.lanes() {
+            let corners = match self.module.entry_points[self.entry].attributes.output_topology {
+                Some(OutputTopology::Point) => 1,
+                Some(OutputTopology::Line) => 2,
+                _ => 3,
+            };
+            if item.ty != Type::vector(Scalar::U32, corners) {
+                return Err(format!("with this topology, each element of the indices must be {corners} of uint"));
+            }
+            return Ok(Meaning::BuiltIn(match corners {
                 _ if !self.options.permits(Extension::MeshShader) => BuiltIn::PrimitiveIndicesNV,
                 1 => BuiltIn::PrimitivePointIndicesEXT,
                 2 => BuiltIn::PrimitiveLineIndicesEXT,
@@ -194,6 +202,8 @@ impl Declarer<'_> {
         };
         let is_integer = has(|scalar| !scalar.is_float());
         let is_double = item.point == Point::PixelIn && has(|scalar| scalar == Scalar::F64);
+        // Only a pixel shader's integers must be flat. DXC marks those of the stage before too, but not in arrays.
+        let is_written_flat = item.point == Point::PixelIn || self.module.pool.types.scalar_of(item.ty).is_some();
         let is_barycentric = item.varying.semantic.system_value() == Some(SystemValue::Barycentrics);
         if is_integer && (mode.linear || mode.centroid || mode.no_perspective || mode.sample) {
             self.diagnostics.error(item.span, "an integer cannot be interpolated");
@@ -201,7 +211,7 @@ impl Declarer<'_> {
             self.diagnostics.error(item.span, "SV_Barycentrics cannot be 'nointerpolation'");
         }
         let decorations = [
-            (mode.flat || is_integer || is_double, Decoration::Flat),
+            (mode.flat || is_double || is_integer && is_written_flat, Decoration::Flat),
             (mode.no_perspective && !is_barycentric, Decoration::NoPerspective),
             (mode.centroid, Decoration::Centroid),
             (mode.sample, Decoration::Sample),
@@ -210,7 +220,14 @@ impl Declarer<'_> {
     }
 
     fn declare_user(&mut self, item: &Item) {
-        let stored = without_bools(&mut self.module.pool.types, item.ty);
+        let types = &mut self.module.pool.types;
+        let mut stored = without_bools(types, item.ty);
+        if let TypeKind::Matrix { rows, .. } = types.kind(stored)
+            && self.options.pack_locations
+        {
+            // A matrix cannot start at a component, but an array of its rows can.
+            stored = types.array(types.part(stored, 0), rows.into());
+        }
         let mut global = item.id;
         if stored != item.ty {
             let ty = self.arrayed(stored, item.vertices);
@@ -252,7 +269,7 @@ impl Declarer<'_> {
             _ if scalars > scalar_count(types, stored) => "has too many components",
             _ => return,
         };
-        self.diagnostics.error(item.span, format!("'{}' {fault}", item.label));
+        self.diagnostics.error(item.varying.semantic.span, format!("'{}' {fault}", item.label));
     }
 
     fn declare_builtin(&mut self, item: &Item, builtin: BuiltIn) {

@@ -43,7 +43,11 @@ impl Size {
                 Size { locations: sizes.fold(0, u32::saturating_add), components: 4, is_wide: false }
             }
             (_, TypeKind::Array(..) | TypeKind::Matrix { .. }) => {
-                let part = Size::of(types, types.part(ty, 0));
+                let mut part = Size::of(types, types.part(ty, 0));
+                if types.part(ty, 0).as_vector().is_none() {
+                    // Only vectors and plain arrays of them may share locations.
+                    part.components = 4;
+                }
                 Size { locations: part.locations.saturating_mul(types.part_count(ty).unwrap_or(1)), ..part }
             }
             _ => Size { locations: 1, components: 4, is_wide: false },

@@ -50,6 +50,11 @@ impl Point {
         }
     }
 
+    /// Whether each semantic may appear only once.
+    pub fn is_signature(self) -> bool {
+        self.carries_vertices() || matches!(self, Point::VertexIn | Point::PixelIn | Point::PixelOut)
+    }
+
     /// Whether whole vertices pass here, on their way to the rasteriser.
     fn carries_vertices(self) -> bool {
         use Point::*;

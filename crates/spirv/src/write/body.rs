@@ -1,6 +1,6 @@
 //! One function: its frame, and the choice of code for each instruction.
 
-use hlslc_interface::{Stage, Writability};
+use hlslc_interface::Stage;
 use hlslc_ir::{Constant, Function, FunctionId, Inst, Linkage, Op, Pool, Type, TypeKind, Value};
 use hlslc_opt::Handles;
 use rustc_hash::FxHashMap;
@@ -11,6 +11,7 @@ use super::binary::{Id, Section, Words, string};
 use super::control::Construct;
 use super::memory::Place;
 use super::needs::{self, Need};
+use crate::check::is_ordered_view;
 use crate::raise::exits::{Role, construct_ends};
 
 /// What an entry point must know about the functions that it reaches.
@@ -141,9 +142,7 @@ impl Body<'_, '_> {
 
     /// The first statement at the top level that may touch an ordered view. The interlock must be entered exactly once.
     fn interlock_start(&self) -> Option<usize> {
-        let is_ordered = |ty| {
-            self.pool.types.as_resource(ty).is_some_and(|ty| ty.kind.writability() == Writability::RasterizerOrdered)
-        };
+        let is_ordered = |ty| is_ordered_view(&self.pool.types, ty);
         let module = self.out.module;
         if self.stage != Stage::Pixel || self.function.linkage != Linkage::Entry {
             return None;

@@ -11,7 +11,7 @@ use super::variables::Variable;
 use crate::bindings::element_count;
 use crate::descriptors::resource_type;
 use crate::layout::{Shape, ShapeId};
-use crate::{Extension, Slot, image_format};
+use crate::{Extension, Slot, TargetEnvironment, image_format};
 
 /// `OpTypeImage`'s word for "may or may not be a depth image".
 const UNKNOWN_DEPTH: u32 = 2;
@@ -26,12 +26,15 @@ pub fn is_buffer(kind: ResourceKind) -> bool {
     kind.is_structured() || matches!(kind, ByteAddressBuffer(_) | ConstantBuffer | TextureBuffer)
 }
 
-/// The scalar that an image's instructions take and give.
-pub fn sampled_scalar(ty: ResourceType) -> Scalar {
-    image_format::sampled_scalar(ty.element.as_vector().map_or(Scalar::F32, |(scalar, _)| scalar))
-}
-
 impl<'a> Writer<'a> {
+    /// The scalar that an image's instructions take and give.
+    pub(super) fn sampled_scalar(&self, ty: ResourceType) -> Scalar {
+        match ty.element.as_vector().map_or(Scalar::F32, |(scalar, _)| scalar) {
+            Scalar::F16 if self.options.environment == TargetEnvironment::Universal1_5 => Scalar::F16,
+            scalar => image_format::sampled_scalar(scalar),
+        }
+    }
+
     pub(super) fn image_format(&self, ty: ResourceType, resource: Option<&Resource>) -> ImageFormat {
         let has_format = matches!(ty.kind, ResourceKind::Image(Dimension::Buffer, _)) || ty.kind.is_writable();
         match resource.and_then(|resource| resource.binding.image_format) {
@@ -63,7 +66,7 @@ impl<'a> Writer<'a> {
         if image_format::is_extended(format) {
             self.require(Capability::StorageImageExtendedFormats);
         }
-        let scalar = sampled_scalar(ty);
+        let scalar = self.sampled_scalar(ty);
         match scalar {
             Scalar::I64 | Scalar::U64 => self.require_from(Extension::ImageInt64, Capability::Int64ImageEXT),
             Scalar::F64 => drop(self.error("Vulkan's images cannot have elements of type double")),
@@ -98,16 +101,7 @@ impl<'a> Writer<'a> {
     pub(super) fn descriptor_type(&mut self, ty: ResourceType, resource: Option<&Resource>) -> Id {
         match ty.kind {
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => self.binary.declare_type(Code::TypeSampler, &[]),
-            ResourceKind::AccelerationStructure => {
-                if self.module.entry_points.iter().any(|entry| entry.stage.is_ray_tracing())
-                    || !self.options.permits(Extension::RayQuery)
-                {
-                    self.require_ray_tracing();
-                } else {
-                    self.require_from(Extension::RayQuery, Capability::RayQueryKHR);
-                }
-                self.binary.declare_type(Code::TypeAccelerationStructureKHR, &[])
-            }
+            ResourceKind::AccelerationStructure => self.acceleration_structure_type(),
             kind if is_buffer(kind) => self.error("a buffer cannot be passed as a value in SPIR-V"),
             _ => {
                 let image = self.image_type(ty, resource);
@@ -118,6 +112,16 @@ impl<'a> Writer<'a> {
                 }
             }
         }
+    }
+
+    pub(super) fn acceleration_structure_type(&mut self) -> Id {
+        let traces_rays = self.module.entry_points.iter().any(|entry| entry.stage.is_ray_tracing());
+        if traces_rays || !self.options.permits(Extension::RayQuery) {
+            self.require_ray_tracing();
+        } else {
+            self.require_from(Extension::RayQuery, Capability::RayQueryKHR);
+        }
+        self.binary.declare_type(Code::TypeAccelerationStructureKHR, &[])
     }
 
     pub(super) fn declare_descriptor(&mut self, id: GlobalId, global: &Global, resource: &'a Resource) -> Variable {
@@ -139,10 +143,7 @@ impl<'a> Writer<'a> {
         let variable = Variable { element, shape, ..self.add_variable(id.0, &global.name, class, whole) };
 
         let binding = &resource.binding;
-        if let Some(&Slot { set, binding }) = self.descriptors.slots.get(&id) {
-            self.binary.decorate(variable.id, Decoration::DescriptorSet, &[set]);
-            self.binary.decorate(variable.id, Decoration::Binding, &[binding]);
-        }
+        self.decorate_slot(id, variable.id);
         if let Some(index) = binding.input_attachment_index {
             self.binary.decorate(variable.id, Decoration::InputAttachmentIndex, &[index]);
         }
@@ -157,6 +158,13 @@ impl<'a> Writer<'a> {
             self.describe_descriptor(id, variable.id, ty, resource);
         }
         variable
+    }
+
+    pub(super) fn decorate_slot(&mut self, id: GlobalId, variable: Id) {
+        if let Some(&Slot { set, binding }) = self.descriptors.slots.get(&id) {
+            self.binary.decorate(variable, Decoration::DescriptorSet, &[set]);
+            self.binary.decorate(variable, Decoration::Binding, &[binding]);
+        }
     }
 
     /// The struct that a buffer's variable holds, its storage class, and the shape of its contents.
@@ -240,7 +248,9 @@ impl<'a> Writer<'a> {
     /// `-fspv-reflect`.
     fn describe_descriptor(&mut self, id: GlobalId, variable: Id, ty: ResourceType, resource: &Resource) {
         if let Some(&counter) = self.descriptors.counters.get(&id) {
-            let counter = self.variable(counter).id;
+            let Variable { id: counter, number, .. } = self.variable(counter);
+            // An id in a decoration must be declared before the decoration's target.
+            self.variables.declarations[number].order = None;
             self.require_extension(Extension::HlslFunctionality);
             self.binary.decorations.push(Code::DecorateId, &[variable, Decoration::CounterBuffer as u32, counter], &[]);
         }

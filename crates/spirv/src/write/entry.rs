@@ -9,7 +9,7 @@ use spirv::{Capability, ExecutionMode as Mode, ExecutionModel as Model, Op as Co
 use super::Writer;
 use super::binary::{Words, string};
 use super::body::Facts;
-use crate::check::has_linear_quads;
+use crate::check::{SourceFacts, has_linear_quads};
 use crate::{Denormals, Extension};
 
 /// Each mode's number and literal operands. No mode appears twice.
@@ -30,7 +30,7 @@ impl Modes {
 }
 
 impl Writer<'_> {
-    pub(super) fn write_entry_point(&mut self, index: usize, uses_quads: bool, facts: &[Facts]) {
+    pub(super) fn write_entry_point(&mut self, index: usize, source: SourceFacts, facts: &[Facts]) {
         let entry = &self.module.entry_points[index];
         self.span = entry.span;
         let function = self.function_id(entry.function);
@@ -46,13 +46,14 @@ impl Writer<'_> {
         let mut modes = Modes::default();
         add_stage_modes(entry, &mut modes);
         if entry.stage == Stage::Pixel {
-            self.add_pixel_modes(entry, facts[entry.function.index()].has_interlock, &mut modes);
+            self.add_pixel_modes(entry, source.uses_ordered_views, &mut modes);
         }
-        if let Some(is_linear) = has_linear_quads(entry, self.options).filter(|_| uses_quads) {
+        if let Some(is_linear) = has_linear_quads(entry, self.options).filter(|_| source.uses_quads) {
             self.add_derivative_mode(is_linear, &mut modes);
         }
         self.add_requested_modes(entry, &mut modes);
         for mode in modes.0 {
+            Mode::from_u32(mode[0]).into_iter().for_each(|mode| self.require_mode(mode));
             self.binary.modes.push(Code::ExecutionMode, &[function], &mode);
         }
         for mode in entry.execution_modes.iter().filter(|mode| mode.by_id) {
@@ -155,10 +156,9 @@ impl Writer<'_> {
     }
 
     /// The modes that flags and `vk::` attributes ask for.
-    fn add_requested_modes(&mut self, entry: &EntryPoint, modes: &mut Modes) {
+    fn add_requested_modes(&self, entry: &EntryPoint, modes: &mut Modes) {
         for &requested in &entry.attributes.vulkan_modes {
-            let mode = self.vulkan_mode(requested);
-            modes.add_numbered(mode, &[]);
+            modes.add_numbered(vulkan_mode(requested), &[]);
         }
         for mode in entry.execution_modes.iter().filter(|mode| !mode.by_id) {
             modes.add_numbered(
@@ -169,46 +169,28 @@ impl Writer<'_> {
         if self.options.maximal_reconvergence {
             modes.add(Mode::MaximallyReconvergesKHR, &[]);
         }
-        if modes.0.iter().any(|mode| mode[0] == Mode::MaximallyReconvergesKHR as u32) {
-            self.require_extension(Extension::MaximalReconvergence);
-        }
         let float_controls = [
-            (self.options.ieee_strict, Mode::SignedZeroInfNanPreserve, Capability::SignedZeroInfNanPreserve),
-            (self.options.denormals == Denormals::Preserve, Mode::DenormPreserve, Capability::DenormPreserve),
-            (self.options.denormals == Denormals::FlushToZero, Mode::DenormFlushToZero, Capability::DenormFlushToZero),
+            (self.options.ieee_strict, Mode::SignedZeroInfNanPreserve),
+            (self.options.denormals == Denormals::Preserve, Mode::DenormPreserve),
+            (self.options.denormals == Denormals::FlushToZero, Mode::DenormFlushToZero),
         ];
-        for (_, mode, capability) in float_controls.into_iter().filter(|row| row.0) {
-            if !Extension::FloatControls.is_core(self.options.environment) {
-                self.declare_extension(Extension::FloatControls.name());
-            }
-            self.require(capability);
-            modes.add(mode, &[32]);
-        }
+        float_controls.into_iter().filter(|row| row.0).for_each(|(_, mode)| modes.add(mode, &[32]));
     }
+}
 
-    fn vulkan_mode(&mut self, mode: VulkanMode) -> u32 {
-        let stencil = match mode {
-            VulkanMode::Numbered(number) => return number,
-            VulkanMode::DepthUnchanged => return Mode::DepthUnchanged as u32,
-            VulkanMode::PostDepthCoverage => {
-                self.require_from(Extension::PostDepthCoverage, Capability::SampleMaskPostDepthCoverage);
-                return Mode::PostDepthCoverage as u32;
-            }
-            VulkanMode::EarlyAndLateTests => {
-                self.require_extension(Extension::EarlyAndLateTests);
-                return Mode::EarlyAndLateFragmentTestsAMD as u32;
-            }
-            VulkanMode::StencilUnchangedFront => Mode::StencilRefUnchangedFrontAMD,
-            VulkanMode::StencilGreaterEqualFront => Mode::StencilRefGreaterFrontAMD,
-            VulkanMode::StencilLessEqualFront => Mode::StencilRefLessFrontAMD,
-            VulkanMode::StencilUnchangedBack => Mode::StencilRefUnchangedBackAMD,
-            VulkanMode::StencilGreaterEqualBack => Mode::StencilRefGreaterBackAMD,
-            VulkanMode::StencilLessEqualBack => Mode::StencilRefLessBackAMD,
-        };
-        self.require_extension(Extension::EarlyAndLateTests);
-        self.require_from(Extension::StencilExport, Capability::StencilExportEXT);
-        stencil as u32
-    }
+fn vulkan_mode(mode: VulkanMode) -> u32 {
+    (match mode {
+        VulkanMode::Numbered(number) => return number,
+        VulkanMode::DepthUnchanged => Mode::DepthUnchanged,
+        VulkanMode::PostDepthCoverage => Mode::PostDepthCoverage,
+        VulkanMode::EarlyAndLateTests => Mode::EarlyAndLateFragmentTestsAMD,
+        VulkanMode::StencilUnchangedFront => Mode::StencilRefUnchangedFrontAMD,
+        VulkanMode::StencilGreaterEqualFront => Mode::StencilRefGreaterFrontAMD,
+        VulkanMode::StencilLessEqualFront => Mode::StencilRefLessFrontAMD,
+        VulkanMode::StencilUnchangedBack => Mode::StencilRefUnchangedBackAMD,
+        VulkanMode::StencilGreaterEqualBack => Mode::StencilRefGreaterBackAMD,
+        VulkanMode::StencilLessEqualBack => Mode::StencilRefLessBackAMD,
+    }) as u32
 }
 
 fn add_stage_modes(entry: &EntryPoint, modes: &mut Modes) {

@@ -1,7 +1,7 @@
 //! Capabilities and extensions. Each is declared only when something written needs it.
 
 use hlslc_interface::{SpirvAttributes, Stage};
-use spirv::{BuiltIn, Capability};
+use spirv::{BuiltIn, Capability, ExecutionMode};
 
 use super::Writer;
 use crate::{Extension, TargetEnvironment};
@@ -77,6 +77,29 @@ impl<'a> Writer<'a> {
                 _ => self.require(Capability::Shader),
             }
         }
+    }
+
+    pub(super) fn require_mode(&mut self, mode: ExecutionMode) {
+        use ExecutionMode::*;
+        let float_control = match mode {
+            MaximallyReconvergesKHR => return self.require_extension(Extension::MaximalReconvergence),
+            EarlyAndLateFragmentTestsAMD => return self.require_extension(Extension::EarlyAndLateTests),
+            PostDepthCoverage => {
+                return self.require_from(Extension::PostDepthCoverage, Capability::SampleMaskPostDepthCoverage);
+            }
+            _ if (StencilRefUnchangedFrontAMD..=StencilRefLessBackAMD).contains(&mode) => {
+                self.require_extension(Extension::EarlyAndLateTests);
+                return self.require_from(Extension::StencilExport, Capability::StencilExportEXT);
+            }
+            SignedZeroInfNanPreserve => Capability::SignedZeroInfNanPreserve,
+            DenormPreserve => Capability::DenormPreserve,
+            DenormFlushToZero => Capability::DenormFlushToZero,
+            _ => return,
+        };
+        if !Extension::FloatControls.is_core(self.options.environment) {
+            self.declare_extension(Extension::FloatControls.name());
+        }
+        self.require(float_control);
     }
 
     pub(super) fn require_builtin(&mut self, builtin: BuiltIn, stage: Stage) {

@@ -7,7 +7,7 @@ use spirv::{Capability, ImageFormat, ImageOperands as Mask, Op as Code, StorageC
 use super::Writer;
 use super::binary::{Id, Words};
 use super::body::Body;
-use super::descriptor::{is_storage_image, sampled_scalar};
+use super::descriptor::is_storage_image;
 use super::handles::Binding;
 use super::memory::Place;
 use crate::image_format;
@@ -163,7 +163,7 @@ impl Body<'_, '_> {
         words.extend(self.image_operands(op, binding, &operands));
 
         let texel = if status { self.pool.types.part(ty, 0) } else { ty };
-        let sampled = texel.with_scalar(sampled_scalar(binding.ty));
+        let sampled = texel.with_scalar(self.out.sampled_scalar(binding.ty));
         if !status {
             let read = self.emit(plain, sampled, &words);
             return self.convert(read, sampled, texel);
@@ -194,7 +194,7 @@ impl Body<'_, '_> {
         if format == ImageFormat::Unknown {
             self.out.require(Capability::StorageImageWriteWithoutFormat);
         }
-        let (given, scalar) = (self.type_of(operands.value), sampled_scalar(binding.ty));
+        let (given, scalar) = (self.type_of(operands.value), self.out.sampled_scalar(binding.ty));
         let value = self.id(operands.value);
         let mut texel = self.convert(value, given, given.with_scalar(scalar));
         // A texel needs at least as many components as the format has.
@@ -249,7 +249,7 @@ impl Body<'_, '_> {
             None => self.out.u32(0),
         };
         let operands = [image, self.id(args[1]), sample];
-        let ty = Type::scalar(sampled_scalar(binding.ty));
+        let ty = Type::scalar(self.out.sampled_scalar(binding.ty));
         let pointee = self.out.type_id(ty);
         let pointer = self.out.pointer_type(class, pointee);
         Place::logical(

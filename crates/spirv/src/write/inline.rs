@@ -2,7 +2,7 @@
 
 use hlslc_interface::{SpirvAttributes, SpirvDecorationOperands};
 use hlslc_ir::{Type, Value};
-use spirv::{NonsemanticDebugprintfOp, Op as Code};
+use spirv::{Decoration, NonsemanticDebugprintfOp, Op as Code};
 
 use super::Writer;
 use super::binary::{Id, Words, string};
@@ -14,6 +14,9 @@ impl<'a> Writer<'a> {
     pub(super) fn decorate_inline(&mut self, id: Id, member: Option<u32>, attributes: &'a SpirvAttributes) {
         self.require_all(attributes);
         for written in &attributes.decorations {
+            if written.decoration == Decoration::UserSemantic as u32 {
+                self.require_extension(Extension::HlslFunctionality);
+            }
             let (codes, operands): ([Code; 2], Words) = match &written.operands {
                 SpirvDecorationOperands::Literals(words) => ([Code::Decorate, Code::MemberDecorate], words[..].into()),
                 SpirvDecorationOperands::Strings(texts) => (
@@ -53,6 +56,10 @@ impl Body<'_, '_> {
             }
         }
         let opcode = declaration.instruction.opcode;
+        if let (Some(Code::CooperativeMatrixLengthKHR), &[matrix]) = (Code::from_u32(opcode), args) {
+            // Its operand is a type, which HLSL can name only through a value.
+            operands = Words::from_slice(&[self.out.type_id(self.type_of(matrix))]);
+        }
         let set = declaration.instruction.set.as_deref().filter(|name| !name.is_empty());
         if set.is_none() && ty == Type::VOID {
             self.out.require_all(&declaration.attributes);
@@ -63,8 +70,10 @@ impl Body<'_, '_> {
             return 0;
         }
         let (ty, id) = (self.out.type_id(ty), self.out.binary.new_id());
+        let is_constant = (Code::ConstantTrue as u32..=Code::SpecConstantOp as u32).contains(&opcode);
         match set.map(|name| self.out.instruction_set(name)) {
             Some(set) => self.code.push(Code::ExtInst, &[ty, id, set, opcode], &operands),
+            None if is_constant => self.out.binary.declarations.push_raw(opcode, &[ty, id], &operands),
             None => self.code.push_raw(opcode, &[ty, id], &operands),
         }
         self.out.decorate_inline(id, None, &declaration.attributes);

@@ -24,6 +24,7 @@ use hlslc_source::{Diagnostics, Span};
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Code, SourceLanguage};
 
+use crate::check::SourceFacts;
 use crate::descriptors::Descriptors;
 use crate::layout::{Layouts, ShapeId};
 use crate::raise::exits::Role;
@@ -43,8 +44,8 @@ pub struct Input<'a> {
     pub varyings: &'a Varyings,
     /// For each function, the roles of its constructs.
     pub roles: &'a [Vec<Role>],
-    /// For each entry point, whether its source works on quads of threads.
-    pub uses_quads: &'a [bool],
+    /// One for each entry point.
+    pub source_facts: &'a [SourceFacts],
 }
 
 struct Writer<'a> {
@@ -92,7 +93,7 @@ pub fn write<'a>(input: &Input<'a>, diagnostics: &'a mut Diagnostics) -> Vec<u32
         extensions: Vec::new(),
         has_vulkan_memory_model: options.vulkan_memory_model
             || inline_capabilities.any(|&capability| capability == Capability::VulkanMemoryModel as u32),
-        layouts: Layouts::new(&module.pool.types),
+        layouts: Layouts::new(&module.pool),
         logical_types: vec![0; module.pool.types.count()],
         stored_types: FxHashMap::default(),
         matrix_wrappers: FxHashMap::default(),
@@ -145,8 +146,8 @@ impl Writer<'_> {
         }
         self.declare_unused();
         self.decorate_image_access();
-        for (index, &uses_quads) in input.uses_quads.iter().enumerate() {
-            self.write_entry_point(index, uses_quads, &facts);
+        for (index, &source) in input.source_facts.iter().enumerate() {
+            self.write_entry_point(index, source, &facts);
         }
     }
 
@@ -157,6 +158,9 @@ impl Writer<'_> {
         }
         let mut memory_model = MemoryModel::GLSL450;
         if self.has_vulkan_memory_model {
+            if self.version() < 3 {
+                self.error("the Vulkan memory model needs -fspv-target-env=vulkan1.1 or later");
+            }
             self.require_from(Extension::VulkanMemoryModel, Capability::VulkanMemoryModel);
             memory_model = MemoryModel::Vulkan;
         }

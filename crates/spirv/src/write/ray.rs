@@ -1,7 +1,7 @@
 //! Ray-tracing pipelines and ray queries.
 
 use hlslc_ir::{Inst, Op, RayProperty, RayQueryOp, Type, TypeKind, Value};
-use spirv::{BuiltIn, Capability, Op as Code, RayFlags};
+use spirv::{BuiltIn, Op as Code};
 
 use super::binary::{Id, Words};
 use super::body::Body;
@@ -83,9 +83,6 @@ impl Body<'_, '_> {
             let flags = self.out.u32(known);
             operands[2] =
                 if given.is_some() { flags } else { self.emit(Code::BitwiseOr, Type::U32, &[operands[2], flags]) };
-        }
-        if known & (RayFlags::SKIP_TRIANGLES_KHR | RayFlags::SKIP_AAB_BS_KHR).bits() != 0 {
-            self.out.require(Capability::RayTraversalPrimitiveCullingKHR);
         }
         self.emit_void(Code::RayQueryInitializeKHR, &operands)
     }

@@ -93,6 +93,10 @@ impl<'a> Writer<'a> {
             return self.error("an array cannot be empty");
         }
         let length = length.map(|length| self.u32(length));
+        self.array_with_length(element, length, stride)
+    }
+
+    fn array_with_length(&mut self, element: Id, length: Option<Id>, stride: Option<u32>) -> Id {
         let code = if length.is_some() { Code::TypeArray } else { Code::TypeRuntimeArray };
         let key = [code as u32, element, length.unwrap_or(0), stride.unwrap_or(0)];
         let (id, is_new) = self.binary.find(Words::from_slice(&key));
@@ -243,6 +247,9 @@ impl<'a> Writer<'a> {
             (Some(Code::TypeInt), [64, _]) => self.require(Capability::Int64),
             (Some(Code::TypeFloat), [16]) => self.require(Capability::Float16),
             (Some(Code::TypeFloat), [64]) => self.require(Capability::Float64),
+            (Some(Code::TypeAccelerationStructureKHR), _) => return self.acceleration_structure_type(),
+            (Some(Code::TypeArray), &[element, length]) => return self.array_with_length(element, Some(length), None),
+            (Some(Code::TypeRuntimeArray), &[element]) => return self.array_with_length(element, None, None),
             (Some(Code::TypePointer), &[class, pointee]) => return self.pointer_type(class, pointee),
             _ => {}
         }

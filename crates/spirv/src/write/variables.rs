@@ -1,7 +1,7 @@
 //! Global variables other than descriptors.
 
 use hlslc_interface::{SpirvAttributes, Stage};
-use hlslc_ir::{Global, GlobalId, GlobalKind, Module, Space, Type, TypeKind};
+use hlslc_ir::{Global, GlobalId, GlobalKind, Module, Resource, Space, Type, TypeKind};
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op as Code, StorageClass};
 
@@ -25,8 +25,8 @@ pub struct Variable {
 }
 
 pub struct Declaration {
-    /// Variables are written in this order, which is the source's.
-    pub order: u32,
+    /// Variables are written in this order, which is the source's. Those without one come first.
+    pub order: Option<u32>,
     pub id: Id,
     pub class: u32,
     pointer_type: Id,
@@ -127,7 +127,13 @@ impl<'a> Writer<'a> {
         let (pointer_type, id) = (self.pointer_type(class, ty), self.binary.new_id());
         self.binary.name(id, name);
         let number = self.variables.declarations.len();
-        self.variables.declarations.push(Declaration { order, id, class, pointer_type, initializer: None });
+        self.variables.declarations.push(Declaration {
+            order: Some(order),
+            id,
+            class,
+            pointer_type,
+            initializer: None,
+        });
         Variable { id, class, element: ty, shape: ShapeId::LOGICAL, is_volatile: false, number }
     }
 
@@ -267,6 +273,7 @@ impl<'a> Writer<'a> {
             self.binary.decorate(variable.id, Decoration::BuiltIn, &[builtin]);
             BuiltIn::from_u32(builtin).into_iter().for_each(|builtin| self.require_builtin(builtin, stage));
         }
+        self.decorate_slot(id, variable.id);
         self.decorate_inline(variable.id, None, attributes);
         variable
     }
@@ -281,9 +288,11 @@ impl<'a> Writer<'a> {
         if !keeps_all && !self.options.preserve_bindings {
             return;
         }
-        for (id, _, resource) in self.module.resources() {
-            let is_split = resource.first_of_struct.is_some() || self.descriptors.flattened.contains(&id);
-            let is_unbound_block = resource.binding.push_constant || resource.binding.shader_record;
+        for (id, global) in (0..).map(GlobalId).zip(&self.module.globals) {
+            let has = |test: fn(&Resource) -> bool| global.resource().is_some_and(test);
+            let is_split =
+                has(|resource| resource.first_of_struct.is_some()) || self.descriptors.flattened.contains(&id);
+            let is_unbound_block = has(|resource| resource.binding.push_constant || resource.binding.shader_record);
             if !is_split && self.descriptors.slots.contains_key(&id) || keeps_all && is_unbound_block {
                 self.variable(id);
             }

@@ -57,7 +57,11 @@ impl Body<'_, '_> {
                     }
                 };
                 operands.insert(0, lanes as u32);
-                (reduction_code(reduction, scalar), GroupNonUniformArithmetic)
+                let is_partitioned = matches!(op, Wave::MultiPrefix(_));
+                (
+                    reduction_code(reduction, scalar),
+                    if is_partitioned { GroupNonUniformPartitionedEXT } else { GroupNonUniformArithmetic },
+                )
             }
             Wave::Match => {
                 self.out.require_from(Extension::NvPartitioned, GroupNonUniformPartitionedEXT);
