@@ -118,7 +118,7 @@ pub(crate) fn global_type(name: &str) -> Option<BuiltinType> {
         "ProceduralPrimitiveHitGroup" => BuiltinType::Subobject(ProceduralPrimitiveHitGroup),
         "BlendState" | "DepthStencilState" | "DepthStencilView" | "RasterizerState" | "RenderTargetView"
         | "Texture" | "ComputeShader" | "DomainShader" | "GeometryShader" | "HullShader" | "PixelShader"
-        | "VertexShader" | "StateBlock" => BuiltinType::Effect,
+        | "VertexShader" => BuiltinType::Effect,
         "DispatchNodeInputRecord"
         | "RWDispatchNodeInputRecord"
         | "GroupNodeInputRecords"

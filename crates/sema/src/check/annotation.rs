@@ -5,7 +5,7 @@ use super::*;
 use crate::tree::{Global, Storage, Varying};
 use ast::Annotation;
 use hlslc_interface::{
-    Binding, Interpolation, PayloadAccess, PayloadStages, Register, RegisterClass, ResourceKind, Semantic,
+    Binding, Interpolation, PayloadAccess, PayloadStages, Register, RegisterClass, ResourceKind, Semantic, SystemValue,
 };
 
 pub(super) const INTERPOLATIONS: Modifiers = Modifiers::union(&[
@@ -18,6 +18,7 @@ pub(super) const INTERPOLATIONS: Modifiers = Modifiers::union(&[
 ]);
 
 const ROW_BYTES: u32 = 16;
+const RENDER_TARGETS: u32 = 8;
 
 impl Checker<'_> {
     /// Takes from `attributes` what belongs to a stage's input or output.
@@ -43,9 +44,7 @@ impl Checker<'_> {
         }
         for annotation in &self.ast[annotations] {
             match *annotation {
-                Annotation::Semantic(word) => {
-                    varying.semantic = Some(Semantic { text: self.text(word.symbol).to_owned(), span: word.span })
-                }
+                Annotation::Semantic(word) => varying.semantic = Some(self.semantic(word)?),
                 Annotation::PackOffset { slot, .. } => {
                     return self.fail(slot.span, "'packoffset' applies only to the members of a cbuffer");
                 }
@@ -62,6 +61,14 @@ impl Checker<'_> {
             varying.vulkan = (vulkan != Default::default()).then(|| Box::new(vulkan));
         }
         Ok(varying)
+    }
+
+    fn semantic(&mut self, word: ast::Name) -> Checked<Semantic> {
+        let semantic = Semantic { text: self.text(word.symbol).to_owned(), span: word.span };
+        if semantic.index() >= RENDER_TARGETS && semantic.system_value() == Some(SystemValue::Target) {
+            return self.fail(word.span, format!("the index of SV_Target must be below {RENDER_TARGETS}"));
+        }
+        Ok(semantic)
     }
 
     /// Records where a global is bound. `kind` is its own, if it is a resource or an array of them.
@@ -139,7 +146,7 @@ impl Checker<'_> {
         };
         let Some(slot) = slot else { return Ok(Some(Register { slot: None, space, span })) };
         let (letter, first) = self.slot(slot)?;
-        let offset = offset.map_or(Ok(0), |offset| self.unsigned_constant(&self.ast[offset], "a register's offset"))?;
+        let offset = offset.map_or(Ok(0), |offset| self.register_offset(&self.ast[offset]))?;
         let number = first.saturating_add(offset);
         let class = RegisterClass::from_letter(letter);
         if class.is_none() && !matches!(letter, 'c' | 'i') {
@@ -159,6 +166,12 @@ impl Checker<'_> {
             }
             _ => Ok(class.map(|class| Register { slot: Some((class, number)), space, span })),
         }
+    }
+
+    fn register_offset(&mut self, syntax: &ast::Expression) -> Checked<u32> {
+        let value = self.expression(syntax).and_then(|value| self.cast(value, types::INT, syntax.span))?;
+        let offset = self.integer(value).and_then(|offset| u32::try_from(offset).ok());
+        offset.ok_or_else(|| self.error(syntax.span, "a register's offset must be a constant, and not negative"))
     }
 
     fn pack_offset(&mut self, global: &Global, slot: ast::Name, component: Option<ast::Name>) -> Checked<u32> {
@@ -207,6 +220,10 @@ impl Checker<'_> {
             "hlslc::access applies only to writable textures and typed buffers"
         } else if binding.push_constant && !is_block {
             "a push constant must be a struct or a ConstantBuffer"
+        } else if binding.push_constant
+            && self.program.globals.iter().any(|other| other.binding.as_ref().is_some_and(|it| it.push_constant))
+        {
+            "there can be only one block of push constants"
         } else if binding.shader_record && !is_block {
             "a shader record must be a struct, a cbuffer or a ConstantBuffer"
         } else if binding.vulkan.is_some() && (binding.push_constant || binding.shader_record) {

@@ -260,6 +260,10 @@ impl<'a> Checker<'a> {
         {
             return self.fail(span, "a wave size must be a power of two between 4 and 128");
         }
+        let (needed, what) = if max.is_some() { (8, "a range of wave sizes") } else { (6, "[WaveSize]") };
+        if self.options.profile.model.minor < needed && !self.is_vulkan() {
+            return self.fail(span, format!("{what} needs Shader Model 6.{needed}"));
+        }
         if max.is_some_and(|max| max < min)
             || preferred.is_some_and(|preferred| !(min..=max.unwrap_or(min)).contains(&preferred))
         {

@@ -115,7 +115,15 @@ impl Checker<'_> {
                     self.fail(span, "AddUint64 takes uint2 or uint4 operands")
                 };
             }
-            Intrinsic::TraceRay => return self.require_marked_payload(self.program[arguments][7].parameter, span),
+            Intrinsic::TraceRay => {
+                let Argument { value, parameter, .. } = self.program[arguments][7];
+                let declared_at = if let ExpressionKind::Local(local) = self.program[value].kind {
+                    self.program[local].span
+                } else {
+                    span
+                };
+                return self.require_marked_payload(parameter, declared_at);
+            }
             Intrinsic::Barrier => return self.barrier_rules(arguments),
             Intrinsic::ExecutionMode => 0,
             Intrinsic::RawBufferLoad => 1,
@@ -218,6 +226,11 @@ impl Checker<'_> {
             false => signatures(method).find_map(|signature| self.match_signature(signature, &receiver, operands)),
         };
         let Some(matched) = matched else { return self.no_builtin_match(name, signatures(method), operands) };
+        if method == Method::GatherRaw
+            && !self.types.numeric(matched.result).is_some_and(|texel| texel.element.is_unsigned())
+        {
+            return self.fail_on_type(name.span, "GatherRaw needs a texture of unsigned integers, not {}", ty);
+        }
         if is_template {
             self.require_plain_data(matched.result, name.span)?;
         }

@@ -352,6 +352,17 @@ impl Checker<'_> {
                 self.temporary(parameter, Some(operand), self.span_of(operand))?
             }
             _ => {
+                if self
+                    .numeric_of(operand)
+                    .zip(self.types.numeric(parameter))
+                    .is_some_and(|(given, taken)| given.shape.count() > taken.shape.count())
+                {
+                    return self.fail_on_type(
+                        self.span_of(operand),
+                        "an output of type {} cannot fill this larger argument",
+                        parameter,
+                    );
+                }
                 if passing != Passing::Reference {
                     self.require_writable(operand, self.span_of(operand))?;
                 }
@@ -400,6 +411,9 @@ impl Checker<'_> {
             }
             arguments.push(self.argument(operand, ty, passing)?);
         }
+        if self.program[function].attributes.is_some() {
+            self.fold_literal_arguments(function, &arguments, name.span)?;
+        }
         if let Some(id) = self.functions[function.index()].defined_type {
             return self.define_extension_type(id, &arguments, name.span);
         }
@@ -411,6 +425,21 @@ impl Checker<'_> {
             Some(object) => self.add(ExpressionKind::Comma(object, result), self.type_of(result), name.span),
             None => result,
         })
+    }
+
+    fn fold_literal_arguments(&mut self, function: FunctionId, arguments: &[Argument], span: Span) -> Checked<()> {
+        for (index, argument) in arguments.iter().enumerate() {
+            if self.program[function].parameters.get(index).is_some_and(|parameter| parameter.is_literal)
+                && self.types.kind(argument.parameter) != Kind::String
+            {
+                let Some(value) = self.constant(argument.value) else {
+                    return self
+                        .fail(span, format!("argument {} is a vk::ext_literal, so it must be a constant", index + 1));
+                };
+                self.program[argument.value].kind = ExpressionKind::Constant(value);
+            }
+        }
+        Ok(())
     }
 
     fn is_place(&self, expression: ExpressionId) -> bool {

@@ -58,7 +58,8 @@ impl Checker<'_> {
                 Kind::Resource { kind: ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, element, .. },
                 Kind::Struct(_),
             ) => when(self.types.same(element, to), Conversion::Contents),
-            (Kind::Array(source, Some(_)), Kind::Array(target, None)) => {
+            (Kind::Array(source, _), Kind::Array(target, None))
+            | (Kind::Array(source, None), Kind::Array(target, _)) => {
                 when(self.types.same(source, target) && self.leaves(source).has_objects, Conversion::Identity)
             }
             (Kind::BufferPointer { .. }, Kind::Numeric(..)) => when(

@@ -15,18 +15,23 @@ impl Checker<'_> {
             }
             return;
         }
+        let mut names = FxHashSet::default();
         for function in (0..self.functions.len() as u32).map(FunctionId) {
             let node = &self.program[function];
             if let Some(stage) =
                 node.attributes.as_ref().and_then(|attributes| attributes.stage).filter(|_| node.body.is_some())
             {
-                let _ = self.check_entry(function, stage);
+                let name = ast::Name { symbol: node.name, span: node.span };
+                let _ = match names.insert((node.qualifier.clone(), name.symbol)) {
+                    true => self.check_entry(function, stage),
+                    false => self.fail_on_name(name, "the library already has an entry point named {}"),
+                };
             }
         }
     }
 
     /// The free functions that are defined under a name, which may be qualified.
-    fn definitions(&self, name: &str) -> Vec<FunctionId> {
+    fn definitions(&self, name: &str, in_any_namespace: bool) -> Vec<FunctionId> {
         let mut parts: Vec<_> = name.split("::").map(|part| self.interner.lookup(part)).collect();
         let last = parts.pop().flatten();
         let is_named = |function: &FunctionId| {
@@ -37,12 +42,16 @@ impl Checker<'_> {
         let is_exact = |&function: &FunctionId| {
             self.program[function].qualifier.iter().map(|&part| Some(part)).eq(parts.iter().copied())
         };
-        if all.iter().any(is_exact) || !parts.is_empty() { all.into_iter().filter(is_exact).collect() } else { all }
+        if all.iter().any(is_exact) || !parts.is_empty() || !in_any_namespace {
+            all.into_iter().filter(is_exact).collect()
+        } else {
+            all
+        }
     }
 
     fn find_entry(&mut self) -> Checked<FunctionId> {
         let name = &self.options.entry;
-        match self.definitions(name)[..] {
+        match self.definitions(name, false)[..] {
             [entry] => Ok(entry),
             [] if self.errors > 0 => Err(Failed),
             [] => {
@@ -95,7 +104,7 @@ impl Checker<'_> {
 
     /// Among overloads, the last that writes tessellation factors.
     fn patch_function(&mut self, name: ast::Name) -> Checked<FunctionId> {
-        let all = self.definitions(self.text(name.symbol));
+        let all = self.definitions(self.text(name.symbol), true);
         match all.iter().rfind(|&&function| self.writes_factors(&self.program[function])).or(all.last()) {
             Some(&function) => Ok(function),
             None => self.fail_on_name(name, "the patch constant function {} is not defined"),

@@ -51,6 +51,9 @@ impl Checker<'_> {
         let element = match suffix {
             ast::FloatSuffix::None if !self.since(LanguageVersion::V202x) => Element::LiteralFloat,
             ast::FloatSuffix::None | ast::FloatSuffix::Float => Element::Float,
+            ast::FloatSuffix::Half if !self.since(LanguageVersion::V202x) && !self.options.native_16bit_types => {
+                Element::Float
+            }
             ast::FloatSuffix::Half => self.available(Element::Half).unwrap_or(Element::Half),
             ast::FloatSuffix::Double => Element::Double,
         };

@@ -4,6 +4,7 @@ use super::attribute::{Attributes, Subject};
 use super::type_syntax::TYPE_MODIFIERS;
 use super::*;
 use crate::tree::{Global, Local, StatementKind, Storage};
+use hlslc_interface::ResourceKind;
 
 /// What any variable, field or parameter may be declared with.
 pub(super) const COMMON_MODIFIERS: Modifiers =
@@ -130,11 +131,8 @@ impl Checker<'_> {
         if !syntax.annotations.is_empty() || syntax.initializer.is_some() {
             return self.fail(syntax.name.span, "a typedef cannot have a semantic, a register or an initialiser");
         }
-        if self.scopes.get(self.context.scope).owner.is_some()
-            && !self.in_function()
-            && self.options.version == LanguageVersion::V2016
-        {
-            return self.fail(syntax.name.span, "a struct can hold a typedef only from -HV 2017");
+        if self.scopes.get(self.context.scope).owner.is_some() && !self.in_function() {
+            return self.fail(syntax.name.span, "a struct cannot hold a typedef; write 'using name = type;'");
         }
         if let Some(id) = self.types.as_struct(ty).filter(|&id| self.program[id].name == Symbol::EMPTY) {
             self.program[id].name = syntax.name.symbol;
@@ -357,11 +355,35 @@ impl Checker<'_> {
             );
         }
         let kind = self.types.as_resource(self.types.innermost(ty));
+        self.check_resource(&global)?;
         self.bind_global(&mut global, kind, attributes.as_deref(), syntax.annotations)?;
         if modifiers.has(Modifiers::GLOBALLY_COHERENT) {
             global.binding.get_or_insert_default().globally_coherent = true;
         }
         Ok(self.add_global(global))
+    }
+
+    fn check_resource(&mut self, global: &Global) -> Checked<()> {
+        let kind = self.types.kind(self.types.innermost(global.ty));
+        let message = match kind {
+            Kind::Resource { kind: ResourceKind::SubpassInput { .. }, .. } if global.storage == Storage::Static => {
+                "a subpass input cannot be 'static'"
+            }
+            Kind::Resource { element, .. }
+                if self.types.is_aggregate(global.ty) && self.leaves(element).has_objects && !self.is_vulkan() =>
+            {
+                "an array of constant or texture buffers cannot hold resources"
+            }
+            _ if self.context.scope == ScopeId::GLOBAL
+                && !self.in_function()
+                && self.options.profile.model.minor >= 6
+                && matches!(self.builtin(global.name), Some(Entity::Heap { .. })) =>
+            {
+                "from Shader Model 6.6, this name is a descriptor heap and cannot be declared"
+            }
+            _ => return Ok(()),
+        };
+        self.fail(global.span, message)
     }
 
     /// Applies the attributes that make a global something else: a specialisation constant or a built-in.

@@ -128,7 +128,7 @@ pub enum CastKind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Argument {
-    /// For [`Passing::In`], of the parameter's type, or an array of resources for an unbounded one.
+    /// For [`Passing::In`], of the parameter's type, except that an array of resources may gain or lose its bound.
     /// Otherwise a place of its own type, which converts to and from
     /// the parameter's by scalar conversion, splat and reshaping, or leaf by leaf.
     pub value: ExpressionId,

@@ -227,7 +227,7 @@ impl Parser<'_> {
             }
             let is_object = |parser: &Self| matches!(specifiers.base, BaseType::Name(name) if parser.names.has_state(parser.interner.text(name)));
             self.declarator_rest(&mut declarator, place)?;
-            if self.at(LeftBrace) && is_object(self) {
+            if self.at(LeftBrace) && (place == Place::Namespace || is_object(self)) {
                 self.skip_group(LeftBrace, RightBrace)?;
             }
             declarators.push(declarator);
