@@ -20,10 +20,18 @@ template <typename From, typename To> struct Conversion {
     static const uint fromFloat =
         Number<To>::isFloat ? (keepsWidth ? OpCopyObject : OpFConvert) : Number<To>::isSigned ? OpConvertFToS : OpConvertFToU;
     static const uint toFloat = Number<From>::isSigned ? OpConvertSToF : OpConvertUToF;
-    static const uint betweenIntegers =
-        hlsl::is_same<From, To>::value ? OpCopyObject : keepsWidth ? OpBitcast : Number<From>::isSigned ? OpSConvert : OpUConvert;
+    static const uint resize = Number<From>::isSigned || sizeof(To) < sizeof(From) ? OpSConvert : OpUConvert;
+    static const uint betweenIntegers = hlsl::is_same<From, To>::value ? OpCopyObject : keepsWidth ? OpBitcast : resize;
     static const uint opcode = Number<From>::isFloat ? fromFloat : Number<To>::isFloat ? toFloat : betweenIntegers;
 };
+
+// OpUConvert has no signed result, so widening an unsigned type to a signed one takes a step through this type.
+template <typename From, typename To> struct Step { typedef To type; };
+template <> struct Step<uint, int64_t> { typedef uint64_t type; };
+#ifdef __HLSL_ENABLE_16_BIT
+template <> struct Step<uint16_t, int> { typedef uint type; };
+template <> struct Step<uint16_t, int64_t> { typedef uint64_t type; };
+#endif
 
 }
 
@@ -40,7 +48,12 @@ template <typename Component> struct ArithmeticSelector {
     template <typename T> static T Div(T a, T b) { return detail::apply<(isFloat ? detail::OpFDiv : integerDivision), T>(a, b); }
 };
 
-template <typename From, typename To> struct ConversionSelector {
+// What no one instruction converts is left to the language, which can do it for scalars and vectors.
+template <typename From, typename To, typename Step = typename detail::Step<From, To>::type> struct ConversionSelector {
+    template <typename Result, typename Operand> static Result Convert(Operand operand) { return (Result)operand; }
+};
+
+template <typename From, typename To> struct ConversionSelector<From, To, To> {
     template <typename Result, typename Operand> static Result Convert(Operand operand) {
         return detail::apply<detail::Conversion<From, To>::opcode, Result>(operand);
     }

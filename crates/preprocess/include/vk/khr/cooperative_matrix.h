@@ -12,6 +12,11 @@ static const uint FunctionStorage = 7;
 static const uint CoherentRead = MemoryAccessNonPrivatePointerMask | MemoryAccessMakePointerVisibleMask;
 static const uint CoherentWrite = MemoryAccessNonPrivatePointerMask | MemoryAccessMakePointerAvailableMask;
 
+// Every matrix passes through here. The capabilities are CooperativeMatrixKHR and VulkanMemoryModel.
+template <typename Matrix> [[vk::ext_instruction(OpCopyObject)]]
+[[vk::ext_extension("SPV_KHR_cooperative_matrix")]] [[vk::ext_capability(6022)]] [[vk::ext_capability(5345)]]
+Matrix declareUse(Matrix value);
+
 template <typename Result, typename Whole>
 [[vk::ext_instruction(OpAccessChain)]] Result elementOf([[vk::ext_reference]] Whole whole, uint index);
 
@@ -48,13 +53,11 @@ struct CooperativeMatrix {
     using ComponentPointer = detail::Pointer<detail::FunctionStorage, Component>;
     static const bool hasSignedIntegerComponentType = detail::Number<Component>::isSigned;
 
-    // The capabilities are CooperativeMatrixKHR and VulkanMemoryModel.
-    [[vk::ext_extension("SPV_KHR_cooperative_matrix")]] [[vk::ext_capability(6022)]] [[vk::ext_capability(5345)]]
     SpirvMatrixType _matrix;
 
     static CooperativeMatrix of(SpirvMatrixType value) {
         CooperativeMatrix wrapped;
-        wrapped._matrix = value;
+        wrapped._matrix = detail::declareUse(value);
         return wrapped;
     }
 
@@ -70,6 +73,9 @@ struct CooperativeMatrix {
     void Set(Component value, uint index) { detail::store(detail::elementOf<ComponentPointer>(_matrix, index), value); }
 
     template <typename To> CooperativeMatrix<To, scope, Rows, Columns, use> cast() {
+        return convert<typename detail::Step<Component, To>::type>().template convert<To>();
+    }
+    template <typename To> CooperativeMatrix<To, scope, Rows, Columns, use> convert() {
         using Result = CooperativeMatrix<To, scope, Rows, Columns, use>;
         return Result::of(detail::apply<detail::Conversion<Component, To>::opcode, typename Result::SpirvMatrixType>(_matrix));
     }
