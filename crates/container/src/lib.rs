@@ -2,6 +2,7 @@
 
 mod container;
 mod digest;
+mod order;
 pub mod packing;
 pub mod pipeline_state;
 pub mod runtime_data;

@@ -1,5 +1,6 @@
 //! Signature elements, and the `ISG1`, `OSG1` and `PSG1` parts that list them.
 
+use crate::order::sort_like_validator;
 use crate::{ValidatorVersion, pad_to_word, push_text, push_words};
 
 /// DXIL's semantic kinds, in the order of their codes.
@@ -241,7 +242,7 @@ pub fn signature_part(
         offsets.push(name);
         records.extend((0..element.rows()).map(|row| row_record(element, row, name, direction, domain)));
     }
-    records.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
+    sort_like_validator(&mut records, |&[stream, name, _, _, _, register, ..]| (stream, register, name));
 
     let mut bytes = Vec::new();
     push_words(&mut bytes, &[count as u32, HEADER_SIZE as u32]);

@@ -264,9 +264,12 @@ impl Bindings {
             Some((id, declare(module, layouts, global, resource, usage.get(&id).copied().unwrap_or_default())?))
         };
         let mut declared: Vec<(GlobalId, Bound)> = wanted.filter_map(declare).collect();
-        // DXC makes `$Globals` before it reads any declaration, and turns texture buffers into views after all of them.
-        declared.sort_by_key(|(id, it)| {
-            (!is_globals(module.global(*id)), it.properties.kind == ResourceKind::TextureBuffer)
+        // DXC makes `$Globals` before it reads any declaration, and finds the resources in structs and turns texture
+        // buffers into views after all of them.
+        declared.sort_by_key(|(id, bound)| {
+            let global = module.global(*id);
+            let is_member = global.resource().is_some_and(|resource| resource.first_of_struct.is_some());
+            (!is_globals(global), bound.properties.kind == ResourceKind::TextureBuffer, is_member)
         });
         let automatic_space = options.auto_binding_space.or((module.profile.stage != Stage::Library).then_some(0));
 

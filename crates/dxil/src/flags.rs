@@ -159,7 +159,11 @@ impl Needs {
         let is_old = program.options.validator().0 < 8;
         let mut needs = Needs { flags, stages: if is_old { 0x7fff } else { operation::ANY.0 }, model: 0 };
         if is_old {
-            program.bindings.list.iter().for_each(|bound| needs.note_resource(program, &bound.properties));
+            // Older validators go by what the module declares, rather than by what the function uses.
+            for bound in &program.bindings.list {
+                needs.note_resource(program, &bound.properties);
+                needs.flags.add_if(WritableMultisampled, is_writable_multisampled(&bound.properties));
+            }
         }
         needs
     }
@@ -167,7 +171,8 @@ impl Needs {
     pub fn note_resource(&mut self, program: &Program, resource: &Properties) {
         let may_not_alias = program.model() >= 7 && !program.options.resources_may_alias;
         self.flags.add_if(ResourcesMayNotAlias, may_not_alias && resource.kind.is_writable());
-        self.flags.add_if(WritableMultisampled, is_writable_multisampled(resource));
+        self.flags
+            .add_if(WritableMultisampled, is_writable_multisampled(resource) && program.options.validator().0 >= 8);
     }
 
     pub fn note_operation(&mut self, program: &Program, operation: Operation, args: &[Value]) {

@@ -14,7 +14,7 @@ use crate::layout::Layouts;
 use crate::operation::Operation;
 use crate::signature::{Side, Signatures};
 use crate::stage::{Footprint, stage_info};
-use crate::target::operations;
+use crate::target::{operations, stores_nothing};
 
 pub struct Entry<'a> {
     pub point: &'a EntryPoint,
@@ -130,7 +130,9 @@ impl<'a> Entry<'a> {
 
 fn mark_used_columns(module: &Module, functions: &[FunctionId], signatures: &mut Signatures) {
     for (_, operation, args) in functions.iter().flat_map(|&id| operations(module.function(id))) {
-        let Some(side) = Side::of(operation) else { continue };
+        let Some(side) = Side::of(operation).filter(|_| !stores_nothing(&module.pool, operation, args)) else {
+            continue;
+        };
         let number = |operand: usize| module.pool.as_bits(args[operand]).unwrap_or(0) as usize;
         let element = signatures.element_mut(side, number(0));
         if operation != Operation::LoadOutputControlPoint {

@@ -1,9 +1,10 @@
 //! The validator's rules for code, reported at the source line. A driver trusts whatever is signed.
 
+use hlslc_container::ShaderKind;
 use hlslc_container::signature::{Interpolation, Role, SemanticKind};
 use hlslc_interface::{Domain, RegisterClass, Stage};
-use hlslc_ir::{Function, GlobalId, Op, Space, Value};
-use hlslc_source::{Diagnostics, Span};
+use hlslc_ir::{Function, GlobalId, Linkage, Op, Space, Value};
+use hlslc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::operation::Operation;
@@ -31,7 +32,14 @@ pub fn check(program: &Program, diagnostics: &mut Diagnostics) {
         Checker { program, diagnostics, reported: FxHashSet::default(), counter_steps: FxHashMap::default() };
     for function in program.defined_functions().map(|id| program.module.function(id)) {
         for (value, operation, args) in operations(function) {
-            let verdict = checker.check_anywhere(function, operation, args);
+            let description = operation.describe();
+            let suits_function = function.linkage == Linkage::Entry || description.stages.contains(ShaderKind::Library);
+            let verdict = checker.check_anywhere(function, operation, args).and(require(suits_function, || {
+                format!(
+                    "'{}' can only be used in an entry point, or in a function that is inlined there",
+                    description.class
+                )
+            }));
             checker.report(function.inst(value).span, verdict);
         }
     }
@@ -165,11 +173,15 @@ impl Checker<'_> {
         }
         let written = if stage == Stage::Hull { Side::Patch } else { Side::Output };
         for (element, span) in entry.signatures.located(written) {
-            let is_whole = element.used_columns == (1 << element.columns) - 1;
-            let verdict = require(is_whole || matches!(element.role, Role::Arbitrary | Role::Target), || {
-                format!("not every component of '{}' is written", element.name)
-            });
-            self.report(span, verdict);
+            if element.used_columns != (1 << element.columns) - 1
+                && !matches!(element.role, Role::Arbitrary | Role::Target)
+            {
+                let error = Diagnostic::error(
+                    entry.point.span,
+                    format!("not every component of '{}' is written", element.name),
+                );
+                self.diagnostics.push(error.with_note(span, "the semantic is here"));
+            }
         }
     }
 

@@ -126,7 +126,8 @@ fn domain(entry: &EntryPoint) -> Checked<TessellatorDomain> {
 }
 
 fn input_points(entry: &EntryPoint) -> Checked<u32> {
-    within("the number of input control points", entry.input_control_points.unwrap_or(0), 0, MOST_CONTROL_POINTS)
+    let points = entry.input_control_points.unwrap_or((entry.stage == Stage::Hull).into());
+    within("the number of input control points", points, 0, MOST_CONTROL_POINTS)
 }
 
 fn hull(entry: &EntryPoint, signatures: &Signatures) -> Checked<StageInfo> {
@@ -157,7 +158,7 @@ fn geometry(entry: &EntryPoint, signatures: &Signatures) -> Checked<StageInfo> {
     let patch = entry.input_control_points.filter(|points| (1..=MOST_CONTROL_POINTS).contains(points));
     let primitive =
         entry.input_primitive.map(|it| it as u32).or(patch.map(|points| FIRST_PATCH_PRIMITIVE + points - 1));
-    let input_primitive = required(primitive, "an input primitive", entry.stage)?;
+    let input_primitive = primitive.unwrap_or(0);
     let topology = *required(entry.streams.first(), "an output stream", entry.stage)?;
     let streams = within("the number of streams", entry.streams.len() as u32, 1, 4)?;
     if streams > 1 && entry.streams.iter().any(|&stream| stream != StreamTopology::Point) {
@@ -174,6 +175,8 @@ fn geometry(entry: &EntryPoint, signatures: &Signatures) -> Checked<StageInfo> {
 
 fn mesh(entry: &EntryPoint, signatures: &Signatures, footprint: Footprint) -> Checked<StageInfo> {
     let topology = match required(entry.attributes.output_topology, "[outputtopology]", entry.stage)? {
+        // DXC takes this to mean that the topology is not given.
+        OutputTopology::Point => 0,
         OutputTopology::Line => 1,
         OutputTopology::Triangle => 2,
         _ => return Err("a mesh shader's [outputtopology] must be \"line\" or \"triangle\"".into()),

@@ -34,6 +34,13 @@ pub fn operations(function: &Function) -> impl Iterator<Item = (Value, Operation
     function.values().filter_map(|value| Some((value, Operation::of(function.inst(value).op)?, function.args(value))))
 }
 
+/// Whether an operation stores an undefined value to an output, and so can be left out.
+pub fn stores_nothing(pool: &Pool, operation: Operation, args: &[Value]) -> bool {
+    use Operation::*;
+    matches!(operation, StoreOutput | StorePatchConstant | StoreVertexOutput | StorePrimitiveOutput)
+        && pool.is_undefined(args[3])
+}
+
 /// Where a resource comes from. It travels through the code as a `U32`, beside its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HandleSource {

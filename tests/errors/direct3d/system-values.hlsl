@@ -1,13 +1,11 @@
-// Each system value has its own type, indices and stages.
+// Each system value has its own type and indices.
 // only: dxil
 // shaders: ps
 
 struct Inputs {
     float3 position : SV_Position;   // error: must be float4
-    uint vertex : SV_VertexID;       // error: not valid
     linear uint material : MATERIAL; // error: cannot be interpolated
     double weight : WEIGHT;          // error: at most 32 bits
-    uint rate : SV_ShadingRate;      // error: Shader Model 6.4
     float2 first : TEXCOORD1;
     float2 second : texcoord1;       // error: used twice
 };

@@ -3,13 +3,19 @@
 //! Scalars and vectors are passed as they are. Anything else goes by a pointer to its host type, and such a result is
 //! written through an extra first parameter.
 
-use hlslc_ir::{FunctionId, Op, Space, Type, TypeKind, Value};
+use hlslc_ir::{FunctionId, Op, Space, Type, TypeKind, Types, Value};
 
 use super::place::{Base, Place};
 use super::{Leaves, Lowering};
 
 fn is_direct(ty: Type) -> bool {
     ty == Type::VOID || ty.as_vector().is_some()
+}
+
+/// DXIL allows an array of arrays, or of matrices, only inside a struct.
+fn needs_wrapper(types: &Types, ty: Type) -> bool {
+    let TypeKind::Array(element, _) = types.kind(ty) else { return false };
+    matches!(types.kind(element), TypeKind::Array(..) | TypeKind::Matrix { .. })
 }
 
 impl Lowering<'_, '_> {
@@ -19,8 +25,18 @@ impl Lowering<'_, '_> {
         if self.out.pool.types.contains(pointee, &is_opaque) {
             self.error("a function that is not inlined cannot take or return a resource or a ray query");
         }
-        let host = self.context.host_type(&mut self.out.pool.types, pointee);
-        self.out.pool.types.pointer(Space::Function, host)
+        let types = &mut self.out.pool.types;
+        let host = self.context.host_type(types, pointee);
+        let whole = if needs_wrapper(types, pointee) { types.tuple(&[host]) } else { host };
+        types.pointer(Space::Function, whole)
+    }
+
+    /// The place behind a pointer of [`Self::host_pointer_type`].
+    fn host_place(&mut self, mut pointer: Value, ty: Type) -> Place {
+        if needs_wrapper(&self.out.pool.types, ty) {
+            pointer = self.out.access_at(pointer, 0);
+        }
+        Place::new(ty, Base::Host { pointer, element: None })
     }
 
     /// Gives the new function its signature and its parameters.
@@ -43,16 +59,16 @@ impl Lowering<'_, '_> {
         Value::at(index as usize + usize::from(!is_direct(self.source.result)))
     }
 
-    pub fn parameter_place(&self, index: u32, ty: Type) -> Place {
-        Place::new(ty, Base::Host { pointer: self.parameter_value(index), element: None })
+    pub fn parameter_place(&mut self, index: u32, ty: Type) -> Place {
+        self.host_place(self.parameter_value(index), ty)
     }
 
     pub fn parameter(&mut self, index: u32, ty: Type) -> Leaves {
         if is_direct(ty) {
-            self.out.parts(self.parameter_value(index))
-        } else {
-            self.load(self.parameter_place(index, ty))
+            return self.out.parts(self.parameter_value(index));
         }
+        let place = self.parameter_place(index, ty);
+        self.load(place)
     }
 
     pub fn return_from(&mut self, result: Option<Value>) -> Leaves {
@@ -62,7 +78,8 @@ impl Lowering<'_, '_> {
             self.out.emit_void(Op::Return, &[result]);
         } else {
             if ty != Type::VOID {
-                self.store(Place::new(ty, Base::Host { pointer: Value::at(0), element: None }), &leaves);
+                let place = self.host_place(Value::at(0), ty);
+                self.store(place, &leaves);
             }
             self.out.emit_void(Op::Return, &[]);
         }
@@ -72,7 +89,7 @@ impl Lowering<'_, '_> {
     fn temporary(&mut self, ty: Type) -> (Value, Place) {
         let pointer_type = self.host_pointer_type(ty);
         let pointer = self.out.emit(Op::Variable, pointer_type, &[]);
-        (pointer, Place::new(ty, Base::Host { pointer, element: None }))
+        (pointer, self.host_place(pointer, ty))
     }
 
     pub fn call_function(&mut self, callee: FunctionId, ty: Type, args: &[Value]) -> Leaves {

@@ -5,9 +5,9 @@ mod semantics;
 
 use hlslc_container::packing::{ROWS, Strategy, pack};
 use hlslc_container::signature::{ComponentType, Element, Interpolation, Role, SemanticKind};
-use hlslc_interface::{Scalar, Stage, SystemValue};
+use hlslc_interface::{OutputTopology, Scalar, Stage, SystemValue};
 use hlslc_ir::{Direction, EntryPoint, GlobalId, Module, Signature, Type, Varying};
-use hlslc_source::{Diagnostics, Span};
+use hlslc_source::{Diagnostic, Diagnostics, Span};
 
 use crate::Options;
 use crate::layout::matrix_shape;
@@ -52,6 +52,18 @@ pub enum Route {
     Indices,
 }
 
+/// Why a varying is refused. A struct is often shared between stages, so what depends on the stage is the entry's fault.
+enum Refusal {
+    OfSemantic(String),
+    OfEntry(String),
+}
+
+impl From<String> for Refusal {
+    fn from(message: String) -> Refusal {
+        Refusal::OfSemantic(message)
+    }
+}
+
 #[derive(Default)]
 pub struct Signatures {
     elements: [Vec<Element>; 3],
@@ -81,10 +93,20 @@ impl Signatures {
             let Some(varying) = global.varying() else { continue };
             let ty = if varying.per_vertex { module.pool.types.part(global.ty, 0) } else { global.ty };
             let span = if varying.semantic.text.is_empty() { global.span } else { varying.semantic.span };
-            let declaration = Declaration { module, stage: entry.stage, varying, ty, span };
+            let declaration = Declaration {
+                module,
+                stage: entry.stage,
+                topology: entry.attributes.output_topology,
+                varying,
+                ty,
+                span,
+            };
             match signatures.add(&declaration, options) {
                 Ok(route) => signatures.routes.push((id, route)),
-                Err(message) => diagnostics.error(span, message),
+                Err(Refusal::OfSemantic(message)) => diagnostics.error(span, message),
+                Err(Refusal::OfEntry(message)) => {
+                    diagnostics.push(Diagnostic::error(entry.span, message).with_note(span, "the semantic is here"));
+                }
             }
         }
         if diagnostics.error_count() == errors {
@@ -94,10 +116,10 @@ impl Signatures {
         signatures
     }
 
-    fn add(&mut self, declaration: &Declaration, options: &Options) -> Result<Route, String> {
+    fn add(&mut self, declaration: &Declaration, options: &Options) -> Result<Route, Refusal> {
         let &Declaration { stage, varying, span, .. } = declaration;
         if varying.signature == Signature::Indices {
-            return Ok(Route::Indices);
+            return Ok(declaration.check_indices().map(|()| Route::Indices)?);
         }
         let point = Point::of(stage, varying);
         let (semantic, meaning) = declaration.interpret(point, options)?;
@@ -121,7 +143,7 @@ impl Signatures {
             if stage == Stage::Hull && side != Side::Patch && shape(&elements[id]) == shape(&element) {
                 return Ok(Route::Element { stage, side, id: id as u32 });
             }
-            return Err(format!("the semantic '{}{index}' is used twice", element.name));
+            return Err(format!("the semantic '{}{index}' is used twice", element.name).into());
         }
         let id = elements.len() as u32;
         if role == Role::Target {
@@ -137,22 +159,23 @@ impl Signatures {
         })
     }
 
-    fn add_reader(&self, declaration: &Declaration, operation: Operation) -> Result<Route, String> {
+    fn add_reader(&self, declaration: &Declaration, operation: Operation) -> Result<Route, Refusal> {
         let name = declaration.varying.semantic.name();
         let most = if operation.describe().signature.len() > 1 { 3 } else { 1 };
         if declaration.ty.as_vector().is_none_or(|(_, length)| length > most) {
             let shape = if most == 1 { "a scalar" } else { "a scalar or a vector of up to three components" };
-            return Err(format!("'{name}' must be {shape}"));
+            return Err(format!("'{name}' must be {shape}").into());
         }
         let has = |operation| self.routes.iter().any(|route| route.1 == Route::Read(operation));
-        match operation {
-            Operation::Coverage if has(Operation::InnerCoverage) => Err(BOTH_COVERAGES.into()),
-            Operation::InnerCoverage if has(Operation::Coverage) => Err(BOTH_COVERAGES.into()),
-            _ if has(operation) && declaration.stage != Stage::Hull && declaration.varying.indices == [0] => {
-                Err(format!("the semantic '{name}' is used twice"))
+        let may_repeat = declaration.stage == Stage::Hull || declaration.stage.has_thread_groups();
+        Err(Refusal::OfEntry(match operation {
+            Operation::Coverage if has(Operation::InnerCoverage) => BOTH_COVERAGES.into(),
+            Operation::InnerCoverage if has(Operation::Coverage) => BOTH_COVERAGES.into(),
+            _ if has(operation) && !may_repeat && declaration.varying.indices == [0] => {
+                format!("the semantic '{name}' is used twice")
             }
-            _ => Ok(Route::Read(operation)),
-        }
+            _ => return Ok(Route::Read(operation)),
+        }))
     }
 
     fn pack(&mut self, stage: Stage, options: &Options, diagnostics: &mut Diagnostics) {
@@ -189,6 +212,7 @@ fn overlap(elements: &[Element], new: &Element) -> Option<(usize, u32)> {
 struct Declaration<'a> {
     module: &'a Module,
     stage: Stage,
+    topology: Option<OutputTopology>,
     varying: &'a Varying,
     /// Of one vertex.
     ty: Type,
@@ -196,23 +220,31 @@ struct Declaration<'a> {
 }
 
 impl Declaration<'_> {
-    fn interpret(&self, point: Point, options: &Options) -> Result<(Option<SystemValue>, Meaning), String> {
+    fn check_indices(&self) -> Result<(), String> {
+        let corners = if self.topology == Some(OutputTopology::Line) { 2 } else { 3 };
+        let types = &self.module.pool.types;
+        let fits = types.innermost(self.ty) == Type::vector(Scalar::U32, corners);
+        if fits { Ok(()) } else { Err(format!("the indices for this [outputtopology] must be 'uint{corners}'")) }
+    }
+
+    fn interpret(&self, point: Point, options: &Options) -> Result<(Option<SystemValue>, Meaning), Refusal> {
         let name = self.varying.semantic.name();
         let legacy = || point.legacy_system_value(name).filter(|_| options.legacy_semantics);
         let semantic = self.varying.semantic.system_value().or_else(legacy);
         if name.is_empty() {
-            return Err("an entry point's inputs and outputs need semantics".into());
+            return Err(Refusal::OfSemantic("an entry point's inputs and outputs need semantics".into()));
         }
         if semantic.is_none() && name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) {
-            return Err(format!("'{name}' is not a system value"));
+            return Err(Refusal::OfEntry(format!("'{name}' is not a system value")));
         }
         let model = semantic.map_or(0, semantics::first_model);
         if model > self.module.profile.model.minor {
-            return Err(format!("'{name}' needs Shader Model 6.{model}"));
+            return Err(Refusal::OfEntry(format!("'{name}' needs Shader Model 6.{model}")));
         }
         let direction = if self.varying.direction == Direction::Input { "input" } else { "output" };
-        let meaning = semantics::meaning(point, semantic)
-            .ok_or_else(|| format!("'{name}' is not valid on this {direction} of a {} shader", self.stage.name()))?;
+        let meaning = semantics::meaning(point, semantic).ok_or_else(|| {
+            Refusal::OfEntry(format!("'{name}' is not valid as this {direction} of a {} shader", self.stage.name()))
+        })?;
         Ok((semantic, meaning))
     }
 

@@ -10,6 +10,7 @@ use super::function::{Emitted, FunctionWriter};
 use super::types::scalar_type;
 use crate::layout::ROW_BYTES;
 use crate::operation::{Behaviour, Operation};
+use crate::target::stores_nothing;
 
 /// The letters of a signature that depend on the overload.
 const OVERLOADED: [char; 4] = ['o', 'R', 'C', 'V'];
@@ -119,6 +120,7 @@ impl FunctionWriter<'_, '_> {
             _ if operation == Operation::CBufferLoadLegacy && self.is_past_the_end(args[0], args[1]) => {
                 return Emitted::Nothing;
             }
+            Behaviour::Writes if stores_nothing(self.pool, operation, args) => return Emitted::Nothing,
             Behaviour::Gradient if self.is_infinite(args[0]) => {
                 return Emitted::One(self.not_a_number(self.scalar_of(value)));
             }
@@ -126,7 +128,7 @@ impl FunctionWriter<'_, '_> {
             _ => {}
         }
         let overload = self.overload(value, operation, args);
-        let keeps_undefined = operation.describe().class.starts_with("store");
+
         let mut operands: SmallVec<[llvm::Value; 20]> = SmallVec::new();
         for (letter, &arg) in operation.describe().signature[1..].chars().zip(args) {
             operands.push(match letter {
@@ -140,7 +142,7 @@ impl FunctionWriter<'_, '_> {
                     let ty = self.writer.letter_type(letter, overload);
                     self.writer.llvm.undefined(ty)
                 }
-                'o' if keeps_undefined => self.operand_or_undefined(arg),
+
                 _ => self.operand(arg),
             });
         }

@@ -1,0 +1,8 @@
+// The validator's sort is unstable beyond 16 rows, and it compares bytes.
+// only: dxil
+// shaders: ps
+// parts: ISG1
+
+float4 main(float2 a[9] : UV0, float b[9] : UV9, float c[9] : UV18) : SV_Target {
+    return float4(a[1], b[2], c[3]);
+}
