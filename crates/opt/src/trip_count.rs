@@ -1,7 +1,7 @@
 //! Counts a loop's iterations by running the part of it that depends only on constants.
 
 use hlslc_interface::Target;
-use hlslc_ir::{Binary, Function, Inst, Op, Pool, Value};
+use hlslc_ir::{Binary, Compare, Function, Inst, Op, Pool, Type, Value};
 
 use crate::fold::{fold, is_foldable};
 use crate::shape::{Values, constant_index, end_of, mapped};
@@ -9,12 +9,17 @@ use crate::shape::{Values, constant_index, end_of, mapped};
 /// The most instructions that are run for one loop.
 const MOST_STEPS: usize = 1 << 23;
 
+/// The most iterations that are run in which no constant kept the loop going, in the hope that one will stop it.
+const MOST_GUESSES: u32 = 1024;
+
 pub struct Trips {
     /// How many times the loop's `Repeat` can run.
     pub repeats: u32,
     /// The cost of the loop when it is unrolled, and as it is.
     pub unrolled_cost: usize,
     pub cost: usize,
+    /// Whether unrolling makes a constant of some index into a local array or a vector.
+    pub settles_indices: bool,
 }
 
 pub struct Loop<'a> {
@@ -26,6 +31,8 @@ pub struct Loop<'a> {
     /// The value of each global that never changes.
     pub constants: &'a [Option<Value>],
     pub target: Target,
+    /// The bits that a value of `outer` may have set.
+    pub highest: &'a dyn Fn(&Pool, Value) -> u64,
 }
 
 /// Roughly how many of the target's instructions this one becomes.
@@ -63,11 +70,14 @@ struct Runner<'a> {
     reachable: bool,
     /// Whether a constant has kept this iteration from leaving the loop.
     held_in: bool,
+    /// Whether this iteration has made a `bool` constant.
+    has_decided: bool,
+    settles_indices: bool,
     cost: usize,
 }
 
 impl Loop<'_> {
-    /// Gives up once the unrolled loop costs more than `most_cost`.
+    /// The count is left short once the unrolled loop costs more than `most_cost`.
     pub fn count(&self, pool: &mut Pool, most_cost: usize) -> Option<Trips> {
         let end = self.brackets[self.start] as usize;
         let phis = self.function.phis_after(Value::at(self.start));
@@ -78,22 +88,35 @@ impl Loop<'_> {
         }
         let length = end - self.start;
         let (known, ends, open) = (vec![None; length], vec![(0, false); length], Vec::new());
-        let mut runner = Runner { of: self, pool, known, ends, open, reachable: true, held_in: false, cost: 0 };
+        let mut runner = Runner {
+            of: self,
+            pool,
+            known,
+            ends,
+            open,
+            reachable: true,
+            held_in: false,
+            has_decided: false,
+            settles_indices: false,
+            cost: 0,
+        };
         let steps = runner.find_steps(&counters, end);
         for repeats in 0..(MOST_STEPS / steps.len()) as u32 {
             runner.known[1..=counters.len()].copy_from_slice(&counters);
-            runner.held_in = false;
-            runner.reachable = true;
+            (runner.held_in, runner.has_decided, runner.reachable) = (false, false, true);
             steps.iter().for_each(|step| runner.run(step));
-            if runner.cost > most_cost {
-                return None;
-            }
-            if !runner.reachable {
+            if !runner.reachable || runner.cost > most_cost && runner.held_in {
                 let cost = self.function.insts[self.start..end].iter().map(|inst| cost(inst, self.target)).sum();
-                return Some(Trips { repeats, unrolled_cost: runner.cost, cost });
+                return Some(Trips {
+                    repeats,
+                    unrolled_cost: runner.cost,
+                    cost,
+                    settles_indices: runner.settles_indices,
+                });
             }
             let next: Vec<_> = self.function.args(Value::at(end - 1))[1..].iter().map(|&v| runner.value(v)).collect();
-            if !runner.held_in || next == counters {
+            let may_yet_stop = runner.has_decided && repeats < MOST_GUESSES && runner.cost <= most_cost;
+            if !(runner.held_in || may_yet_stop) || next == counters {
                 return None;
             }
             counters = next;
@@ -114,6 +137,23 @@ impl Runner<'_> {
         }
     }
 
+    /// The most that an integer from before the loop can be, if that is far less than its type allows.
+    fn highest(&self, value: Value) -> Option<i64> {
+        let is_outer = !value.is_constant()
+            && value.index() < self.of.start
+            && self.of.function.inst(value).ty.as_scalar()?.is_integer();
+        is_outer
+            .then(|| (self.of.highest)(self.pool, self.of.outer[value.index()]))
+            .filter(|&bits| bits < 0x100)
+            .map(|bits| bits as i64)
+    }
+
+    /// Whether a counter has reached all that its limit can be.
+    fn is_past(&self, counter: Value, limit: Value) -> bool {
+        let count = self.value(counter).and_then(|count| self.pool.as_integer(count));
+        count.zip(self.highest(limit)).is_some_and(|(count, highest)| count >= highest)
+    }
+
     /// Picks out the structure, and what may be a constant in some iteration.
     fn find_steps(&mut self, counters: &[Option<Value>], end: usize) -> Vec<Step> {
         let Loop { function, brackets, start, target, .. } = *self.of;
@@ -125,8 +165,15 @@ impl Runner<'_> {
             let may_be_constant = match inst.op {
                 Op::Phi => args.is_empty(),
                 Op::Select | Op::Binary(Binary::And | Binary::Or) | Op::Construct | Op::Insert(_) => known.any(|k| k),
+                Op::Compare(_) if args.iter().any(|&arg| self.highest(arg).is_some()) => known.any(|k| k),
                 op => (is_foldable(op) || matches!(op, Op::Access | Op::Load)) && known.all(|known| known),
             };
+            if let (Op::Access | Op::ExtractDynamic, &[whole, index]) = (inst.op, args) {
+                let is_local = inst.op == Op::ExtractDynamic
+                    || matches!(function.definition(function.pointer_root(whole)), Some((Op::Variable, _)));
+                self.settles_indices |=
+                    is_local && !whole.is_constant() && !index.is_constant() && self.value(index).is_some();
+            }
             self.known[at - start] = may_be_constant.then_some(Value::NONE);
             if inst.op.opens_construct() {
                 self.ends[at - start].0 = end_of(function, brackets, at) as u32;
@@ -170,8 +217,9 @@ impl Runner<'_> {
                 if inst.op != Op::Phi {
                     self.known[at - self.of.start] = self.evaluate(inst, args);
                 }
-                if self.known[at - self.of.start].is_none() {
-                    self.cost += cost(inst, self.of.target);
+                match self.known[at - self.of.start] {
+                    Some(_) => self.has_decided |= inst.ty == Type::BOOL,
+                    None => self.cost += cost(inst, self.of.target),
                 }
             }
         }
@@ -220,6 +268,8 @@ impl Runner<'_> {
                     .pool
                     .constant_part(whole, constant_index(self.pool, self.pool.constant_type(whole), index)?);
             }
+            Op::Compare(Compare::Less) => self.is_past(args[0], args[1]).then_some(Value::FALSE),
+            Op::Compare(Compare::Greater) => self.is_past(args[1], args[0]).then_some(Value::FALSE),
             Op::Binary(Binary::And) => either_is(Value::FALSE),
             Op::Binary(Binary::Or) => either_is(Value::TRUE),
             _ => None,

@@ -247,19 +247,38 @@ impl<'a> Promoter<'a> {
         if self.node(node).in_memory {
             let address = self.address(node, &path);
             self.out.store(address, value);
-        } else if let Some(&component) = path.first() {
-            let vector = self.value_of(node);
-            self.current[node as usize] = self.with_component(vector, component, value);
+        } else if !path.is_empty() {
+            let whole = self.value_of(node);
+            let changed = self.with_part(whole, &path, value);
+            self.set(node, changed);
         } else {
             self.set(node, value);
         }
     }
 
-    fn with_component(&mut self, vector: Value, index: Value, component: Value) -> Value {
-        let ty = self.out.type_of(vector);
+    /// `whole`, with `value` in place of the part that `path` leads to.
+    fn with_part(&mut self, whole: Value, path: &[Value], value: Value) -> Value {
+        let Some((&index, rest)) = path.split_first() else { return value };
+        let ty = self.out.type_of(whole);
         if let Some(index) = constant_index(self.out.pool, ty, index) {
-            return self.out.insert(vector, index, component);
+            let part = if rest.is_empty() { value } else { self.out.extract(whole, index) };
+            let part = self.with_part(part, rest, value);
+            return self.out.insert(whole, index, part);
         }
+        if ty.as_vector().is_some() {
+            return self.with_any_component(whole, index, value);
+        }
+        let mut parts = self.out.parts(whole);
+        for (position, part) in (0..).zip(&mut parts) {
+            let is_chosen = self.out.compare_with(Compare::Equal, index, f64::from(position));
+            let changed = self.with_part(*part, rest, value);
+            *part = self.out.select(is_chosen, changed, *part);
+        }
+        self.out.construct(ty, &parts)
+    }
+
+    fn with_any_component(&mut self, vector: Value, index: Value, component: Value) -> Value {
+        let ty = self.out.type_of(vector);
         let index_type: Type = self.out.type_of(index);
         let positions: Values = (0..ty.lanes()).map(|lane| self.out.pool.number(index_type, lane.into())).collect();
         let (positions, indices) = (self.out.vector(&positions), self.out.splat(index, ty.lanes()));

@@ -12,6 +12,9 @@ const MOST_PARTS: u32 = 1 << 16;
 /// The most parts that the variables of one function are split into.
 const MOST_NODES: usize = 1 << 21;
 
+/// The longest array of resources that is rebuilt for a store with a dynamic index.
+const MOST_SELECTED: u32 = 64;
+
 /// A variable, or a part of one. It is split only where a store goes below it, so that a copy of a large struct which
 /// is only read stays one value.
 #[derive(Clone)]
@@ -168,7 +171,8 @@ impl Plan {
             let count = pool.types.part_count(ty).unwrap_or(u32::MAX);
             let fits = count <= MOST_PARTS && (self.nodes.len() < MOST_NODES || !self.nodes[at].children.is_empty());
             let Some(part) = constant_index(pool, ty, index).filter(|_| fits) else {
-                pin = true;
+                // Resources cannot stay in memory, so a store with a dynamic index selects each element instead.
+                pin |= count > MOST_SELECTED || !holds_resource(&pool.types, ty);
                 break;
             };
             if self.nodes[at].children.is_empty() {

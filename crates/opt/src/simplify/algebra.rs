@@ -4,11 +4,8 @@ use hlslc_interface::{Scalar, Target};
 use hlslc_ir::{Binary, Math, Op, Type, Value, VulkanMath};
 
 use super::Simplifier;
+use super::bits::{all_ones, possible_bits};
 use crate::fold::splat_of;
-
-fn all_ones(scalar: Scalar) -> u64 {
-    u64::MAX >> (64 - scalar.bits())
-}
 
 fn is_commutative(op: Binary) -> bool {
     matches!(op, Binary::Add | Binary::Multiply | Binary::And | Binary::Or | Binary::Xor)
@@ -64,6 +61,9 @@ impl Simplifier<'_> {
         let ty = self.type_of(a);
         let is_zero = match (op, self.bits_of(b)) {
             (And | Or, _) if a == b => return Some(a),
+            (And | Or, None) if scalar == Scalar::Bool && self.are_opposite(a, b) => {
+                return Some(self.pool.splat_bits(ty, (op == Or).into()));
+            }
             (Subtract | Xor, _) if a == b => true,
             (And | Multiply, _) if self.pool.is_undefined(b) => true,
             (Or | Xor, _) if self.pool.is_undefined(b) => return Some(a),
@@ -144,35 +144,8 @@ impl Simplifier<'_> {
         }
     }
 
-    /// The bits that may be set in any component of an integer.
     pub(super) fn possible_bits(&self, value: Value) -> u64 {
-        self.possible_bits_within(value, 3)
-    }
-
-    fn possible_bits_within(&self, value: Value, depth: u32) -> u64 {
-        let Some((scalar, _)) = self.type_of(value).as_vector() else { return u64::MAX };
-        let all = all_ones(scalar);
-        let Some((op, args)) = self.definition(value).filter(|_| depth > 0 && !scalar.is_minimum_precision()) else {
-            return self.bits_of(value).unwrap_or(all);
-        };
-        let of = |index: usize| self.possible_bits_within(args[index], depth - 1);
-        let count = || self.bits_of(args[1]).filter(|&count| count < scalar.bits().into());
-        let is_positive = |scalar: Scalar, bits: u64| scalar.is_unsigned() || bits >> (scalar.bits() - 1) == 0;
-        let from =
-            || self.type_of(args[0]).as_vector().map(|v| v.0).filter(|s| s.is_integer() && !s.is_minimum_precision());
-        let known = match op {
-            Op::Binary(Binary::And) => Some(of(0) & of(1)),
-            Op::Binary(Binary::Or | Binary::Xor) => Some(of(0) | of(1)),
-            Op::Binary(Binary::ShiftLeft) => count().map(|count| of(0) << count),
-            Op::Binary(Binary::ShiftRight) => count()
-                .and_then(|count| Some(of(0)).filter(|&bits| is_positive(scalar, bits)).map(|bits| bits >> count)),
-            Op::Select => Some(of(1) | of(2)),
-            Op::Bitcast => from().map(|_| of(0)),
-            Op::Convert => from().and_then(|from| Some(of(0)).filter(|&bits| is_positive(from, bits))),
-            Op::Packing(hlslc_ir::Packing::FloatToHalfBits) => Some(0xffff),
-            _ => None,
-        };
-        known.unwrap_or(all) & all
+        possible_bits(&self.out, self.pool, value)
     }
 
     fn simplify_float(&mut self, op: Binary, ty: Type, a: Value, b: Value) -> Option<Value> {
@@ -185,6 +158,11 @@ impl Simplifier<'_> {
             (Subtract, ..) if a == b => return Some(self.pool.zero(ty)),
             _ if !self.settings.full => return None,
             _ => {}
+        }
+        if op == Multiply
+            && let Some(product) = self.gather_factors(ty, a, b)
+        {
+            return Some(product);
         }
         if !b.is_constant() {
             return match (op, self.operands(a, Op::Negate), self.operands(b, Op::Negate)) {
@@ -219,6 +197,21 @@ impl Simplifier<'_> {
         self.is_ordinary(constant, op == Add).then(|| self.binary(op, a, constant))
     }
 
+    /// A vector that is scaled twice is scaled once, by the product. Halves are left alone, since they overflow so soon.
+    fn gather_factors(&mut self, ty: Type, a: Value, b: Value) -> Option<Value> {
+        let either_way = |[a, b]: [Value; 2]| [(a, b), (b, a)].into_iter();
+        ty.as_vector().filter(|&(scalar, lanes)| scalar == Scalar::F32 && lanes > 1)?;
+        let (vector, first, second) = either_way([a, b]).find_map(|(scaled, factor)| {
+            let (second, inner) = (self.splatted(factor)?, self.operands(scaled, Op::Binary(Binary::Multiply))?);
+            either_way(inner).find_map(|(vector, factor)| Some((vector, self.splatted(factor)?, second)))
+        })?;
+        (!first.is_constant() || !second.is_constant()).then(|| {
+            let both = self.binary(Binary::Multiply, first, second);
+            let both = self.splat(ty, both);
+            self.binary(Binary::Multiply, vector, both)
+        })
+    }
+
     /// Whether no component of a float constant has overflowed or underflowed.
     fn is_ordinary(&mut self, constant: Value, may_be_zero: bool) -> bool {
         let ty = self.type_of(constant);
@@ -245,34 +238,6 @@ impl Simplifier<'_> {
             return Some(self.binary(Binary::Multiply, x, negated));
         }
         self.through_select(Op::Negate, ty, value, &[])
-    }
-
-    pub(super) fn simplify_conversion(&mut self, op: Op, ty: Type, value: Value) -> Option<Value> {
-        let from_type = self.type_of(value);
-        if from_type == ty {
-            return Some(value);
-        }
-        if op == Op::Bitcast
-            && let Some((Op::Bitcast, &[inner])) = self.definition(value)
-        {
-            let are_numbers = ty.as_vector().is_some() && self.type_of(inner).as_vector().is_some();
-            return (are_numbers || self.type_of(inner) == ty).then(|| self.make(Op::Bitcast, ty, &[inner]));
-        }
-        let ((from, _), (to, _)) = (from_type.as_vector()?, ty.as_vector()?);
-        if op == Op::Convert {
-            if from.is_integer() && to.is_integer() && from.unsigned() == to.unsigned() {
-                return Some(self.make(Op::Bitcast, ty, &[value]));
-            }
-            let width = |scalar: Scalar| if scalar.is_minimum_precision() { 16 } else { scalar.bits() };
-            if let Some((Op::Convert, &[inner])) = self.definition(value)
-                && self.type_of(inner) == ty
-                && from.is_float() == to.is_float()
-                && width(from) > width(to)
-            {
-                return Some(inner);
-            }
-        }
-        self.through_select(op, ty, value, &[])
     }
 
     pub(super) fn simplify_math(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {

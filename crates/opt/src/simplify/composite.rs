@@ -4,6 +4,7 @@ use hlslc_interface::Target;
 use hlslc_ir::{Op, Space, Type, Value};
 
 use super::Simplifier;
+use crate::fold::{fold, splat_of};
 use crate::shape::{Values, constant_index, holds_resource, is_aggregate, is_per_component};
 
 /// A longer array is not rebuilt to change one element.
@@ -43,6 +44,26 @@ impl Simplifier<'_> {
         }
     }
 
+    /// The scalar in every component of a vector.
+    pub(super) fn splatted(&self, vector: Value) -> Option<Value> {
+        match self.definition(vector) {
+            None => splat_of(self.pool, vector),
+            Some((Op::Construct, [first, rest @ ..])) => rest.iter().all(|part| part == first).then_some(*first),
+            Some(_) => None,
+        }
+    }
+
+    pub(super) fn splat(&mut self, ty: Type, scalar: Value) -> Value {
+        self.make(Op::Construct, ty, &[scalar; 4][..ty.lanes().into()])
+    }
+
+    /// Arithmetic that is the same in every component is done once.
+    pub(super) fn on_splats(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
+        let scalars = args.iter().map(|&arg| self.splatted(arg)).collect::<Option<Values>>()?;
+        let result = self.make(op, Type::scalar(ty.as_vector()?.0), &scalars);
+        Some(self.splat(ty, result))
+    }
+
     /// One component of arithmetic on vectors, if it is a constant though the others are not.
     fn constant_lane(&mut self, vector: Value, index: u32, ty: Type, depth: u32) -> Option<Value> {
         if let Lane::Scalar(scalar) = self.lane(vector, index as u8) {
@@ -54,7 +75,7 @@ impl Simplifier<'_> {
             let (scalar, _) = self.type_of(*arg).as_vector().filter(|&(_, lanes)| lanes > 1)?;
             *arg = self.constant_lane(*arg, index, Type::scalar(scalar), depth + 1)?;
         }
-        crate::fold::fold(self.pool, op, ty, &args)
+        fold(self.pool, op, ty, &args)
     }
 
     pub(super) fn simplify_dynamic_extract(&mut self, ty: Type, whole: Value, index: Value) -> Option<Value> {

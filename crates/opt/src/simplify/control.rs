@@ -1,14 +1,12 @@
 //! The walk's control flow: pruning, unrolling, dissolving blocks, and `Phi`s that have only one value.
 
-use hlslc_interface::{BranchHint, LoopHint, Target};
+use hlslc_interface::BranchHint;
 use hlslc_ir::{Binary, Inst, Op, Type, Value};
-use hlslc_source::Span;
 use smallvec::SmallVec;
 
 use super::Simplifier;
-use crate::pipeline::{GROWTH_LIMIT, TooLarge};
+use crate::pipeline::TooLarge;
 use crate::shape::{Values, end_of, mapped};
-use crate::trip_count::Loop;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -30,14 +28,16 @@ pub enum Kind {
 pub struct Frame {
     pub kind: Kind,
     /// In the source: the construct, the marker of the current region, and the `End`.
-    start: usize,
+    pub start: usize,
     region: usize,
-    end: usize,
+    pub end: usize,
     /// In the copy.
     pub construct: Value,
     pub exits: SmallVec<[Value; 2]>,
     /// For an `If`, how many of the exits are in its first region.
     first_exits: usize,
+    /// For an `If`, what has been moved out of its first region.
+    pub hoisted: Vec<Value>,
     /// The lengths of the walk's stacks when it opened.
     scope: usize,
     pub facts: usize,
@@ -47,6 +47,7 @@ impl Simplifier<'_> {
     pub(super) fn control(&mut self, at: usize, inst: &Inst, args: &mut [Value]) -> Result<(), TooLarge> {
         if !matches!(inst.op, Op::Variable | Op::Parameter(_)) {
             self.memory.branch = self.out.insts.len() as u32;
+            self.starts_region = false;
         }
         match inst.op {
             Op::Block => self.open(at, Kind::Block, Op::Block, &[]),
@@ -57,12 +58,16 @@ impl Simplifier<'_> {
             Op::Exit => self.exit(args),
             Op::Repeat => self.repeat(args)?,
             Op::Fallthrough => self.fall_through(args),
+            Op::Variable => {
+                self.map[at] = self.push(inst.op, inst.ty, args);
+                self.memory.declare(self.map[at], self.source, Value::at(at));
+            }
             _ => self.map[at] = self.push(inst.op, inst.ty, args),
         }
         Ok(())
     }
 
-    fn open(&mut self, start: usize, kind: Kind, op: Op, args: &[Value]) {
+    pub(super) fn open(&mut self, start: usize, kind: Kind, op: Op, args: &[Value]) {
         let construct = self.push(op, Type::VOID, args);
         self.map[start] = Value::at(self.frames.len());
         let (end, scope, facts) = (end_of(self.source, &self.brackets, start), self.scope.len(), self.facts.len());
@@ -74,18 +79,19 @@ impl Simplifier<'_> {
             construct,
             exits: SmallVec::new(),
             first_exits: 0,
+            hoisted: Vec::new(),
             scope,
             facts,
         });
     }
 
-    fn frame(&mut self) -> &mut Frame {
+    pub(super) fn frame(&mut self) -> &mut Frame {
         let innermost = self.frames.len() - 1;
         &mut self.frames[innermost]
     }
 
     /// Goes on just after a marker of the innermost construct, and after its `Phi`s.
-    fn go_to_region(&mut self, marker: usize) {
+    pub(super) fn go_to_region(&mut self, marker: usize) {
         self.frame().region = marker;
         self.at = marker + 1 + self.source.phis_after(Value::at(marker)).len();
     }
@@ -103,6 +109,7 @@ impl Simplifier<'_> {
             self.open(at, Kind::If { other: Some(second) }, Op::If(hint), &[condition]);
             self.go_to_region(first);
             self.assume(condition, true);
+            self.starts_region = true;
         }
     }
 
@@ -140,103 +147,14 @@ impl Simplifier<'_> {
         }
     }
 
-    fn entry_value(&self, phi: Value) -> Value {
+    pub(super) fn entry_value(&self, phi: Value) -> Value {
         mapped(&self.map, self.source.args(phi)[0])
     }
 
-    fn use_entry_values(&mut self, marker: usize) {
+    pub(super) fn use_entry_values(&mut self, marker: usize) {
         for phi in self.source.phis_after(Value::at(marker)) {
             self.map[phi.index()] = self.entry_value(phi);
         }
-    }
-
-    fn open_loop(&mut self, at: usize, hint: LoopHint, span: Span) -> Result<(), TooLarge> {
-        let last = Value::at(self.brackets[at] as usize - 1);
-        let repeats =
-            if self.source.inst(last).op == Op::Repeat { self.repeats_to_unroll(at, hint, span)? } else { Some(0) };
-        if let Some(repeats_left) = repeats {
-            self.open(at, Kind::Unrolled { repeats_left }, Op::Block, &[]);
-            self.use_entry_values(at);
-            self.go_to_region(at);
-            self.again = true;
-        } else {
-            let first: Values = self.source.phis_after(Value::at(at)).map(|phi| self.entry_value(phi)).collect();
-            self.open(at, Kind::Loop, Op::Loop(hint), &[]);
-            self.start_loop(at, &first);
-        }
-        Ok(())
-    }
-
-    /// Gives the loop that has just opened its `Phi`s.
-    fn start_loop(&mut self, at: usize, first: &[Value]) {
-        let header = self.frame().construct;
-        self.memory.enter_loop(header);
-        let repeat = self.source.args(Value::at(self.brackets[at] as usize - 1));
-        for ((phi, &first), &next) in self.source.phis_after(Value::at(at)).zip(first).zip(&repeat[1..]) {
-            let copy = self.push(Op::Phi, self.source.inst(phi).ty, &[first]);
-            let is_outer = next.is_constant() || next.index() < at;
-            let never_changes = next == phi || is_outer && mapped(&self.map, next) == first;
-            self.map[phi.index()] = if never_changes { first } else { copy };
-        }
-        self.go_to_region(at);
-    }
-
-    fn repeats_to_unroll(&mut self, at: usize, hint: LoopHint, span: Span) -> Result<Option<u32>, TooLarge> {
-        let settings = self.settings;
-        let is_asked = matches!(hint, LoopHint::Unroll | LoopHint::UnrollAtMost(_));
-        let is_forced = is_asked || settings.forced_loops.binary_search(&Value::at(at)).is_ok();
-        let body = &self.source.insts[at + 1..self.brackets[at] as usize];
-        let is_innermost = || !body.iter().any(|inst| matches!(inst.op, Op::Loop(_)));
-        if !(is_forced || settings.full && hint == LoopHint::None && is_innermost()) {
-            return Ok(None);
-        }
-        let (small, function, brackets) = (small_loop_cost(settings.target), self.source, &self.brackets);
-        let (outer, constants, target) = (&self.map, settings.constants, settings.target);
-        let most_cost = if is_forced { usize::MAX } else { small + 4 * body.len() };
-        let Some(trips) = Loop { function, brackets, start: at, outer, constants, target }.count(self.pool, most_cost)
-        else {
-            return Ok(None);
-        };
-        if trips.unrolled_cost > GROWTH_LIMIT {
-            return Err(TooLarge(span));
-        }
-        Ok((is_forced || trips.unrolled_cost <= small.max(trips.cost)).then_some(trips.repeats))
-    }
-
-    fn repeat(&mut self, args: &mut [Value]) -> Result<(), TooLarge> {
-        let &mut Frame { kind, start, end, construct, .. } = self.frame();
-        let Kind::Unrolled { repeats_left } = kind else {
-            args[0] = construct;
-            for (phi, &next) in self.out.phis_after(construct).zip(&args[1..]) {
-                let source_phi = start + phi.index() - construct.index();
-                self.again |= self.map[source_phi] == phi && (next == phi || next == self.out.args(phi)[0]);
-            }
-            self.push(Op::Repeat, Type::VOID, args);
-            return Ok(());
-        };
-        self.walked += end - start;
-        if self.walked > 16 * GROWTH_LIMIT || self.out.insts.len() > self.source.insts.len() + 2 * GROWTH_LIMIT {
-            return Err(TooLarge(self.source.insts[start].span));
-        }
-        if repeats_left == 0 {
-            // The count was made by rules that the walk doesn't share, so what is left stays a loop.
-            self.reopen_as_loop(start, &args[1..]);
-            return Ok(());
-        }
-        self.frame().kind = Kind::Unrolled { repeats_left: repeats_left - 1 };
-        for (phi, &next) in (start + 1..).zip(&args[1..]) {
-            self.map[phi] = next;
-        }
-        self.go_to_region(start);
-        Ok(())
-    }
-
-    /// The loop's exits go on leaving the block of its unrolled iterations.
-    fn reopen_as_loop(&mut self, start: usize, first: &[Value]) {
-        let block = self.map[start];
-        self.open(start, Kind::Loop, Op::Loop(LoopHint::Keep), &[]);
-        self.map[start] = block;
-        self.start_loop(start, first);
     }
 
     fn fall_through(&mut self, args: &mut [Value]) {
@@ -282,6 +200,7 @@ impl Simplifier<'_> {
                 (frame.kind, frame.first_exits) = (Kind::If { other: None }, frame.exits.len());
                 self.go_to_region(region);
                 self.assume(self.out.args(construct)[0], false);
+                self.starts_region = true;
             }
             Kind::Switch if self.source.insts[at].op != Op::End => {
                 self.leave_scope(scope, facts);
@@ -328,6 +247,10 @@ impl Simplifier<'_> {
             return self.blank(last);
         }
         self.leave_scope(frame.scope, frame.facts);
+        self.scope.append(&mut frame.hoisted);
+        if frame.kind == Kind::Loop {
+            self.memory.leave_loop();
+        }
         if let Some(results) = self.flatten_if(&frame) {
             return phis.zip(results).for_each(|(phi, result)| self.map[phi.index()] = result);
         }
@@ -374,13 +297,5 @@ impl Simplifier<'_> {
                 self.assume(self.out.args(frame.construct)[0], from_first != 0);
             }
         }
-    }
-}
-
-/// A loop without a hint is unrolled if it then costs no more than this, or than it did.
-fn small_loop_cost(target: Target) -> usize {
-    match target {
-        Target::Dxil => 100,
-        Target::Spirv => 24,
     }
 }

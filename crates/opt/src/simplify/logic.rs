@@ -39,6 +39,19 @@ impl Simplifier<'_> {
         }
     }
 
+    /// Whether a `bool` is the opposite of an earlier one.
+    pub(super) fn are_opposite(&self, earlier: Value, later: Value) -> bool {
+        match (self.definition(earlier), self.definition(later)) {
+            (_, Some((Op::Not, args))) => args == [earlier],
+            (Some((Op::Compare(first), args)), Some((Op::Compare(second), same))) => {
+                args == same
+                    && second == opposite(first)
+                    && self.type_of(args[0]).as_vector().is_some_and(|(scalar, _)| !scalar.is_float())
+            }
+            _ => false,
+        }
+    }
+
     fn not(&mut self, value: Value) -> Value {
         self.make(Op::Not, self.type_of(value), &[value])
     }

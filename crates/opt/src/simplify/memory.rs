@@ -1,10 +1,12 @@
 //! Merges reads, forwards stores to loads, and drops stores that are overwritten unseen.
 
-use hlslc_ir::{Effect, Op, Space, Type, Value};
+use std::ops::Range;
+
+use hlslc_ir::{Effect, Function, Op, Space, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Simplifier;
-use crate::shape::{access_path, constant_index, pointee};
+use crate::shape::{access_path, constant_index};
 
 /// How many stores to other parts of a variable a load looks past.
 const FURTHEST_LOOK: usize = 16;
@@ -12,8 +14,12 @@ const FURTHEST_LOOK: usize = 16;
 /// Positions in the copy. What stands before one may have seen different memory from what comes after it.
 #[derive(Default)]
 pub struct Memory {
-    /// The last loop header, or write through a parameter.
+    /// The last loop header.
     everything: u32,
+    /// The header of each loop that the walk is in, and the extent of that loop in the source.
+    loops: Vec<(u32, Range<usize>)>,
+    /// For each variable of the source, where it is written; worked out when the first is met.
+    source_writes: Option<FxHashMap<Value, Vec<usize>>>,
     /// The last operation that may have changed anything but this function's variables.
     outside: u32,
     /// The last write of any kind.
@@ -29,12 +35,43 @@ struct Object {
     /// The stores to it, and the other operations that were given its address.
     writes: Vec<Value>,
     last_read: u32,
+    /// For a variable, the instruction of the source that it is a copy of.
+    source: Option<Value>,
 }
 
 impl Memory {
     /// The loop may change anything later on, and other threads may while it waits.
-    pub fn enter_loop(&mut self, header: Value) {
+    pub fn enter_loop(&mut self, header: Value, extent: Range<usize>) {
         self.everything = header.index() as u32;
+        self.loops.push((self.everything, extent));
+    }
+
+    pub fn leave_loop(&mut self) {
+        self.loops.pop();
+    }
+
+    pub fn declare(&mut self, copy: Value, function: &Function, variable: Value) {
+        self.objects.entry(copy).or_default().source = Some(variable);
+        self.source_writes.get_or_insert_with(|| {
+            let mut writes: FxHashMap<Value, Vec<usize>> = FxHashMap::default();
+            for value in function.values().filter(|&value| function.inst(value).op.effect() == Effect::Write) {
+                for root in function.args(value).iter().map(|&arg| function.pointer_root(arg)) {
+                    if let Some((Op::Variable, _)) = function.definition(root) {
+                        writes.entry(root).or_default().push(value.index());
+                    }
+                }
+            }
+            writes
+        });
+    }
+
+    /// The header of the innermost loop around this point that writes to a variable; zero if none does.
+    fn last_loop_writing(&self, variable: Value) -> u32 {
+        let Some(writes) = self.source_writes.as_ref().and_then(|writes| writes.get(&variable)) else { return 0 };
+        let holds_one = |extent: &Range<usize>| {
+            writes.get(writes.partition_point(|&at| at < extent.start)).is_some_and(|at| extent.contains(at))
+        };
+        self.loops.iter().rfind(|(_, extent)| holds_one(extent)).map_or(0, |&(header, _)| header)
     }
 }
 
@@ -67,12 +104,16 @@ impl Simplifier<'_> {
     /// The position of the last thing that may have changed the memory, and whether it is a store to this very pointer.
     fn last_write(&self, pointer: Value) -> (u32, bool) {
         let memory = &self.memory;
-        let Some((root, space)) = self.object_of(pointer) else {
+        let Some((root, _)) = self.object_of(pointer) else {
             let is_parameter = matches!(self.definition(self.out.pointer_root(pointer)), Some((Op::Parameter(_), _)));
             return (memory.everything.max(if is_parameter { memory.anything } else { memory.outside }), false);
         };
-        let floor = memory.everything.max(if space == Space::Function { 0 } else { memory.outside });
-        let writes = memory.objects.get(&root).map_or(&[][..], |object| &object.writes);
+        let object = memory.objects.get(&root);
+        let floor = match object.and_then(|object| object.source) {
+            Some(variable) => memory.last_loop_writing(variable),
+            None => memory.everything.max(memory.outside),
+        };
+        let writes = object.map_or(&[][..], |object| &object.writes);
         for (passed, &write) in writes.iter().rev().take_while(|write| write.index() as u32 >= floor).enumerate() {
             match self.definition(write) {
                 Some((Op::Store, &[target, _])) if target == pointer => return (write.index() as u32, true),
@@ -171,7 +212,7 @@ impl Simplifier<'_> {
     /// Loads one part of what `pointer` points to.
     pub(super) fn load_part(&mut self, pointer: Value, index: Value, ty: Type) -> Value {
         let space = self.pool.types.as_pointer(self.type_of(pointer)).map_or(Space::Function, |(space, _)| space);
-        debug_assert!(self.pool.types.part_count(pointee(&self.pool.types, self.type_of(pointer))) != Some(0));
+
         let part_pointer = self.pool.types.pointer(space, ty);
         let part = self.make(Op::Access, part_pointer, &[pointer, index]);
         self.load(ty, part)

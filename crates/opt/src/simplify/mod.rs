@@ -3,10 +3,14 @@
 //! What it makes useless it leaves behind, some of it as blanks, so a sweep must follow.
 
 mod algebra;
+mod bits;
 mod composite;
 mod control;
+mod convert;
 mod flatten;
+mod hoist;
 mod logic;
+mod loops;
 mod memory;
 mod numbering;
 
@@ -16,7 +20,7 @@ use hlslc_source::Span;
 
 use crate::fold::{fold, is_foldable};
 use crate::pipeline::TooLarge;
-use crate::shape::mapped;
+use crate::shape::{Lists, is_per_component, mapped};
 use control::Frame;
 use memory::Memory;
 use numbering::Table;
@@ -56,12 +60,19 @@ pub fn simplify(function: &mut Function, pool: &mut Pool, settings: &Settings) -
         span: function.span,
         precise: false,
         depth: 0,
+        starts_region: false,
+        hoisted: Vec::new(),
+        incoming: None,
         walked: 0,
         again: false,
     };
     simplifier.run()?;
     let again = simplifier.again;
+    let hoisted = simplifier.hoisted;
     *function = simplifier.out;
+    if !hoisted.is_empty() {
+        hoist::reorder(function, hoisted);
+    }
     Ok(again)
 }
 
@@ -71,6 +82,9 @@ struct Note {
     visible: bool,
     /// The value of a condition inside a branch on it.
     fact: Option<bool>,
+    /// How many constructs it is in, and whether it comes before any other in a region of an `If`.
+    depth: u16,
+    starts_region: bool,
 }
 
 struct Simplifier<'a> {
@@ -89,6 +103,12 @@ struct Simplifier<'a> {
     facts: Vec<Value>,
     table: Table,
     memory: Memory,
+    /// Whether the walk is in a region of an `If`, and has met no construct there yet.
+    starts_region: bool,
+    /// Each `If` of the copy with an instruction to be put before it.
+    hoisted: Vec<(Value, Value)>,
+    /// The values given to each `Phi` of the source, once they are needed.
+    incoming: Option<Lists>,
     pool: &'a mut Pool,
     settings: &'a Settings<'a>,
     span: Span,
@@ -129,7 +149,12 @@ impl Simplifier<'_> {
     #[inline]
     fn push(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
         let value = self.out.push(op, ty, args, self.span, self.precise);
-        self.notes.push(Note { visible: true, fact: None });
+        self.notes.push(Note {
+            visible: true,
+            fact: None,
+            depth: self.frames.len().try_into().unwrap_or(0),
+            starts_region: self.starts_region,
+        });
         self.scope.push(value);
         value
     }
@@ -164,6 +189,12 @@ impl Simplifier<'_> {
     }
 
     fn rewrite(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
+        if ty.lanes() > 1
+            && is_per_component(op)
+            && let Some(splat) = self.on_splats(op, ty, args)
+        {
+            return Some(splat);
+        }
         match op {
             Op::Extract(index) => self.simplify_extract(index, ty, args[0]),
             Op::ExtractDynamic => self.simplify_dynamic_extract(ty, args[0], args[1]),

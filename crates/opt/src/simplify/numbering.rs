@@ -55,7 +55,7 @@ impl Simplifier<'_> {
             }
             let known = Value::at(slot.entry as usize - 1);
             if slot.hash == hash && self.out.definition(known) == Some((op, args)) && self.out.inst(known).ty == ty {
-                if self.notes[known.index()].visible && slot.entry > earliest {
+                if slot.entry > earliest && (self.notes[known.index()].visible || self.hoist(known)) {
                     self.out.insts[known.index()].precise |= self.precise;
                     return known;
                 }

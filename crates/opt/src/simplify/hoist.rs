@@ -1,0 +1,56 @@
+//! Moves what both regions of an `If` compute to just before it.
+
+use hlslc_ir::{Binary, Effect, Function, Op, Value};
+
+use super::Simplifier;
+use super::control::Kind;
+
+impl Simplifier<'_> {
+    /// Makes `known`, which is not visible, stand for an equal instruction that is about to be appended, if the two are
+    /// in the two regions of one `If`. Its operands are then outside the `If`, or have been moved out already.
+    pub(super) fn hoist(&mut self, known: Value) -> bool {
+        let Some(frame) = self.frames.last().filter(|frame| frame.kind == Kind::If { other: None }) else {
+            return false;
+        };
+        let (op, note) = (self.out.inst(known).op, self.notes[known.index()]);
+        let always_runs = note.starts_region && self.starts_region;
+        let is_movable = match op.effect() {
+            Effect::Pure => {
+                always_runs
+                    || !matches!(op, Op::Binary(Binary::Divide | Binary::Remainder) | Op::Access | Op::ExtractDynamic)
+            }
+            Effect::Read => always_runs && self.out.effect(self.pool, op, self.out.args(known)) == Effect::ConstantRead,
+            _ => always_runs,
+        };
+        if !self.settings.full || !is_movable || known < frame.construct || usize::from(note.depth) != self.frames.len()
+        {
+            return false;
+        }
+        self.hoisted.push((frame.construct, known));
+        // It is in no region of its own now, so nothing moves it again.
+        self.notes[known.index()] = super::Note { visible: true, depth: 0, ..note };
+        self.frame().hoisted.push(known);
+        true
+    }
+}
+
+/// Puts each hoisted instruction before its `If`.
+pub fn reorder(function: &mut Function, mut hoisted: Vec<(Value, Value)>) {
+    hoisted.sort_unstable();
+    let mut positions = vec![None; function.insts.len()];
+    let mut insts = Vec::with_capacity(function.insts.len());
+    let mut hoisted = hoisted.into_iter().peekable();
+    for value in function.values() {
+        let earlier = std::iter::from_fn(|| hoisted.next_if(|&(branch, _)| branch == value).map(|(_, moved)| moved));
+        for placed in earlier.chain([value]) {
+            positions[placed.index()].get_or_insert_with(|| {
+                insts.push(*function.inst(placed));
+                Value::at(insts.len() - 1)
+            });
+        }
+    }
+    for operand in function.operands.iter_mut().filter(|operand| !operand.is_constant()) {
+        *operand = positions[operand.index()].unwrap_or(*operand);
+    }
+    function.insts = insts;
+}
