@@ -155,7 +155,7 @@ impl Checker<'_> {
             (Op::Extract(index), &[whole]) => has_part(whole, index) && types.part(whole, index) == ty,
             (Op::Insert(index), &[whole, part]) => whole == ty && has_part(ty, index) && types.part(ty, index) == part,
             (Op::ExtractDynamic, &[whole, index]) => {
-                has_part(whole, 0) && types.as_struct(whole).is_none() && is_index(index) && types.part(whole, 0) == ty
+                types.as_struct(whole).is_none() && ty != Type::VOID && is_index(index) && types.part(whole, 0) == ty
             }
             (Op::Shuffle(pattern), &[a, b]) => {
                 [a, b].iter().all(|&arg| arg.lanes() > 1 && scalar(arg) == scalar(ty))

@@ -27,9 +27,17 @@ impl Lowerer<'_> {
         let callee = &self.program[function];
         let mut call = Call::default();
         let mut copies = Vec::new();
+        // A function that is defined elsewhere cannot be lowered again for another address space.
+        let suits_callee = |route| {
+            callee.body.is_some()
+                || callee.attributes.is_some()
+                || matches!(route, Route::Value | Route::Pointer(Space::Function))
+        };
         for argument in arguments {
             let place = self.argument_place(argument);
-            if let Some((route, value)) = self.direct_route(argument, &place, &call) {
+            if let Some((route, value)) =
+                self.direct_route(argument, &place, &call).filter(|&(route, _)| suits_callee(route))
+            {
                 call.pass(route, value);
                 continue;
             }

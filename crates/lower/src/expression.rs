@@ -1,6 +1,6 @@
 //! Expressions as values.
 
-use hlslc_interface::{BranchHint, RegisterClass, Scalar};
+use hlslc_interface::{BranchHint, Scalar};
 use hlslc_ir::{Binary, Compare, Op, Type, Value};
 use hlslc_sema::tree::{BinaryOperator, CastKind, ExpressionId, ExpressionKind, UnaryOperator};
 
@@ -43,9 +43,9 @@ impl Lowerer<'_> {
                 let value = self.load(&place);
                 self.precise_if(self.is_precise(id), value)
             }
-            ExpressionKind::Heap { index, is_sampler_heap, is_coherent } => {
+            ExpressionKind::Heap { index, is_coherent, .. } => {
                 let (index, ty) = (self.value(index), self.ty(expression.ty));
-                self.heap_handle(index, ty, is_sampler_heap, is_coherent)
+                self.ir.emit(Op::HeapHandle { globally_coherent: is_coherent }, ty, &[index])
             }
             ExpressionKind::Unary(operator, operand) => {
                 let op = if operator == UnaryOperator::Negate { Op::Negate } else { Op::Not };
@@ -89,17 +89,6 @@ impl Lowerer<'_> {
                 self.method(method, object, &self.program[arguments], expression.ty)
             }
         }
-    }
-
-    fn heap_handle(&mut self, index: Value, ty: Type, is_sampler_heap: bool, globally_coherent: bool) -> Value {
-        let class = self.ir.pool.types.as_resource(ty).map(|resource| resource.kind.register_class());
-        if (class == Some(RegisterClass::Sampler)) != is_sampler_heap {
-            return self.failed(
-                ty,
-                "samplers come from SamplerDescriptorHeap, and everything else from ResourceDescriptorHeap",
-            );
-        }
-        self.ir.emit(Op::HeapHandle { globally_coherent }, ty, &[index])
     }
 
     fn binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Value {

@@ -49,10 +49,9 @@ impl<'a> Lowerer<'a> {
     }
 
     fn is_visible(&self, function: &Function) -> bool {
-        let by_default = self.options.export_by_default
-            && !function.is_static
-            && !function.has_this
-            && !function.is_template_instance;
+        // Naming a function in `-exports` is enough to export it.
+        let is_external = self.options.export_by_default || !self.options.exports.is_empty();
+        let by_default = is_external && !function.is_static && !function.has_this && !function.is_template_instance;
         !self.options.export_shaders_only && (function.is_export || by_default)
     }
 

@@ -133,6 +133,10 @@ impl Lowerer<'_> {
         let (place, lanes) = (self.place(whole), self.ty(self.program[whole].ty).lanes());
         match place {
             _ if picks.iter().copied().eq(0..lanes) => place,
+            _ if lanes == 1 => {
+                let scalar = self.load(&place);
+                Place::Value(self.ir.splat(scalar, picks.len() as u8))
+            }
             Place::Components { whole, picks: inner, of_matrix } => {
                 self.components(*whole, picks.iter().map(|&pick| inner[usize::from(pick)]).collect(), of_matrix)
             }

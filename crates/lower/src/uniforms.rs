@@ -36,6 +36,8 @@ struct Owner {
     /// The registers advance as resources take them.
     binding: Binding,
     is_struct: bool,
+    /// Whether each element of an array of resources is bound by itself.
+    splits_arrays: bool,
     first: Option<GlobalId>,
     span: Span,
 }
@@ -67,12 +69,13 @@ impl Lowerer<'_> {
                             this.add_block("$Globals", ResourceKind::ConstantBuffer, Binding::default())
                         })
                     });
-                    Home::Uniform { data, node: self.declare_resources_of(global) }
+                    Home::Uniform { data, node: self.declare_early_resources(global) }
                 }
                 Storage::SpecConstant(id) => self.declare_spec_constant(global, *id),
                 _ => continue,
             });
         }
+        self.declare_late_resources();
     }
 
     /// Whether a struct variable is a constant buffer all by itself.
@@ -85,7 +88,7 @@ impl Lowerer<'_> {
     /// The resources that are declared inside a block are bound before it.
     fn declare_block(&mut self, global: &tree::Global, is_texture_buffer: bool, members: &[tree::GlobalId]) -> Home {
         let nodes: Vec<NodeId> =
-            members.iter().map(|&member| self.declare_resources_of(&self.program[member])).collect();
+            members.iter().map(|&member| self.declare_early_resources(&self.program[member])).collect();
         let kind = if is_texture_buffer { ResourceKind::TextureBuffer } else { ResourceKind::ConstantBuffer };
         let block = self.add_block(self.text(global.name), kind, binding_of(global));
         for (&member, node) in members.iter().zip(nodes) {
@@ -136,9 +139,33 @@ impl Lowerer<'_> {
         Some((block, self.add_member(block, member)))
     }
 
+    /// For Direct3D, DXC takes resources out of structs and blocks element by element, and binds them after all others.
+    fn is_bound_late(&self, global: &tree::Global) -> bool {
+        !self.ir.is_vulkan()
+            && (global.storage != Storage::Uniform || !self.fields(self.innermost(global.ty)).is_empty())
+    }
+
+    /// A placeholder, if they are bound late.
+    fn declare_early_resources(&mut self, global: &tree::Global) -> NodeId {
+        if self.is_bound_late(global) { self.add_node(Node::Data) } else { self.declare_resources_of(global) }
+    }
+
+    fn declare_late_resources(&mut self) {
+        for (index, global) in self.program.globals.iter().enumerate() {
+            if let Some(Home::Uniform { data, .. }) = self.homes[index]
+                && self.is_bound_late(global)
+                && self.holds_resource(global.ty)
+            {
+                self.ir.span = global.span;
+                self.homes[index] = Some(Home::Uniform { data, node: self.declare_resources_of(global) });
+            }
+        }
+    }
+
     fn declare_resources_of(&mut self, global: &tree::Global) -> NodeId {
         let is_struct = matches!(self.program[self.innermost(global.ty)], tree::Type::Struct(_));
-        let mut owner = Owner { binding: binding_of(global), is_struct, first: None, span: global.span };
+        let splits_arrays = self.is_bound_late(global);
+        let mut owner = Owner { binding: binding_of(global), is_struct, splits_arrays, first: None, span: global.span };
         self.declare_resources(self.text(global.name).to_owned(), global.ty, false, &mut owner)
     }
 
@@ -169,9 +196,7 @@ impl Lowerer<'_> {
     }
 
     fn declare_resources(&mut self, name: String, id: TypeId, is_coherent: bool, owner: &mut Owner) -> NodeId {
-        // For Direct3D, DXC binds each element of an array in a struct by itself.
-        let is_split =
-            owner.is_struct && !self.ir.is_vulkan() && self.array_shape(id).is_some_and(|(_, length)| length > 0);
+        let is_split = owner.splits_arrays && self.array_shape(id).is_some_and(|(_, length)| length > 0);
         let node = match (self.program[self.innermost(id)], self.array_shape(id)) {
             (tree::Type::Resource { kind, element, samples }, _) if !is_split => {
                 let mut resource = Resource {
@@ -190,19 +215,7 @@ impl Lowerer<'_> {
                 Node::Global(self.add_resource(name, ty, resource, owner.span))
             }
             _ if !self.holds_resource(id) => Node::Data,
-            (_, Some((element, length))) => {
-                if !(1..=MOST_SPLIT_ELEMENTS).contains(&length) {
-                    self.error(format!(
-                        "an array of structs that hold resources needs a length from 1 to {MOST_SPLIT_ELEMENTS}"
-                    ));
-                }
-                let indices = 0..length.min(MOST_SPLIT_ELEMENTS);
-                let elements = indices.map(|index| {
-                    let name = if self.ir.is_vulkan() { format!("{name}[{index}]") } else { format!("{name}.{index}") };
-                    self.declare_resources(name, element, is_coherent, owner)
-                });
-                Node::Elements(elements.collect())
-            }
+            (_, Some(_)) => return self.declare_elements(&name, id, is_coherent, owner, &mut 0),
             _ => {
                 let (mut fields, mut members) = (Vec::new(), 0);
                 for field in self.fields(id) {
@@ -216,6 +229,33 @@ impl Lowerer<'_> {
             }
         };
         self.add_node(node)
+    }
+
+    /// `next` counts the elements through all dimensions, which is how Vulkan's names number them.
+    fn declare_elements(
+        &mut self,
+        name: &str,
+        id: TypeId,
+        is_coherent: bool,
+        owner: &mut Owner,
+        next: &mut u32,
+    ) -> NodeId {
+        let Some((element, length)) = self.array_shape(id) else {
+            let name = if self.ir.is_vulkan() { format!("{name}[{next}]") } else { name.to_owned() };
+            *next += 1;
+            return self.declare_resources(name, id, is_coherent, owner);
+        };
+        let mut elements = Vec::new();
+        while elements.len() < length as usize && self.nodes.len() < MOST_SPLIT_PARTS {
+            let name = if self.ir.is_vulkan() { name.to_owned() } else { format!("{name}.{}", elements.len()) };
+            elements.push(self.declare_elements(&name, element, is_coherent, owner, next));
+        }
+        if length == 0 || elements.len() < length as usize {
+            self.error(format!(
+                "resources in structs and blocks need bounded arrays, with at most {MOST_SPLIT_PARTS} parts in all"
+            ));
+        }
+        self.add_node(Node::Elements(elements))
     }
 
     /// The binding of the owner's next resource, which is of type `id`.
@@ -269,7 +309,7 @@ fn binding_of(global: &tree::Global) -> Binding {
 }
 
 /// Each element of an array of structs has its own resources.
-const MOST_SPLIT_ELEMENTS: u32 = 4096;
+const MOST_SPLIT_PARTS: usize = 1 << 16;
 
 /// The register for a resource of `class`. One of another class is kept for the back end to judge, unless it may be
 /// meant for another member of a struct.

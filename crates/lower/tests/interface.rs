@@ -118,12 +118,12 @@ fn resources_leave_their_structs_with_registers_in_sequence() {
         float4 main() : SV_Target { return material.gloss * time; }";
     let direct3d = [
         "$Globals",
+        "Frame b2",
         "material.maps.0 t4",
         "material.maps.1 t5",
         "material.filter s1",
         "material.mask t6",
         "noise",
-        "Frame b2",
     ];
     assert_eq!(resources(&lower(Target::Dxil, "ps_6_0", &[], source).unwrap()), direct3d);
 }
@@ -144,8 +144,8 @@ fn exports_have_microsoft_names() {
     let renamed = lower(Target::Dxil, "lib_6_3", &["go,start=ready"], source).unwrap();
     assert_eq!(exports(&renamed), ["?go@@YA_NXZ", "?start@@YA_NXZ"]);
     assert_eq!(
-        lower(Target::Dxil, "lib_6_3", &["hidden"], source).unwrap_err(),
-        "-exports names 'hidden', which the library does not export"
+        lower(Target::Dxil, "lib_6_3", &["absent"], source).unwrap_err(),
+        "-exports names 'absent', which the library does not export"
     );
 }
 

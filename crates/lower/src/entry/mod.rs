@@ -27,6 +27,9 @@ impl<'a> Lowerer<'a> {
     pub fn entry_point(&mut self, id: tree::FunctionId, stage: Stage, name: &str) {
         let source = &self.program[id];
         let attributes = source.attributes.as_deref().cloned().unwrap_or_default();
+        if !stage.is_ray_tracing() && self.module.entry_points.iter().any(|entry| entry.name == name) {
+            self.error_at(source.span, format!("there is already an entry point called '{name}'"));
+        }
         let function = self.module.add_function(Function::default());
         let mut entry = EntryPoint::new(name.to_owned(), stage, function, source.span);
         entry.attributes = attributes.entry;

@@ -1,7 +1,7 @@
 //! What each parameter of an entry point is, by its stage, type and modifiers.
 
-use hlslc_interface::{Stage, StreamTopology};
-use hlslc_ir::{Direction, Global, Signature, Space, Value};
+use hlslc_interface::{OutputTopology, Scalar, Stage, StreamTopology};
+use hlslc_ir::{Direction, Global, Signature, Space, Type, Value};
 use hlslc_sema::tree::{self, MeshRole, Parameter, Passing, TypeId};
 
 use super::Phase;
@@ -41,6 +41,9 @@ impl<'a> Lowerer<'a> {
                 self.misplaced(name, &format!("'{role:?}'").to_lowercase(), "mesh")
             }
             (_, Some(MeshRole::Payload)) => {
+                if self.entry_mut().payload.is_some() {
+                    self.error("a mesh shader can have only one payload");
+                }
                 self.pass_payload(parameter, declaration, Space::TaskPayload, call);
                 return None;
             }
@@ -185,18 +188,30 @@ impl<'a> Lowerer<'a> {
             MeshRole::Primitives => Signature::Primitive,
             MeshRole::Vertices | MeshRole::Payload => Signature::Main,
         };
+        self.check_mesh_output(declaration, signature);
         let (node, length) = self.per_vertex(declaration, Group::new(Direction::Output, signature));
         let mesh = &mut self.entry_mut().mesh;
         let limit = if role == MeshRole::Vertices { &mut mesh.max_vertices } else { &mut mesh.max_primitives };
-        match std::mem::replace(limit, length) {
-            0 => {}
-            _ if role == MeshRole::Vertices => self.error("a mesh shader can have only one array of vertices"),
-            earlier if earlier != length => {
-                self.error("a mesh shader's indices and primitives must have the same length")
-            }
-            _ => {}
+        if ![0, length].contains(&std::mem::replace(limit, length)) {
+            self.error("a mesh shader's indices and primitives must have the same length");
         }
         node
+    }
+
+    fn check_mesh_output(&mut self, declaration: Declaration, signature: Signature) {
+        let entry = self.entry_mut();
+        let corners = if entry.attributes.output_topology == Some(OutputTopology::Line) { 2 } else { 3 };
+        let declared = entry.varyings.clone();
+        let mut earlier = declared.iter().filter_map(|&id| self.module.global(id).varying());
+        if earlier.any(|varying| varying.direction == Direction::Output && varying.signature == signature) {
+            self.error("a mesh shader can have only one array each of vertices, primitives and indices");
+        }
+        let element = self.array_shape(declaration.ty).map(|(element, _)| self.ty(element));
+        if signature == Signature::Indices
+            && element.is_some_and(|element| element != Type::vector(Scalar::U32, corners))
+        {
+            self.error(format!("the indices of this topology must be an array of uint{corners}"));
+        }
     }
 
     fn pass_ray_parameter(&mut self, parameter: &Parameter, declaration: Declaration, call: &mut Call) {
