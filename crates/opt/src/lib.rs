@@ -28,6 +28,7 @@ use hlslc_interface::Target;
 
 pub use calls::reachable_functions;
 pub use handles::{Handle, Handles};
+pub use liveness::Liveness;
 pub use pipeline::{clean_up, optimize};
 pub use split_memory::{Granularity, split_memory};
 pub use usage::{Usage, check_resources, global_usage};
