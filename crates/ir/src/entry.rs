@@ -103,6 +103,8 @@ pub struct Varying {
     pub indices: Vec<u32>,
     /// Whether the semantic was written on a struct around it.
     pub inherits_semantic: bool,
+    /// Declared as a parameter, and not as a member or a result.
+    pub is_parameter: bool,
     /// Whether the global's outermost dimension is the vertex, control point or primitive. A hull shader stores its
     /// control point at the index `SV_OutputControlPointID`, which is always among its inputs.
     pub per_vertex: bool,

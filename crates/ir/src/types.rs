@@ -144,6 +144,8 @@ impl StructId {
 pub struct Struct {
     /// Empty for a tuple.
     pub name: String,
+    /// With its keyword and scopes, as in `struct.Lights::Spot`. Empty unless the source declared it as a struct.
+    pub qualified_name: String,
     /// There may be none. A run of bit fields is one integer member, named after the first of them.
     pub members: Vec<Member>,
     /// `[raypayload]`.
@@ -156,6 +158,10 @@ pub struct Member {
     pub ty: Type,
     /// Present if the member was declared as a matrix, or as an array of them, however deep.
     pub matrix: Option<MatrixLayout>,
+    /// Declared as a vector or an array of them, which tells `float1` from `float`.
+    pub is_vector: bool,
+    /// The name and the width of each bit field in this unit, from the lowest bits up.
+    pub bit_fields: Vec<(String, u32)>,
     pub normalization: Normalization,
     /// The base class, which is the first member and has no name.
     pub is_base: bool,
@@ -174,6 +180,8 @@ impl Member {
             name: name.into(),
             ty,
             matrix: None,
+            is_vector: false,
+            bit_fields: Vec::new(),
             normalization: Normalization::None,
             is_base: false,
             pack_offset: None,

@@ -68,7 +68,12 @@ impl Lowerer<'_> {
 
     fn declare(&mut self, id: LocalId, initializer: Option<ExpressionId>) {
         let local = &self.program[id];
-        let needs_memory = self.writes.local_may_change(id) || local.spirv.is_some();
+        // For Vulkan, DXC gives a counter to every buffer that is stored in a variable, so the store must be seen.
+        let is_counted =
+            |ty| matches!(ty, tree::Type::Resource { kind, .. } if kind.is_structured() && kind.is_writable());
+        let needs_memory = self.writes.local_may_change(id)
+            || local.spirv.is_some()
+            || (self.ir.is_vulkan() && self.holds(local.ty, is_counted));
         if needs_memory && !self.body.locals.contains_key(&id) {
             self.allocate(id);
         }

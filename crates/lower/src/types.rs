@@ -98,20 +98,25 @@ impl<'a> Lowerer<'a> {
             return ty;
         }
         let definition = &self.program[id];
-        let name = self.text(definition.name);
+        let name = Some(self.text(definition.name)).filter(|name| !name.is_empty()).unwrap_or("anon");
+        let scopes: String = definition.qualifier.iter().flat_map(|&scope| [self.text(scope), "::"]).collect();
         // The type exists before its members do, because a member may point back to it.
         let ty = self.ir.pool.types.add_struct(Struct {
-            name: if name.is_empty() { "anon" } else { name }.to_owned(),
+            name: name.to_owned(),
+            qualified_name: format!("{}.{scopes}{name}", if definition.is_class { "class" } else { "struct" }),
             members: Vec::new(),
             is_ray_payload: definition.is_ray_payload,
         });
         self.types.structs[id.index()] = Some(ty);
-        let members = definition
-            .fields
-            .iter()
-            .filter(|field| opens_member(field))
-            .map(|field| self.field_member(field))
-            .collect();
+        let mut members = Vec::new();
+        for field in &definition.fields {
+            if opens_member(field) {
+                members.push(self.field_member(field));
+            }
+            if let (Some(bits), Some(unit)) = (field.bits, members.last_mut()) {
+                unit.bit_fields.push((self.text(field.name).to_owned(), bits.width.into()));
+            }
+        }
         if let TypeKind::Struct(id) = self.ir.pool.types.kind(ty) {
             self.ir.pool.types.structure_mut(id).members = members;
         }
@@ -132,6 +137,7 @@ impl<'a> Lowerer<'a> {
     pub fn member(&mut self, name: &str, ty: TypeId) -> Member {
         Member {
             matrix: self.matrix_layout(ty),
+            is_vector: matches!(self.program[self.innermost(ty)], tree::Type::Vector(..)),
             normalization: self.normalization(ty),
             ..Member::new(name, self.ty(ty))
         }

@@ -187,12 +187,12 @@ impl Lowerer<'_> {
         if let Some((element, length)) = self.array_shape(id) {
             return self.plain_data(element).map(|element| self.ir.pool.types.array(element, length));
         }
-        let name = self.ir.pool.types.as_struct(ty)?.name.clone();
+        let whole = self.ir.pool.types.as_struct(ty)?.clone();
         let fields = self.fields(id).iter().filter(|field| opens_member(field));
         let members: Vec<Member> = fields
             .filter_map(|field| Some(Member { ty: self.plain_data(field.ty)?, ..self.field_member(field) }))
             .collect();
-        (!members.is_empty()).then(|| self.ir.pool.types.add_struct(Struct { name, members, is_ray_payload: false }))
+        (!members.is_empty()).then(|| self.ir.pool.types.add_struct(Struct { members, ..whole }))
     }
 
     fn declare_resources(&mut self, name: String, id: TypeId, is_coherent: bool, owner: &mut Owner) -> NodeId {

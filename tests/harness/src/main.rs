@@ -3,6 +3,7 @@
 mod case;
 mod check;
 mod convert;
+mod generated;
 mod gpu;
 mod process;
 mod resource;
@@ -65,6 +66,7 @@ fn run_tests() -> Result<ExitCode> {
             trials.extend(trials_of(&path.strip_prefix(&root)?.with_extension("").display().to_string(), &path, kind));
         }
     }
+    trials.extend(generated::trials()?);
     let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
     let matched_nothing = conclusion.num_filtered_out > 0 && conclusion.num_passed + conclusion.num_ignored == 0;
     Ok(if matched_nothing { ExitCode::FAILURE } else { conclusion.exit_code() })
@@ -77,6 +79,9 @@ fn main() -> ExitCode {
         [mode, shader] if mode == "--validate" => validate::with_library(Path::new(shader)).map(|()| ExitCode::SUCCESS),
         [mode, case, shaders @ ..] if mode == "--execute" => {
             check::execute(Path::new(case), shaders).map(|()| ExitCode::SUCCESS)
+        }
+        [mode, seed, target, level] if mode == "--shrink" => {
+            generated::shrink(seed, target, level).map(|()| ExitCode::SUCCESS)
         }
         _ => run_tests(),
     };

@@ -105,6 +105,7 @@ impl<'a> Lowerer<'a> {
             ty: source.result,
             varying: &source.result_varying,
             is_precise: source.is_precise,
+            is_parameter: false,
             span: source.span,
         };
         Some(self.output_place(declaration, phase))

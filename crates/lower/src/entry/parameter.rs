@@ -29,6 +29,7 @@ impl<'a> Lowerer<'a> {
             ty: local.ty,
             varying: &parameter.varying,
             is_precise: local.is_precise,
+            is_parameter: true,
             span: local.span,
         };
         let stage = self.entry_mut().stage;

@@ -37,6 +37,7 @@ pub struct Declaration<'a> {
     pub ty: TypeId,
     pub varying: &'a tree::Varying,
     pub is_precise: bool,
+    pub is_parameter: bool,
     pub span: Span,
 }
 
@@ -107,8 +108,14 @@ impl<'a> Lowerer<'a> {
             inherited.dimensions.extend(lengths);
             let fields = self.fields(inner).iter().map(|field| {
                 let (name, varying) = (self.text(field.name), &field.varying);
-                let declaration =
-                    Declaration { name, ty: field.ty, varying, is_precise: field.is_precise, span: field.span };
+                let declaration = Declaration {
+                    name,
+                    ty: field.ty,
+                    varying,
+                    is_precise: field.is_precise,
+                    is_parameter: false,
+                    span: field.span,
+                };
                 opens_member(field).then(|| self.take_apart(declaration, inherited.clone(), leaves))
             });
             return Shape::Struct { fields: fields.collect(), count };
@@ -148,6 +155,7 @@ impl<'a> Lowerer<'a> {
                 .semantic
                 .map_or(Semantic { text: String::new(), span }, |(semantic, _)| semantic.clone()),
             inherits_semantic,
+            is_parameter: declaration.is_parameter,
             matrix: self.matrix_layout(ty),
             interpolation: inherited.interpolation,
             precise: inherited.is_precise,
@@ -199,6 +207,7 @@ fn plain_varying(group: Group, semantic: &str, span: Span) -> Varying {
         indices: vec![semantic.index()],
         semantic,
         inherits_semantic: false,
+        is_parameter: false,
         per_vertex: group.vertices.is_some(),
         matrix: None,
         interpolation: Interpolation::default(),
