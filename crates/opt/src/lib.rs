@@ -15,6 +15,7 @@ mod pipeline;
 mod precise;
 mod promote;
 mod shape;
+mod shared_memory;
 mod simplify;
 mod split_memory;
 mod split_phis;

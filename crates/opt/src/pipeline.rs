@@ -1,5 +1,6 @@
 //! The order of the passes.
 
+use hlslc_interface::Target;
 use hlslc_ir::{Function, FunctionId, Linkage, Module, Op, Value};
 use hlslc_source::{Diagnostics, Span};
 
@@ -12,6 +13,7 @@ use crate::merge_handles::merge_handles;
 use crate::narrow::narrow_loads;
 use crate::precise::propagate_precise;
 use crate::promote::promote;
+use crate::shared_memory::drop_unread_stores;
 use crate::simplify::{Settings, simplify};
 use crate::split_phis::split_phis;
 use crate::statics::{constant_globals, localize_statics};
@@ -161,6 +163,10 @@ impl<'a> Optimizer<'a> {
             // From here on, what has been put in memory stays there.
             self.lowered = true;
             self.round(function, &[])?;
+        }
+        // DXC keeps these stores in DXIL, and with them the resources that they read and those resources' registers.
+        if self.options.full && self.options.target == Target::Spirv && function.linkage == Linkage::Entry {
+            changed |= drop_unread_stores(function, self.module);
         }
         changed |= merge_handles(function, &mut self.module.pool);
         changed |= trace_interpolations(function, &mut self.module.pool, diagnostics);

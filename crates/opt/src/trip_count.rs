@@ -36,8 +36,13 @@ pub struct Loop<'a> {
 }
 
 /// Roughly how many of the target's instructions this one becomes.
-pub fn cost(inst: &Inst, target: Target) -> usize {
+pub fn cost(function: &Function, pool: &Pool, value: Value, target: Target) -> usize {
+    let inst = function.inst(value);
     match (inst.op, target) {
+        // Each component has an address of its own.
+        (Op::Load, Target::Dxil) => 2 * usize::from(inst.ty.lanes()) - 1,
+        (Op::Store, Target::Dxil) => 2 * usize::from(function.type_of(pool, function.args(value)[1]).lanes()) - 1,
+        (Op::RawLoad { .. } | Op::Image { .. }, Target::Dxil) => usize::from(inst.ty.lanes()) + 2,
         (Op::Block | Op::End | Op::Else | Op::Variable | Op::Contents | Op::NonUniform | Op::Precise, _) => 0,
         (Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Bitcast, Target::Dxil) => 0,
         (_, Target::Dxil) => inst.ty.lanes().into(),
@@ -106,7 +111,8 @@ impl Loop<'_> {
             (runner.held_in, runner.has_decided, runner.reachable) = (false, false, true);
             steps.iter().for_each(|step| runner.run(step));
             if !runner.reachable || runner.cost > most_cost && runner.held_in {
-                let cost = self.function.insts[self.start..end].iter().map(|inst| cost(inst, self.target)).sum();
+                let cost =
+                    (self.start..end).map(|at| cost(self.function, runner.pool, Value::at(at), self.target)).sum();
                 return Some(Trips {
                     repeats,
                     unrolled_cost: runner.cost,
@@ -181,7 +187,7 @@ impl Runner<'_> {
             if may_be_constant || inst.op.effect() == hlslc_ir::Effect::Control && inst.op != Op::Phi {
                 steps.push(Step { at: at as u32, cost_before: std::mem::take(&mut cost_before) });
             } else {
-                cost_before += cost(inst, target) as u32;
+                cost_before += cost(function, self.pool, Value::at(at), target) as u32;
             }
         }
         steps
@@ -219,8 +225,10 @@ impl Runner<'_> {
                 }
                 match self.known[at - self.of.start] {
                     Some(_) => self.has_decided |= inst.ty == Type::BOOL,
-                    None => self.cost += cost(inst, self.of.target),
+                    None => self.cost += cost(function, self.pool, Value::at(at), self.of.target),
                 }
+                self.has_decided |=
+                    matches!(inst.op, Op::Compare(_)) && args.iter().any(|&arg| self.highest(arg).is_some());
             }
         }
     }

@@ -5,7 +5,7 @@ use hlslc_ir::{Op, Space, Type, Value};
 
 use super::Simplifier;
 use crate::fold::{fold, splat_of};
-use crate::shape::{Values, constant_index, holds_resource, is_aggregate, is_per_component};
+use crate::shape::{Values, constant_index, holds_resource, is_per_component};
 
 /// A longer array is not rebuilt to change one element.
 const LONGEST_REBUILD: usize = 64;
@@ -32,7 +32,7 @@ impl Simplifier<'_> {
                 Some(self.scalar_in(lane, ty))
             }
             // A structured buffer is read where the source reads it, which may be outside a loop.
-            (Op::Load, &[pointer]) if is_aggregate(&self.pool.types, whole_type) => {
+            (Op::Load, &[pointer]) if self.pool.types.scalar_of(whole_type).is_none() => {
                 let (space, _) = self.pool.types.as_pointer(self.type_of(pointer))?;
                 (space != Space::ReadOnlyStorage && self.is_constant_memory(pointer)).then(|| {
                     let index = self.pool.u32(index);

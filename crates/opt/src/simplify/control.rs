@@ -1,7 +1,10 @@
 //! The walk's control flow: pruning, unrolling, dissolving blocks, and `Phi`s that have only one value.
 
+use std::hash::{Hash, Hasher};
+
 use hlslc_interface::BranchHint;
 use hlslc_ir::{Binary, Inst, Op, Type, Value};
+use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
 use super::Simplifier;
@@ -254,16 +257,23 @@ impl Simplifier<'_> {
         if let Some(results) = self.flatten_if(&frame) {
             return phis.zip(results).for_each(|(phi, result)| self.map[phi.index()] = result);
         }
+        if self.flatten_far_exits(&frame).is_some() {
+            return self.skip_region();
+        }
         self.again |= frame.kind == Kind::Loop && self.out.inst(last).op != Op::Repeat;
         self.push(Op::End, Type::VOID, &[]);
         if frame.exits.is_empty() {
             self.push(Op::Unreachable, Type::VOID, &[]);
             return self.skip_region();
         }
+        let mut alike = std::mem::take(&mut self.alike);
         for (slot, phi) in (1..).zip(phis) {
             let copy = self.push(Op::Phi, self.source.inst(phi).ty, &[]);
-            self.map[phi.index()] = self.only_value(&frame, slot).unwrap_or(copy);
+            self.map[phi.index()] =
+                self.only_value(&frame, slot).unwrap_or_else(|| self.first_alike(&frame, slot, copy, &mut alike));
         }
+        alike.clear();
+        self.alike = alike;
         self.learn_from_exits(&frame);
     }
 
@@ -282,6 +292,16 @@ impl Simplifier<'_> {
         }
         let is_condition = given().eq([Value::TRUE, Value::FALSE]) && self.has_plain_arms(frame);
         is_condition.then(|| self.out.args(frame.construct)[0])
+    }
+
+    /// An earlier `Phi` of the construct that is given the same values as `phi`, or else `phi`. `slots` has the earlier
+    /// ones by the hash of their values.
+    fn first_alike(&self, frame: &Frame, slot: usize, phi: Value, slots: &mut FxHashMap<u64, usize>) -> Value {
+        let given = |slot: usize| frame.exits.iter().map(move |&exit| self.out.args(exit)[slot]);
+        let mut hasher = FxHasher::default();
+        given(slot).for_each(|value| value.hash(&mut hasher));
+        let earlier = *slots.entry(hasher.finish()).or_insert(slot);
+        if given(earlier).eq(given(slot)) { Value::at(phi.index() - (slot - earlier)) } else { phi }
     }
 
     /// Whether the frame is an `If` with one exit in each region.

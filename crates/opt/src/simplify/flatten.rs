@@ -4,7 +4,7 @@ use hlslc_interface::BranchHint;
 use hlslc_ir::{Binary, Effect, Op, Type, Value};
 
 use super::Simplifier;
-use super::control::Frame;
+use super::control::{Frame, Kind};
 use crate::fold::splat_of;
 use crate::shape::Values;
 use crate::trip_count::cost;
@@ -37,7 +37,7 @@ impl Simplifier<'_> {
             Op::Access | Op::Contents | Op::RawPointer | Op::TexelPointer | Op::Dereference { .. } => false,
             op => op.effect() == Effect::Pure,
         };
-        is_safe.then(|| cost(inst, self.settings.target))
+        is_safe.then(|| cost(&self.out, self.pool, value, self.settings.target))
     }
 
     fn is_wholly_defined(&self, constant: &hlslc_ir::Constant) -> bool {
@@ -56,7 +56,13 @@ impl Simplifier<'_> {
             return None;
         }
         let mut left = allowance(hint)?;
-        for value in range.clone().map(Value::at).filter(|value| !markers.contains(value)) {
+        let hoisted =
+            &self.hoisted[self.hoisted.len() - self.hoisted.iter().rev().take_while(|pair| pair.1 > branch).count()..];
+        for value in range
+            .clone()
+            .map(Value::at)
+            .filter(|value| !markers.contains(value) && !hoisted.contains(&(branch, *value)))
+        {
             left = left.checked_sub(self.speculation_cost(value)?)?;
         }
         let pairs: smallvec::SmallVec<[(Value, Value); 8]> =
@@ -88,6 +94,28 @@ impl Simplifier<'_> {
             return None;
         }
         self.speculate(frame.construct, frame.facts, &[exits[0], otherwise, exits[1]], exits)
+    }
+
+    /// Flattens an `If` whose last region has just ended, if both regions end by leaving the same outer construct.
+    pub(super) fn flatten_far_exits(&mut self, frame: &Frame) -> Option<()> {
+        let second = Value::at(self.out.insts.len() - 1);
+        let (Op::Exit, &[construct, ..]) = self.definition(second)? else { return None };
+        if !self.settings.full || !matches!(frame.kind, Kind::If { .. }) || !frame.exits.is_empty() {
+            return None;
+        }
+        let target = self.frames.binary_search_by_key(&construct, |frame| frame.construct).ok()?;
+        let [.., first, _] = self.frames[target].exits[..] else { return None };
+        let otherwise = Value::at(first.index() + 1);
+        if first < frame.construct || self.out.inst(otherwise).op != Op::Else {
+            return None;
+        }
+        let mut values = self.speculate(frame.construct, frame.facts, &[first, otherwise, second], [first, second])?;
+        values.insert(0, construct);
+        let exit = self.push(Op::Exit, Type::VOID, &values);
+        let exits = &mut self.frames[target].exits;
+        exits.truncate(exits.len() - 2);
+        exits.push(exit);
+        Some(())
     }
 
     /// Merges the last two exits of a block whose region has just ended, for as long as it ends like

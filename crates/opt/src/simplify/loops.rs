@@ -16,7 +16,7 @@ const MOST_PHIS_FOLLOWED: usize = 48;
 /// Whether a loop that need not be unrolled is better so.
 fn is_worth_unrolling(trips: &Trips, is_asked: bool, target: Target) -> bool {
     match target {
-        Target::Dxil => trips.unrolled_cost <= trips.cost.max(if trips.settles_indices { 150 } else { 100 }),
+        Target::Dxil => trips.unrolled_cost <= trips.cost.max(100),
         // SPIR-V carries the hint, so the driver can do the rest.
         Target::Spirv if is_asked => trips.settles_indices || trips.unrolled_cost <= trips.cost + 64,
         Target::Spirv => trips.unrolled_cost <= trips.cost.max(24),

@@ -17,6 +17,7 @@ mod numbering;
 use hlslc_interface::Target;
 use hlslc_ir::{Binary, Effect, Function, Op, Pool, Type, Value};
 use hlslc_source::Span;
+use rustc_hash::FxHashMap;
 
 use crate::fold::{fold, is_foldable};
 use crate::pipeline::TooLarge;
@@ -63,6 +64,7 @@ pub fn simplify(function: &mut Function, pool: &mut Pool, settings: &Settings) -
         starts_region: false,
         hoisted: Vec::new(),
         incoming: None,
+        alike: FxHashMap::default(),
         walked: 0,
         again: false,
     };
@@ -109,6 +111,8 @@ struct Simplifier<'a> {
     hoisted: Vec<(Value, Value)>,
     /// The values given to each `Phi` of the source, once they are needed.
     incoming: Option<Lists>,
+    /// Spare room for finding equal `Phi`s.
+    alike: FxHashMap<u64, usize>,
     pool: &'a mut Pool,
     settings: &'a Settings<'a>,
     span: Span,
@@ -136,6 +140,10 @@ impl Simplifier<'_> {
             if inst.op.effect() == Effect::Control {
                 self.control(at, inst, &mut args)?;
             } else {
+                // A derivative also sees the lanes that took the other way.
+                if !self.facts.is_empty() && inst.op.effect() != Effect::Derivative {
+                    args.iter_mut().for_each(|arg| *arg = self.as_selected(*arg));
+                }
                 self.map[at] = self.make(inst.op, inst.ty, &args);
                 if inst.op == Op::Access && args[1].is_constant() && !source.args(Value::at(at))[1].is_constant() {
                     self.again |= matches!(self.definition(self.out.pointer_root(args[0])), Some((Op::Variable, _)));
@@ -236,6 +244,19 @@ impl Simplifier<'_> {
             condition
         } else {
             self.notes[condition.index()].fact.map_or(condition, Value::from_bool)
+        }
+    }
+
+    /// A value, or what it chooses if it is a `Select` whose condition is settled.
+    #[inline]
+    fn as_selected(&self, value: Value) -> Value {
+        match self.definition(value) {
+            Some((Op::Select, &[condition, a, b])) => match self.with_facts(condition) {
+                Value::TRUE => a,
+                Value::FALSE => b,
+                _ => value,
+            },
+            _ => value,
         }
     }
 

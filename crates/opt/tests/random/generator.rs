@@ -89,7 +89,8 @@ impl Generator<'_> {
         (0..3).for_each(|_| self.declare());
         (0..6).for_each(|_| self.statement(3));
         for pointer in self.pointers.clone().into_iter().skip(2) {
-            if self.random.below(2) == 0 {
+            // Shared memory is always read, since other threads run this program too.
+            if self.random.below(2) == 0 || self.out.pointer_type(pointer).0 == Space::Workgroup {
                 let value = self.out.load(pointer);
                 self.out.emit_void(Op::Printf(0), &[value]);
             }
