@@ -158,6 +158,7 @@ impl Compilation<'_> {
             exports: options.library.exports.clone(),
             legacy_raw_matrix_order: options.vulkan.legacy_buffer_matrix_order,
             ieee_strict: options.ieee_strict,
+            debug_variables: false,
         };
         let module = hlslc_lower::lower(&program, &self.names, &lower_options, &mut self.diagnostics);
         let module = self.end_phase("lower", module)?;

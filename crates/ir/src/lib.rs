@@ -52,7 +52,9 @@ pub use builder::Builder;
 pub use constant::{Constant, Pool};
 pub use entry::{Direction, EntryPoint, ExecutionMode, MeshOutputs, Signature, Varying};
 pub use function::{Function, Inst, Linkage, Operands, Value};
-pub use module::{FunctionId, Global, GlobalId, GlobalKind, InlineInstruction, Module, Resource, SpecConstant};
+pub use module::{
+    FunctionId, Global, GlobalId, GlobalKind, InlineInstruction, Module, Resource, SourceVariable, SpecConstant,
+};
 pub use op::{
     Barrier, Binary, Compare, Derivative, Effect, Interpolate, Math, Op, Packing, Reduction, TargetOp, VulkanMath, Wave,
 };

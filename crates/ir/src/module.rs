@@ -39,6 +39,7 @@ pub struct Module {
     pub spec_constants: Vec<SpecConstant>,
     pub subobjects: Vec<Subobject>,
     pub strings: Vec<String>,
+    pub source_variables: Vec<SourceVariable>,
     pub inline_instructions: Vec<InlineInstruction>,
     /// The capabilities and extensions that `vk::ext_*` attributes ask for on functions and variables in use.
     pub spirv: SpirvAttributes,
@@ -56,6 +57,7 @@ impl Module {
             spec_constants: Vec::new(),
             subobjects: Vec::new(),
             strings: Vec::new(),
+            source_variables: Vec::new(),
             inline_instructions: Vec::new(),
             spirv: SpirvAttributes::default(),
         }
@@ -163,6 +165,14 @@ pub struct SpecConstant {
     /// A scalar constant.
     pub default: Value,
     pub span: Span,
+}
+
+/// A local variable or a parameter, for a debugger.
+#[derive(Clone, Debug)]
+pub struct SourceVariable {
+    pub name: String,
+    /// A parameter's position, from one.
+    pub argument: Option<u32>,
 }
 
 /// A function declared with `[[vk::ext_instruction]]`.

@@ -183,6 +183,9 @@ pub enum Op {
     Printf(u32),
     /// (operands...) for `Module::inline_instructions[n]`. Vulkan only.
     Inline(u32),
+    /// (pointer or value): where `Module::source_variables[n]` comes into being. Made only for debug information, and
+    /// replaced by the back end before the optimiser runs. Vulkan only.
+    Declare(u32),
     /// A back end's own operation, of which the optimiser knows only the effect.
     Target(TargetOp),
 }
@@ -492,7 +495,8 @@ impl Op {
             | AcceptHitAndEndSearch
             | ReadClock
             | Printf(_)
-            | Inline(_) => Effect::Write,
+            | Inline(_)
+            | Declare(_) => Effect::Write,
 
             Derivative(_) => Effect::Derivative,
             Wave(self::Wave::LaneCount) => Effect::ConstantRead,

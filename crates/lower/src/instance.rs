@@ -110,7 +110,7 @@ impl Lowerer<'_> {
         let values: Vec<Value> =
             (0..).zip(types).map(|(index, ty)| self.ir.emit(Op::Parameter(index), ty, &[])).collect();
         let mut values = values.into_iter();
-        for (parameter, route) in source.parameters.iter().zip(&instance.routes) {
+        for (position, (parameter, route)) in (1..).zip(source.parameters.iter().zip(&instance.routes)) {
             let local = &self.program[parameter.local];
             let mut next = || values.next().unwrap_or(Value::NONE);
             let place = match *route {
@@ -120,6 +120,7 @@ impl Lowerer<'_> {
                 Route::Node(node) => self.node_place(node, local.ty),
             };
             self.body.locals.insert(parameter.local, place);
+            self.describe_variable(parameter.local, Some(position));
         }
         self.block(body);
         if !self.region_is_ended() {

@@ -20,4 +20,6 @@ pub struct Options {
     pub legacy_raw_matrix_order: bool,
     /// `-Gis`: everything is `precise`.
     pub ieee_strict: bool,
+    /// Whether to emit `Op::Declare` for local variables and parameters.
+    pub debug_variables: bool,
 }

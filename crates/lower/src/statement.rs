@@ -1,7 +1,7 @@
 //! Statements and control flow.
 
 use hlslc_interface::{BranchHint, LoopHint, Scalar};
-use hlslc_ir::{Binary, Op, RayQueryOp, Value};
+use hlslc_ir::{Binary, Op, RayQueryOp, SourceVariable, Type, Value};
 use hlslc_sema::tree::{self, Block, Case, ExpressionId, LocalId, Statement, StatementKind, TypeId};
 
 use crate::lowerer::Lowerer;
@@ -85,7 +85,10 @@ impl Lowerer<'_> {
         match self.body.locals.get(&id) {
             Some(&Place::Pointer(_)) if self.ir.pool.is_undefined(value) => {}
             Some(&Place::Pointer(variable)) => self.ir.store(variable, value),
-            _ => _ = self.body.locals.insert(id, Place::Value(value)),
+            _ => {
+                self.body.locals.insert(id, Place::Value(value));
+                self.describe_variable(id, None);
+            }
         }
     }
 
@@ -102,6 +105,21 @@ impl Lowerer<'_> {
             }
         };
         self.body.locals.insert(id, Place::Pointer(variable));
+        self.describe_variable(id, None);
+    }
+
+    /// Tells a debugger where a local or a parameter is, if it holds plain data.
+    pub fn describe_variable(&mut self, id: LocalId, argument: Option<u32>) {
+        let local = &self.program[id];
+        let is_object = |ty| matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_) | tree::Type::Spirv(_));
+        if self.options.debug_variables
+            && !self.holds(local.ty, is_object)
+            && let Some(&(Place::Pointer(value) | Place::Value(value))) = self.body.locals.get(&id)
+        {
+            let op = Op::Declare(self.module.source_variables.len() as u32);
+            self.module.source_variables.push(SourceVariable { name: self.text(local.name).to_owned(), argument });
+            self.ir.function.push(op, Type::VOID, &[value], local.span, false);
+        }
     }
 
     pub fn holds_ray_query(&self, ty: TypeId) -> bool {

@@ -37,6 +37,7 @@ fn lower(target: Target, profile: &str, exports: &[&str], source: &str) -> Resul
         exports: exports.iter().map(|&export| export.into()).collect(),
         legacy_raw_matrix_order: false,
         ieee_strict: false,
+        debug_variables: false,
     };
     let module =
         hlslc_sema::check(&source.tokens, &mut names, &hlslc_sema::Options::new(target, profile), &mut diagnostics)

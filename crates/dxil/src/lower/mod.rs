@@ -287,6 +287,7 @@ impl Lowering<'_, '_> {
             | Op::ReadClock
             | Op::Printf(_)
             | Op::Inline(_)
+            | Op::Declare(_)
             | Op::Target(_) => self.refuse(ty, VULKAN_ONLY),
         }
     }
