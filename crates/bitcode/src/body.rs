@@ -4,6 +4,7 @@
 
 use smallvec::SmallVec;
 
+use crate::codes::instruction::*;
 use crate::{Metadata, MetadataKind, Module, Type, TypeKind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,30 +90,10 @@ pub(crate) enum Operand {
 use Operand::{Absolute, Literal, Relative, Target};
 
 pub(crate) struct Instruction {
-    pub code: u8,
+    pub code: u32,
     pub has_result: bool,
     pub operands_end: u32,
 }
-
-const BINARY: u8 = 2;
-const CAST: u8 = 3;
-const EXTRACT_ELEMENT: u8 = 6;
-const INSERT_ELEMENT: u8 = 7;
-const RETURN: u8 = 10;
-const BRANCH: u8 = 11;
-const SWITCH: u8 = 12;
-const UNREACHABLE: u8 = 15;
-pub(crate) const PHI: u8 = 16;
-const ALLOCA: u8 = 19;
-const LOAD: u8 = 20;
-const EXTRACT_VALUE: u8 = 26;
-const COMPARE: u8 = 28;
-const SELECT: u8 = 29;
-const CALL: u8 = 34;
-const ATOMIC: u8 = 38;
-const ELEMENT_ADDRESS: u8 = 43;
-const STORE: u8 = 44;
-const COMPARE_EXCHANGE: u8 = 46;
 
 const FAST_MATH: u32 = 0x1f;
 const SEQUENTIALLY_CONSISTENT: u32 = 6;
@@ -201,7 +182,7 @@ impl Body {
         self.current
     }
 
-    fn push(&mut self, code: u8, result: Type, operands: impl IntoIterator<Item = Operand>) -> Value {
+    fn push(&mut self, code: u32, result: Type, operands: impl IntoIterator<Item = Operand>) -> Value {
         self.operands.extend(operands);
         let has_result = result != Type::VOID;
         self.instructions.push(Instruction { code, has_result, operands_end: self.operands.len() as u32 });

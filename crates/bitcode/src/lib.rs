@@ -1,10 +1,13 @@
-//! A builder of LLVM 3.7 modules and a writer of their bitcode, which is the form that DXIL takes.
+//! LLVM 3.7 bitcode, which is the form that DXIL takes: a builder and a writer, and a reader and a printer.
 //!
 //! It knows only as much of LLVM as DXIL uses. Types, constants and metadata are interned in a [`Module`], code is
 //! appended to a [`Body`] in its final order, and [`Module::write`] numbers everything in one pass.
 
 mod body;
+mod codes;
 mod module;
+mod print;
+mod read;
 mod stream;
 mod write;
 
@@ -13,3 +16,5 @@ pub use module::{
     Attribute, AttributeSet, AttributeTarget, GlobalVariable, Linkage, Metadata, MetadataKind, Module, Type, TypeKind,
     Value,
 };
+pub use print::CallComment;
+pub use read::{Node, ParsedModule};

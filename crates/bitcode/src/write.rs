@@ -2,43 +2,34 @@
 //!
 //! Values are numbered in this order: variables, functions, constants, then each function's own.
 
-use crate::body::{Operand, PHI, alignment_code};
+use crate::body::{Operand, alignment_code};
+use crate::codes::{self, block};
 use crate::module::{Constant, MetadataItem};
 use crate::stream::{Stream, signed};
 use crate::{Attribute, AttributeTarget, Body, CastOp, Linkage, Module, TypeKind, Value};
 
-const MODULE_BLOCK: u32 = 8;
-const ATTRIBUTE_SET_BLOCK: u32 = 9;
-const ATTRIBUTE_GROUP_BLOCK: u32 = 10;
-const CONSTANT_BLOCK: u32 = 11;
-const FUNCTION_BLOCK: u32 = 12;
-const SYMBOL_BLOCK: u32 = 14;
-const METADATA_BLOCK: u32 = 15;
-const ATTACHMENT_BLOCK: u32 = 16;
-const TYPE_BLOCK: u32 = 17;
-
 impl Module {
     pub fn write(&self) -> Vec<u8> {
-        const VERSION: u32 = 1;
+        use codes::module::VERSION;
         const RELATIVE_VALUE_NUMBERS: u32 = 1;
         let mut stream = Stream::default();
         stream.fixed(u32::from_le_bytes(*b"BC\xc0\xde"), 32);
-        stream.block(MODULE_BLOCK, |stream| {
+        stream.block(block::MODULE, |stream| {
             stream.record(VERSION, &[RELATIVE_VALUE_NUMBERS]);
             if !self.attribute_sets.items.is_empty() {
-                stream.block(ATTRIBUTE_GROUP_BLOCK, |stream| self.write_attribute_groups(stream));
-                stream.block(ATTRIBUTE_SET_BLOCK, |stream| self.write_attribute_sets(stream));
+                stream.block(block::ATTRIBUTE_GROUPS, |stream| self.write_attribute_groups(stream));
+                stream.block(block::ATTRIBUTE_SETS, |stream| self.write_attribute_sets(stream));
             }
-            stream.block(TYPE_BLOCK, |stream| self.write_types(stream));
+            stream.block(block::TYPES, |stream| self.write_types(stream));
             self.write_globals(stream);
-            stream.block(CONSTANT_BLOCK, |stream| self.write_constants(stream));
-            stream.block(METADATA_BLOCK, |stream| self.write_metadata(stream));
+            stream.block(block::CONSTANTS, |stream| self.write_constants(stream));
+            stream.block(block::METADATA, |stream| self.write_metadata(stream));
             if !self.metadata_kinds.items.is_empty() {
-                stream.block(METADATA_BLOCK, |stream| self.write_metadata_kinds(stream));
+                stream.block(block::METADATA, |stream| self.write_metadata_kinds(stream));
             }
-            stream.block(SYMBOL_BLOCK, |stream| self.write_symbols(stream));
+            stream.block(block::SYMBOLS, |stream| self.write_symbols(stream));
             for body in self.functions.iter().filter_map(|function| function.body.as_ref()) {
-                stream.block(FUNCTION_BLOCK, |stream| self.write_body(stream, body));
+                stream.block(block::FUNCTION, |stream| self.write_body(stream, body));
             }
         });
         stream.finish()
@@ -92,19 +83,7 @@ impl Module {
     }
 
     fn write_types(&self, stream: &mut Stream) {
-        const COUNT: u32 = 1;
-        const VOID: u32 = 2;
-        const FLOAT: u32 = 3;
-        const DOUBLE: u32 = 4;
-        const INTEGER: u32 = 7;
-        const POINTER: u32 = 8;
-        const HALF: u32 = 10;
-        const ARRAY: u32 = 11;
-        const VECTOR: u32 = 12;
-        const ANONYMOUS_STRUCT: u32 = 18;
-        const STRUCT_NAME: u32 = 19;
-        const NAMED_STRUCT: u32 = 20;
-        const FUNCTION: u32 = 21;
+        use codes::types::*;
         stream.record(COUNT, &[self.types.items.len() as u32]);
         for kind in &self.types.items {
             match kind {
@@ -131,10 +110,7 @@ impl Module {
     }
 
     fn write_globals(&self, stream: &mut Stream) {
-        const TRIPLE: u32 = 2;
-        const DATA_LAYOUT: u32 = 3;
-        const VARIABLE: u32 = 7;
-        const FUNCTION: u32 = 8;
+        use codes::module::*;
         const EXPLICIT_TYPE: u32 = 2;
         stream.record_with_tail(TRIPLE, &[], self.triple.bytes());
         stream.record_with_tail(DATA_LAYOUT, &[], self.data_layout.bytes());
@@ -160,15 +136,7 @@ impl Module {
     }
 
     fn write_constants(&self, stream: &mut Stream) {
-        const SET_TYPE: u32 = 1;
-        const ZERO: u32 = 2;
-        const UNDEFINED: u32 = 3;
-        const INTEGER: u32 = 4;
-        const FLOAT: u32 = 6;
-        const AGGREGATE: u32 = 7;
-        const CAST: u32 = 11;
-        const IN_BOUNDS_ADDRESS: u32 = 20;
-        const DATA: u32 = 22;
+        use codes::constant::*;
         let mut current_type = None;
         for (ty, constant) in &self.constants.items {
             if current_type.replace(ty) != Some(ty) {
@@ -199,12 +167,7 @@ impl Module {
     }
 
     fn write_metadata(&self, stream: &mut Stream) {
-        const STRING: u32 = 1;
-        const VALUE: u32 = 2;
-        const NODE: u32 = 3;
-        const NAME: u32 = 4;
-        const DISTINCT_NODE: u32 = 5;
-        const NAMED_NODE: u32 = 10;
+        use codes::metadata::*;
         for item in &self.metadata.items {
             match item {
                 MetadataItem::String(text) => stream.record_with_tail(STRING, &[], text.bytes()),
@@ -222,7 +185,7 @@ impl Module {
     }
 
     fn write_metadata_kinds(&self, stream: &mut Stream) {
-        const KIND: u32 = 6;
+        use codes::metadata::KIND;
         for (id, name) in (0..).zip(&self.metadata_kinds.items) {
             stream.record_with_tail(KIND, &[id], name.bytes());
         }
@@ -239,7 +202,7 @@ impl Module {
     }
 
     fn write_body(&self, stream: &mut Stream, body: &Body) {
-        const BLOCK_COUNT: u32 = 1;
+        use codes::instruction::{BLOCK_COUNT, PHI};
         stream.record(BLOCK_COUNT, &[body.started_blocks]);
         let mut next_value = self.number(Value::Local(body.parameters));
         let mut phis = body.incoming.iter();
@@ -248,7 +211,7 @@ impl Module {
             let operands = &body.operands[start..instruction.operands_end as usize];
             start = instruction.operands_end as usize;
             let incoming = if instruction.code == PHI { phis.next().map_or(&[][..], |edges| edges) } else { &[] };
-            stream.start_record(instruction.code.into(), operands.len() + 2 * incoming.len());
+            stream.start_record(instruction.code, operands.len() + 2 * incoming.len());
             for &operand in operands {
                 stream.operand(match operand {
                     Operand::Literal(word) => word,
@@ -264,13 +227,13 @@ impl Module {
             next_value += u32::from(instruction.has_result);
         }
         if !body.attachments.is_empty() {
-            stream.block(ATTACHMENT_BLOCK, |stream| write_attachments(stream, body));
+            stream.block(block::ATTACHMENTS, |stream| write_attachments(stream, body));
         }
     }
 }
 
 fn write_attachments(stream: &mut Stream, body: &Body) {
-    const ATTACHMENT: u32 = 11;
+    use codes::metadata::ATTACHMENT;
     for group in body.attachments.chunk_by(|a, b| a.0 == b.0) {
         stream.start_record(ATTACHMENT, 1 + 2 * group.len());
         stream.operand(group[0].0);
@@ -278,86 +241,5 @@ fn write_attachments(stream: &mut Stream, body: &Body) {
             stream.operand(kind.0);
             stream.operand(node.0 - 1);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{AttributeSet, BinaryOp, Type};
-
-    use super::*;
-
-    /// Every record in `bytes`, as its block, code and operands.
-    fn records(bytes: &[u8]) -> Vec<(u64, u64, Vec<u64>)> {
-        struct Bits<'a>(&'a [u8], usize);
-        impl Bits<'_> {
-            fn fixed(&mut self, width: usize) -> u64 {
-                self.1 += width;
-                (self.1 - width..self.1).rev().fold(0, |sum, at| sum << 1 | u64::from(self.0[at / 8] >> (at % 8) & 1))
-            }
-            fn variable(&mut self, width: usize) -> u64 {
-                let low = self.fixed(width - 1);
-                if self.fixed(1) == 1 { low | self.variable(width) << (width - 1) } else { low }
-            }
-        }
-        let (mut bits, mut blocks, mut found) = (Bits(bytes, 32), Vec::new(), Vec::new());
-        while bits.1 < bytes.len() * 8 {
-            match bits.fixed(2) {
-                0 => {
-                    blocks.pop();
-                    bits.1 = bits.1.next_multiple_of(32);
-                }
-                1 => {
-                    blocks.push(bits.variable(8));
-                    bits.1 = (bits.1 + 4).next_multiple_of(32) + 32;
-                }
-                _ => {
-                    let code = bits.variable(6);
-                    let operands = (0..bits.variable(6)).map(|_| bits.variable(6)).collect();
-                    found.push((*blocks.last().unwrap(), code, operands));
-                }
-            }
-        }
-        found
-    }
-
-    #[test]
-    fn a_loop_refers_forward_only_through_its_phi() {
-        let mut module = Module::new("dxil-ms-dx", "e");
-        let signature = module.function_type(Type::VOID, &[]);
-        let function = module.declare("main".into(), signature, Linkage::External, AttributeSet::default());
-        let one = module.scalar(Type::I32, 1);
-        let mut body = Body::new(&[]);
-        let (entry, head) = (body.current_block(), body.new_block());
-        body.jump(head);
-        body.start_block(head);
-        let (counter, phi) = body.phi(Type::I32);
-        let next = body.binary(BinaryOp::Add, Type::I32, counter, one, false);
-        body.add_incoming(phi, one, entry);
-        body.add_incoming(phi, next, head);
-        body.jump(head);
-        module.define(function, body);
-
-        let code: Vec<_> = records(&module.write()).into_iter().filter(|record| record.0 == 12).collect();
-        let expected = [
-            (12, 1, vec![2]),
-            (12, 11, vec![1]),
-            (12, 16, vec![4, 2, 0, 3, 1]),
-            (12, 2, vec![1, 2, 0]),
-            (12, 11, vec![1]),
-        ];
-        assert_eq!(code, expected);
-    }
-
-    #[test]
-    fn constants_name_their_type_only_when_it_changes() {
-        let mut module = Module::new("", "");
-        module.scalar(Type::I32, 0);
-        module.scalar(Type::I32, u64::MAX);
-        module.scalar(Type::F32, 0x3f80_0000);
-        let constants: Vec<_> = records(&module.write()).into_iter().filter(|record| record.0 == 11).collect();
-        let expected =
-            [(11, 1, vec![4]), (11, 2, vec![]), (11, 4, vec![3]), (11, 1, vec![7]), (11, 6, vec![0x3f80_0000])];
-        assert_eq!(constants, expected);
     }
 }
