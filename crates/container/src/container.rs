@@ -3,7 +3,7 @@
 use md5::{Digest, Md5};
 
 use crate::digest::digest;
-use crate::{pad_to_word, push_words};
+use crate::{pad_to_word, push_words, word_at};
 
 /// The four characters that name a part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,7 @@ impl Tag {
     pub const PIPELINE_STATE: Tag = Tag(*b"PSV0");
     pub const ROOT_SIGNATURE: Tag = Tag(*b"RTS0");
     pub const RUNTIME_DATA: Tag = Tag(*b"RDAT");
+    pub const STATISTICS: Tag = Tag(*b"STAT");
     pub const SHADER_HASH: Tag = Tag(*b"HASH");
     pub const PROGRAM: Tag = Tag(*b"DXIL");
 }
@@ -45,6 +46,28 @@ pub enum ShaderKind {
 }
 
 impl ShaderKind {
+    pub fn from_code(code: u32) -> Option<ShaderKind> {
+        use ShaderKind::*;
+        let all = [
+            Pixel,
+            Vertex,
+            Geometry,
+            Hull,
+            Domain,
+            Compute,
+            Library,
+            RayGeneration,
+            Intersection,
+            AnyHit,
+            ClosestHit,
+            Miss,
+            Callable,
+            Mesh,
+            Amplification,
+        ];
+        all.get(code as usize).copied()
+    }
+
     /// This kind with Shader Model 6.`minor`, as program headers and function records give it.
     pub fn with_model(self, minor: u8) -> u32 {
         (self as u32) << 16 | 6 << 4 | u32::from(minor)
@@ -75,20 +98,43 @@ impl Container {
 
     /// Splits a container into its parts, if it is whole and its digest is right.
     pub fn read(bytes: &[u8]) -> Option<Container> {
-        let four = |at: usize| bytes.get(at..)?.first_chunk::<4>().copied();
-        let word = |at: usize| Some(u32::from_le_bytes(four(at)?) as usize);
-        if four(0)? != *b"DXBC" || word(24)? != bytes.len() || bytes[DIGEST] != digest(&bytes[DIGEST.end..]) {
+        Container::read_unsigned(bytes).filter(|_| bytes[DIGEST] == digest(&bytes[DIGEST.end..]))
+    }
+
+    /// Splits a container into its parts, whatever its digest.
+    pub fn read_unsigned(bytes: &[u8]) -> Option<Container> {
+        let word = |at: usize| word_at(bytes, at).map(|word| word as usize);
+        if !bytes.starts_with(b"DXBC") || word(24)? != bytes.len() {
             return None;
         }
         let mut previous_end = HEADER_SIZE;
         let parts = (0..word(28)?).map(|index| {
             let start = word(HEADER_SIZE + 4 * index).filter(|&start| start >= previous_end)?;
-            let tag = Tag(four(start)?);
-            let contents = bytes.get(start + PART_HEADER_SIZE..)?.get(..word(start + 4)?)?;
-            previous_end = start + PART_HEADER_SIZE + contents.len();
-            Some((tag, contents.to_vec()))
+            let part = read_part(bytes.get(start..)?)?;
+            previous_end = start + PART_HEADER_SIZE + part.1.len();
+            Some(part)
         });
         Some(Container { parts: parts.collect::<Option<_>>()? })
+    }
+
+    /// The parts that reflection reads, one after the other with no container around them, as `-Fre` writes them.
+    pub fn reflection_parts(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for tag in [Tag::STATISTICS, Tag::RUNTIME_DATA] {
+            self.part(tag).into_iter().for_each(|contents| push_part(&mut bytes, tag, contents));
+        }
+        bytes
+    }
+
+    /// The inverse of [`Container::reflection_parts`].
+    pub fn from_reflection_parts(mut bytes: &[u8]) -> Option<Container> {
+        let mut parts = Vec::new();
+        while !bytes.is_empty() {
+            let part = read_part(bytes)?;
+            bytes = &bytes[PART_HEADER_SIZE + part.1.len()..];
+            parts.push(part);
+        }
+        Some(Container { parts })
     }
 
     /// The file, with the digest that tells Direct3D that it has been validated.
@@ -103,18 +149,30 @@ impl Container {
             push_words(&mut bytes, &[offset as u32]);
             offset += PART_HEADER_SIZE + contents.len();
         }
-        for (tag, contents) in &self.parts {
-            bytes.extend(tag.0);
-            push_words(&mut bytes, &[contents.len() as u32]);
-            bytes.extend(contents);
-        }
+        self.parts.iter().for_each(|(tag, contents)| push_part(&mut bytes, *tag, contents));
         let digest = digest(&bytes[DIGEST.end..]);
         bytes[DIGEST].copy_from_slice(&digest);
         bytes
     }
 }
 
-/// The `DXIL` part, for Shader Model 6.`minor`.
+fn push_part(bytes: &mut Vec<u8>, tag: Tag, contents: &[u8]) {
+    bytes.extend(tag.0);
+    push_words(bytes, &[contents.len() as u32]);
+    bytes.extend(contents);
+}
+
+fn read_part(bytes: &[u8]) -> Option<(Tag, Vec<u8>)> {
+    let contents = bytes.get(PART_HEADER_SIZE..)?.get(..word_at(bytes, 4)? as usize)?;
+    Some((Tag(*bytes.first_chunk()?), contents.to_vec()))
+}
+
+/// The bitcode in a `DXIL` or `STAT` part.
+pub fn program_bitcode(part: &[u8]) -> Option<&[u8]> {
+    part.get(8..)?.get(word_at(part, 16)? as usize..)?.get(..word_at(part, 20)? as usize)
+}
+
+/// The `DXIL` or `STAT` part, for Shader Model 6.`minor`.
 pub fn program_part(kind: ShaderKind, minor: u8, bitcode: &[u8]) -> Vec<u8> {
     const HEADER_WORDS: usize = 6;
     const BITCODE_OFFSET: u32 = 16;

@@ -8,10 +8,14 @@ pub mod pipeline_state;
 pub mod runtime_data;
 pub mod signature;
 
-pub use container::{Container, ShaderKind, Tag, ValidatorVersion, program_part, shader_hash_part};
+pub use container::{Container, ShaderKind, Tag, ValidatorVersion, program_bitcode, program_part, shader_hash_part};
 
 fn push_words(bytes: &mut Vec<u8>, words: &[u32]) {
     bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+}
+
+fn word_at(bytes: &[u8], offset: usize) -> Option<u32> {
+    bytes.get(offset..)?.first_chunk().copied().map(u32::from_le_bytes)
 }
 
 fn push_text(bytes: &mut Vec<u8>, text: &str) {

@@ -2,9 +2,11 @@
 //!
 //! The validator rebuilds the part and compares bytes, so strings and lists are pooled in the order that it uses.
 
+use std::ffi::CStr;
+
 use rustc_hash::FxHashMap;
 
-use crate::{ShaderKind, ValidatorVersion, pad_to_word, push_text, push_words};
+use crate::{ShaderKind, ValidatorVersion, pad_to_word, push_text, push_words, word_at};
 
 /// Classes and kinds are given by their DXIL codes.
 #[derive(Clone, Debug, Default)]
@@ -66,6 +68,14 @@ pub struct RuntimeData {
 }
 
 const NONE: u32 = u32::MAX;
+
+// The kinds of section.
+const STRINGS: u32 = 1;
+const LISTS: u32 = 2;
+const RESOURCES: u32 = 3;
+const FUNCTIONS: u32 = 4;
+const BLOBS: u32 = 5;
+const SUBOBJECTS: u32 = 6;
 
 /// A byte buffer that holds each distinct item once.
 #[derive(Default)]
@@ -182,12 +192,12 @@ impl RuntimeData {
 
         let Pools { strings, lists, blobs } = pools;
         let mut sections = vec![
-            (1, strings.bytes),
-            (3, resources),
-            (4, functions),
-            (2, lists.bytes),
-            (5, blobs.bytes),
-            (6, subobjects),
+            (STRINGS, strings.bytes),
+            (RESOURCES, resources),
+            (FUNCTIONS, functions),
+            (LISTS, lists.bytes),
+            (BLOBS, blobs.bytes),
+            (SUBOBJECTS, subobjects),
         ];
         sections.retain(|(_, contents)| !contents.is_empty());
         let mut bytes = Vec::new();
@@ -204,6 +214,49 @@ impl RuntimeData {
         }
         bytes
     }
+}
+
+/// The functions of an `RDAT` part, without their imports and wave sizes.
+pub fn read_functions(part: &[u8]) -> Option<Vec<Function>> {
+    const MOST_SECTIONS: u32 = 64;
+    let section = |kind: u32| {
+        let mut offsets =
+            (0..word_at(part, 4)?.min(MOST_SECTIONS)).filter_map(|index| word_at(part, 8 + 4 * index as usize));
+        let start = offsets.find(|&offset| word_at(part, offset as usize) == Some(kind))? as usize;
+        part.get(start + 8..)?.get(..word_at(part, start + 4)? as usize)
+    };
+    let (strings, lists) = (section(STRINGS)?, section(LISTS).unwrap_or_default());
+    let Some(table) = section(FUNCTIONS) else { return Some(Vec::new()) };
+    // Records may share long strings and lists, so a damaged part could otherwise stand for far more than its size.
+    let mut budget = part.len().saturating_mul(256);
+    let stride = word_at(table, 4).filter(|&stride| stride > 0)? as usize;
+    let functions = table.get(8..)?.chunks_exact(stride).take(word_at(table, 0)? as usize).map(|record| {
+        let field = |index: usize| word_at(record, 4 * index);
+        let text = |index| {
+            Some(
+                CStr::from_bytes_until_nul(strings.get(field(index)? as usize..)?).ok()?.to_string_lossy().into_owned(),
+            )
+        };
+        let entry = |index: u32| word_at(lists, 4 * (field(2)? as usize + index as usize));
+        let resources: Vec<_> =
+            if field(2)? == NONE { Vec::new() } else { (1..=entry(0)?).map(entry).collect::<Option<_>>()? };
+        let (name, plain_name) = (text(0)?, text(1)?);
+        budget = budget.checked_sub(name.len() + plain_name.len() + resources.len())?;
+        Some(Function {
+            name,
+            plain_name,
+            resources,
+            imports: Vec::new(),
+            kind: ShaderKind::from_code(field(4)?)?,
+            payload_bytes: field(5)?,
+            attribute_bytes: field(6)?,
+            features: u64::from(field(8)?) << 32 | u64::from(field(7)?),
+            stages: field(9)?,
+            model: field(10)? as u8 & 0xf,
+            wave_size: None,
+        })
+    });
+    functions.collect()
 }
 
 #[cfg(test)]

@@ -43,6 +43,36 @@ pub enum SemanticKind {
 }
 
 impl SemanticKind {
+    /// `None` for the kinds that are never in a signature.
+    pub fn from_code(code: u32) -> Option<SemanticKind> {
+        use SemanticKind::*;
+        let listed = [
+            Arbitrary,
+            VertexId,
+            InstanceId,
+            Position,
+            RenderTargetArrayIndex,
+            ViewportArrayIndex,
+            ClipDistance,
+            CullDistance,
+            PrimitiveId,
+            SampleIndex,
+            IsFrontFace,
+            Coverage,
+            Target,
+            Depth,
+            DepthLessEqual,
+            DepthGreaterEqual,
+            StencilRef,
+            TessFactor,
+            InsideTessFactor,
+            Barycentrics,
+            ShadingRate,
+            CullPrimitive,
+        ];
+        listed.into_iter().find(|&kind| kind as u32 == code)
+    }
+
     pub fn is_depth(self) -> bool {
         matches!(self, SemanticKind::Depth | SemanticKind::DepthLessEqual | SemanticKind::DepthGreaterEqual)
     }
@@ -71,6 +101,16 @@ pub enum ComponentType {
 }
 
 impl ComponentType {
+    pub fn from_code(code: u32) -> Option<ComponentType> {
+        use ComponentType::*;
+        const PACKED_BYTES: std::ops::RangeInclusive<u32> = 17..=18;
+        let all = [
+            Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64, SnormF16, UnormF16, SnormF32, UnormF32, SnormF64,
+            UnormF64,
+        ];
+        all.into_iter().find(|&component| component as u32 == code).or(PACKED_BYTES.contains(&code).then_some(U32))
+    }
+
     pub(crate) fn signature_code(self) -> u8 {
         match self {
             ComponentType::Bool | ComponentType::U32 => 1,
@@ -110,6 +150,21 @@ pub enum Interpolation {
 }
 
 impl Interpolation {
+    pub fn from_code(code: u32) -> Option<Interpolation> {
+        use Interpolation::*;
+        let all = [
+            Undefined,
+            Constant,
+            Linear,
+            LinearCentroid,
+            NoPerspective,
+            NoPerspectiveCentroid,
+            LinearSample,
+            NoPerspectiveSample,
+        ];
+        all.get(code as usize).copied()
+    }
+
     pub fn is_per_sample(self) -> bool {
         matches!(self, Interpolation::LinearSample | Interpolation::NoPerspectiveSample)
     }
@@ -168,7 +223,8 @@ impl Element {
         self.indices.len()
     }
 
-    fn system_value_code(&self, row: usize, domain: Option<TessellatorDomain>) -> u32 {
+    /// The `D3D_NAME` of one row.
+    pub fn system_value_code(&self, row: usize, domain: Option<TessellatorDomain>) -> u32 {
         use SemanticKind::*;
         match (self.kind, domain) {
             (Position, _) => 1,

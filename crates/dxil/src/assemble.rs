@@ -24,9 +24,12 @@ pub fn container(program: &Program, written: &Written, diagnostics: &mut Diagnos
             container.add(Tag::RUNTIME_DATA, library(program, written, diagnostics).part(program.options.validator()))
         }
     }
+    let part = |bitcode| program_part(shader_kind(program.module.profile.stage), program.model(), bitcode);
+    if let Some(reflection) = &written.reflection {
+        container.add(Tag::STATISTICS, part(reflection));
+    }
     container.add(Tag::SHADER_HASH, shader_hash_part(&written.bitcode));
-    container
-        .add(Tag::PROGRAM, program_part(shader_kind(program.module.profile.stage), program.model(), &written.bitcode));
+    container.add(Tag::PROGRAM, part(&written.bitcode));
     container
 }
 

@@ -2,7 +2,7 @@
 
 use hlslc_container::signature::ComponentType;
 use hlslc_interface::{Dimension, Normalization, RegisterClass, ResourceKind, Scalar, Stage, Writability};
-use hlslc_ir::{Global, GlobalId, Module, Resource, ResourceType, Type, TypeKind, Types};
+use hlslc_ir::{Global, GlobalId, Module, ResourceType, Type, TypeKind, Types};
 use hlslc_source::{Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
@@ -85,14 +85,10 @@ impl Properties {
     /// The type of a texel's components. 64-bit ones are moved as pairs of words.
     pub fn component(&self) -> ComponentType {
         let scalar = self.element.as_vector().map_or(Scalar::U32, |(scalar, _)| scalar);
-        match (component_type(scalar), self.normalization) {
-            _ if self.kind == ResourceKind::AccelerationStructure => ComponentType::I32,
+        match self.kind {
+            ResourceKind::AccelerationStructure => ComponentType::I32,
             _ if scalar.bytes() == 8 => ComponentType::U32,
-            (ComponentType::F16, Normalization::Signed) => ComponentType::SnormF16,
-            (ComponentType::F16, Normalization::Unsigned) => ComponentType::UnormF16,
-            (ComponentType::F32, Normalization::Signed) => ComponentType::SnormF32,
-            (ComponentType::F32, Normalization::Unsigned) => ComponentType::UnormF32,
-            (component, _) => component,
+            _ => normalized(component_type(scalar), self.normalization),
         }
     }
 
@@ -142,8 +138,19 @@ impl Properties {
     }
 }
 
+pub fn normalized(component: ComponentType, normalization: Normalization) -> ComponentType {
+    match (component, normalization) {
+        (ComponentType::F16, Normalization::Signed) => ComponentType::SnormF16,
+        (ComponentType::F16, Normalization::Unsigned) => ComponentType::UnormF16,
+        (ComponentType::F32, Normalization::Signed) => ComponentType::SnormF32,
+        (ComponentType::F32, Normalization::Unsigned) => ComponentType::UnormF32,
+        _ => component,
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Bound {
+    pub global: GlobalId,
     pub name: String,
     pub span: Span,
     pub properties: Properties,
@@ -201,14 +208,9 @@ fn register_count(types: &Types, ty: Type) -> u32 {
     }
 }
 
-fn declare(
-    module: &Module,
-    layouts: &mut Layouts,
-    global: &Global,
-    resource: &Resource,
-    usage: Usage,
-) -> Option<Bound> {
-    let types = &module.pool.types;
+fn declare(module: &Module, layouts: &mut Layouts, id: GlobalId, usage: Usage) -> Option<Bound> {
+    let (types, global) = (&module.pool.types, module.global(id));
+    let resource = global.resource()?;
     let resource_type = types.as_resource(types.innermost(global.ty))?;
     let properties = Properties {
         normalization: resource.normalization,
@@ -223,6 +225,7 @@ fn declare(
     let has_default_space = first.is_some() || is_globals(global);
     let is_array = types.as_resource(global.ty).is_none();
     Some(Bound {
+        global: id,
         name: global.name.clone(),
         span: global.span,
         properties,
@@ -258,16 +261,16 @@ pub struct Bindings {
 impl Bindings {
     pub fn new(module: &Module, options: &Options, layouts: &mut Layouts, diagnostics: &mut Diagnostics) -> Bindings {
         let usage = usage(module);
-        let wanted =
-            module.resources().filter(|(id, ..)| options.legacy_resource_reservation || usage.contains_key(id));
-        let declare = |(id, global, resource)| {
-            Some((id, declare(module, layouts, global, resource, usage.get(&id).copied().unwrap_or_default())?))
-        };
-        let mut declared: Vec<(GlobalId, Bound)> = wanted.filter_map(declare).collect();
+        let wanted = module
+            .resources()
+            .map(|it| it.0)
+            .filter(|id| options.legacy_resource_reservation || usage.contains_key(id));
+        let mut declared: Vec<_> =
+            wanted.filter_map(|id| declare(module, layouts, id, usage.get(&id).copied().unwrap_or_default())).collect();
         // DXC makes `$Globals` before it reads any declaration, and finds the resources in structs and turns texture
         // buffers into views after all of them.
-        declared.sort_by_key(|(id, bound)| {
-            let global = module.global(*id);
+        declared.sort_by_key(|bound| {
+            let global = module.global(bound.global);
             let is_member = global.resource().is_some_and(|resource| resource.first_of_struct.is_some());
             (!is_globals(global), bound.properties.kind == ResourceKind::TextureBuffer, is_member)
         });
@@ -275,18 +278,17 @@ impl Bindings {
 
         let mut bindings = Bindings::default();
         for class in CLASS_ORDER {
-            let in_class = declared.iter().filter(|(_, bound)| bound.properties.class() == class);
-            let (used, unused): (Vec<_>, Vec<_>) = in_class.partition(|(id, _)| usage.contains_key(id));
+            let in_class = declared.iter().filter(|bound| bound.properties.class() == class);
+            let (used, unused): (Vec<_>, Vec<_>) = in_class.partition(|bound| usage.contains_key(&bound.global));
             let start = bindings.list.len();
-            for (id, (global, bound)) in (0..).zip(used) {
+            for (id, bound) in (0..).zip(used) {
                 if let Err(message) = bound.properties.check(module.profile.model.minor) {
                     diagnostics.error(bound.span, message);
                 }
-                bindings.positions.insert(*global, bindings.list.len());
+                bindings.positions.insert(bound.global, bindings.list.len());
                 bindings.list.push(Bound { id, ..bound.clone() });
             }
-            let reserved = unused.iter().map(|(_, bound)| bound);
-            assign_registers(&mut bindings.list[start..], reserved, automatic_space, diagnostics);
+            assign_registers(&mut bindings.list[start..], unused.into_iter(), automatic_space, diagnostics);
         }
         bindings
     }

@@ -10,6 +10,7 @@ mod dependencies;
 mod flags;
 mod handles;
 mod layout;
+mod listing;
 mod lower;
 mod operation;
 mod options;
@@ -26,6 +27,7 @@ use hlslc_ir::{Linkage, Module};
 use hlslc_source::{Diagnostics, Span};
 
 use layout::Layouts;
+pub use listing::disassemble;
 pub use options::{Denormals, Options};
 use program::Program;
 use signature::Signatures;

@@ -2,7 +2,8 @@
 //!
 //! An operation's operands are those of its `dx.op` function, less the opcode. `i8` operands are `U32` constants, an
 //! unused operand is [`Value::NONE`], and a struct result is a tuple. The one exception is `CreateHandle`, which stands
-//! for every way of making a handle and takes a [`HandleSource`] and an index.
+//! for every way of making a handle and takes a [`HandleSource`] and an index. The `detail` of a constant buffer
+//! load with a dynamic row is the row that it reads when its indices are zero.
 
 use hlslc_ir::{Effect, Function, GlobalId, Op, Pool, TargetOp, Value};
 

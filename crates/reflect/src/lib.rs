@@ -1,5 +1,6 @@
 //! What a host can learn about a shader from its compiled form alone, in one model for both targets.
 
+mod dxil;
 mod json;
 mod model;
 

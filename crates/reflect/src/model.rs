@@ -51,7 +51,7 @@ pub struct EntryPoint {
     pub name: String,
     pub stage: Stage,
     pub threads: Option<[u32; 3]>,
-    /// For Direct3D, one for each row, in the order of the container's signature.
+    /// For Direct3D, one for each row, in the order of declaration.
     pub inputs: Vec<Varying>,
     pub outputs: Vec<Varying>,
     /// Direct3D's third signature: patch constants, or a mesh shader's per-primitive outputs.

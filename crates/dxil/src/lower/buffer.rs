@@ -1,7 +1,7 @@
 //! Constant, structured and byte-address buffers.
 
 use hlslc_interface::{ResourceKind, Scalar};
-use hlslc_ir::{Atomic, Binary, Op, Packing, Type, TypeKind, Value};
+use hlslc_ir::{Atomic, Binary, Op, Packing, TargetOp, Type, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::place::{Base, Offset, Place, stored_scalar};
@@ -159,7 +159,7 @@ impl Lowering<'_, '_> {
                 let (index, _) = self.row_and_column(offset, ROW_BYTES);
                 let row = match is_texture {
                     true => self.call_for_texel(Operation::BufferLoad, Scalar::U32, &[handle, index, Value::NONE]),
-                    false => self.load_constant_row(handle, index, signless(scalar)),
+                    false => self.load_constant_row(handle, index, number, signless(scalar)),
                 };
                 rows.push((number, row));
                 row
@@ -173,10 +173,15 @@ impl Lowering<'_, '_> {
         components.collect()
     }
 
-    fn load_constant_row(&mut self, handle: Value, row: Value, scalar: Scalar) -> Value {
+    fn load_constant_row(&mut self, handle: Value, row: Value, first_row: u32, scalar: Scalar) -> Value {
         let fields = [Type::scalar(scalar); 8];
         let ty = self.out.pool.types.tuple(&fields[..(ROW_BYTES / scalar.bytes()) as usize]);
-        self.call(Operation::CBufferLoadLegacy, ty, &[handle, row])
+        let (operation, detail) = (Operation::CBufferLoadLegacy, if row.is_constant() { 0 } else { first_row as u16 });
+        self.out.emit(
+            Op::Target(TargetOp { code: operation as u16, detail, effect: operation.effect() }),
+            ty,
+            &[handle, row],
+        )
     }
 
     /// The scalar at one byte of a row that was read as four words.

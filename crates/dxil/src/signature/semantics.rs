@@ -149,31 +149,7 @@ pub fn first_model(semantic: SystemValue) -> u8 {
 
 /// The kind of a system value that can be an element of a signature.
 pub fn element_kind(semantic: SystemValue) -> SemanticKind {
-    use SemanticKind::*;
-    const KINDS: [SemanticKind; 21] = [
-        VertexId,
-        InstanceId,
-        Position,
-        RenderTargetArrayIndex,
-        ViewportArrayIndex,
-        ClipDistance,
-        CullDistance,
-        PrimitiveId,
-        SampleIndex,
-        IsFrontFace,
-        Coverage,
-        Target,
-        Depth,
-        DepthLessEqual,
-        DepthGreaterEqual,
-        StencilRef,
-        TessFactor,
-        InsideTessFactor,
-        Barycentrics,
-        ShadingRate,
-        CullPrimitive,
-    ];
-    KINDS.into_iter().find(|&kind| kind as u8 == semantic as u8).unwrap_or(Arbitrary)
+    SemanticKind::from_code(semantic as u32).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -35,7 +35,7 @@ enum Property {
 type Tagged = Vec<(u32, Metadata)>;
 
 impl Writer<'_> {
-    fn word(&mut self, value: u32) -> Metadata {
+    pub fn word(&mut self, value: u32) -> Metadata {
         self.llvm.metadata_scalar(Type::I32, value.into())
     }
 
@@ -43,7 +43,7 @@ impl Writer<'_> {
         self.llvm.metadata_scalar(Type::I8, value.into())
     }
 
-    fn truth(&mut self, value: bool) -> Metadata {
+    pub fn truth(&mut self, value: bool) -> Metadata {
         self.llvm.metadata_scalar(Type::I1, value.into())
     }
 
@@ -54,16 +54,16 @@ impl Writer<'_> {
         self.llvm.metadata_node(&operands)
     }
 
-    fn words(&mut self, words: &[u32]) -> Metadata {
+    pub fn words(&mut self, words: &[u32]) -> Metadata {
         self.words_after(&[], words)
     }
 
     /// A node of these operands, or null if none is more than null.
-    fn list(&mut self, operands: &[Metadata]) -> Metadata {
+    pub fn list(&mut self, operands: &[Metadata]) -> Metadata {
         if operands.iter().all(|&it| it == Metadata::NULL) { Metadata::NULL } else { self.llvm.metadata_node(operands) }
     }
 
-    fn tagged(&mut self, pairs: Tagged) -> Metadata {
+    pub fn tagged(&mut self, pairs: Tagged) -> Metadata {
         let operands: Vec<_> = pairs.into_iter().flat_map(|(tag, value)| [self.word(tag), value]).collect();
         self.list(&operands)
     }
@@ -96,12 +96,17 @@ impl Writer<'_> {
             self.list(&records)
         });
         let resources = self.list(&classes);
+        // No validator reads the module for reflection, and version 0.0 lets it have the newest annotations.
+        let validator = if self.annotations.is_some() { [0, 0] } else { [1, program.options.validator().0.into()] };
+        let (types, counters) = self.annotation_nodes();
         let named = [
             ("llvm.ident", self.llvm.metadata_node(&[compiler])),
             ("dx.version", self.words(&[1, minor])),
-            ("dx.valver", self.words(&[1, program.options.validator().0.into()])),
+            ("dx.valver", self.words(&validator)),
             ("dx.shaderModel", self.words_after(&[profile], &[6, minor])),
             ("dx.resources", resources),
+            ("dx.typeAnnotations", types),
+            ("dx.counters", counters),
             ("dx.viewIdState", self.view_id_state()),
             ("dx.dxrPayloadAnnotations", self.payload_annotations()),
         ];

@@ -1,5 +1,6 @@
 //! Writes the final code as an LLVM module, in the shapes that DXC gives drivers.
 
+mod annotations;
 mod arithmetic;
 mod call;
 mod control;
@@ -19,6 +20,7 @@ use crate::Denormals;
 use crate::flags::{Flags, Needs, module_flags};
 use crate::layout::Layouts;
 use crate::program::Program;
+use annotations::Annotations;
 
 const TRIPLE: &str = "dxil-ms-dx";
 /// Minimum-precision values take four bytes in memory.
@@ -28,6 +30,8 @@ const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:1
 
 pub struct Written {
     pub bitcode: Vec<u8>,
+    /// The bitcode of the `STAT` part.
+    pub reflection: Option<Vec<u8>>,
     pub flags: Flags,
     pub functions: Vec<WrittenFunction>,
     /// The names of the functions that are called but not defined.
@@ -69,48 +73,34 @@ struct Writer<'a> {
     /// The `dx.op` functions, by class and overload.
     operations: FxHashMap<(&'static str, llvm::Type), llvm::Value>,
     break_condition: Option<llvm::Value>,
+    instructions: usize,
+    /// Present when the module is the one for reflection.
+    annotations: Option<Annotations>,
 }
 
 pub fn write(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnostics) -> Written {
-    let module = program.module;
-    let stores = module.functions.iter().flat_map(|function| {
-        let stores = function.values().filter(|&value| function.inst(value).op == Op::Store);
-        stores.filter_map(|value| module.pool.as_global(function.pointer_root(function.args(value)[0])))
-    });
-    let mut writer = Writer {
-        program,
-        module,
-        layouts,
-        diagnostics,
-        llvm: llvm::Module::new(
-            TRIPLE,
-            if module.native_16bit_types { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT },
-        ),
-        symbols: FxHashSet::default(),
-        struct_names: FxHashMap::default(),
-        types: FxHashMap::default(),
-        payload_types: Vec::new(),
-        constants: vec![None; module.pool.constant_count()],
-        globals: FxHashMap::default(),
-        mutable_globals: stores.collect(),
-        resource_symbols: Vec::new(),
-        functions: FxHashMap::default(),
-        imports: Vec::new(),
-        operations: FxHashMap::default(),
-        break_condition: None,
-    };
     let entries: FxHashMap<_, _> =
         program.entries.iter().enumerate().map(|(index, it)| (it.point.function, index)).collect();
     let ids: Vec<_> = program.defined_functions().collect();
-    ids.iter().for_each(|id| writer.declare_function(*id, entries.get(id).copied()));
-    writer.declare_resources();
+    let mut writer = Writer::new(program, layouts, diagnostics, None);
+    writer.declare_all(&ids, &entries);
+    writer.find_mutable_globals();
     let mut functions: Vec<_> =
         ids.iter().map(|id| function::write(&mut writer, *id, entries.get(id).copied())).collect();
     settle_needs(program, &ids, &mut functions);
     let flags = module_flags(program, functions.iter().map(|function| function.needs.flags));
     writer.write_metadata(flags);
     let imports = writer.imports.iter().map(|id| writer.functions[id].1.clone()).collect();
-    Written { bitcode: writer.llvm.write(), flags, functions, imports }
+    let (bitcode, instructions) = (writer.llvm.write(), writer.instructions);
+
+    // Reflection has a module of its own, with no code, and with types as the host lays them out.
+    let reflection = (!program.options.strip_reflection).then(|| {
+        let mut writer = Writer::new(program, layouts, diagnostics, Some(Annotations::new(program, instructions)));
+        writer.declare_all(&ids, &entries);
+        writer.write_metadata(flags);
+        writer.llvm.write()
+    });
+    Written { bitcode, reflection, flags, functions, imports }
 }
 
 fn settle_needs(program: &Program, ids: &[FunctionId], functions: &mut [WrittenFunction]) {
@@ -124,7 +114,53 @@ fn settle_needs(program: &Program, ids: &[FunctionId], functions: &mut [WrittenF
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn new(
+        program: &'a Program<'a>,
+        layouts: &'a mut Layouts,
+        diagnostics: &'a mut Diagnostics,
+        annotations: Option<Annotations>,
+    ) -> Writer<'a> {
+        let module = program.module;
+        Writer {
+            program,
+            module,
+            layouts,
+            diagnostics,
+            llvm: llvm::Module::new(
+                TRIPLE,
+                if module.native_16bit_types { NATIVE_LAYOUT } else { MINIMUM_PRECISION_LAYOUT },
+            ),
+            symbols: FxHashSet::default(),
+            struct_names: FxHashMap::default(),
+            types: FxHashMap::default(),
+            payload_types: Vec::new(),
+            constants: vec![None; module.pool.constant_count()],
+            globals: FxHashMap::default(),
+            mutable_globals: FxHashSet::default(),
+            resource_symbols: Vec::new(),
+            functions: FxHashMap::default(),
+            imports: Vec::new(),
+            operations: FxHashMap::default(),
+            break_condition: None,
+            instructions: 0,
+            annotations,
+        }
+    }
+
+    fn declare_all(&mut self, functions: &[FunctionId], entries: &FxHashMap<FunctionId, usize>) {
+        functions.iter().for_each(|id| self.declare_function(*id, entries.get(id).copied()));
+        self.declare_resources();
+    }
+
+    fn find_mutable_globals(&mut self) {
+        for function in &self.module.functions {
+            let stores = function.values().filter(|&value| function.inst(value).op == Op::Store);
+            let roots = stores.map(|value| function.pointer_root(function.args(value)[0]));
+            self.mutable_globals.extend(roots.filter_map(|root| self.module.pool.as_global(root)));
+        }
+    }
+
     /// `name`, with a number after it if it is taken.
     fn symbol(&mut self, name: &str) -> String {
         let mut symbol = name.to_owned();
@@ -183,8 +219,8 @@ impl Writer<'_> {
         let payload: &[_] = if point.is_some() && !parameters.is_empty() { &[Attribute::NoAlias] } else { &[] };
         let attributes =
             self.llvm.attributes(&[(AttributeTarget::Parameter(0), payload), (AttributeTarget::Function, &own)]);
-        let linkage =
-            if function.linkage == Linkage::NoInline { llvm::Linkage::Internal } else { llvm::Linkage::External };
+        let is_internal = function.linkage == Linkage::NoInline && self.annotations.is_none();
+        let linkage = if is_internal { llvm::Linkage::Internal } else { llvm::Linkage::External };
         let value = self.llvm.declare(name.clone(), signature, linkage, attributes);
         self.functions.insert(id, (value, name));
     }

@@ -125,6 +125,9 @@ impl Writer<'_> {
         if let (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, Some(contents)) =
             (kind, types.as_struct(element))
         {
+            if self.annotations.is_some() {
+                return self.annotated_block(bound);
+            }
             let fields: Vec<_> = contents.members.iter().map(|member| self.memory_type(member.ty)).collect();
             return self.named_struct(&bound.name, &fields);
         }
@@ -136,6 +139,9 @@ impl Writer<'_> {
             TypeKind::Struct(id) => format!("class.{class}<{}>", types.structure(id).name),
             _ => format!("class.{class}<>"),
         };
+        if kind.is_structured() && self.annotations.is_some() {
+            return self.annotated_element(&name, bound);
+        }
         let element = self.memory_type(element);
         self.named_struct(&name, &[element])
     }
