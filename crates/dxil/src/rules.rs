@@ -3,7 +3,7 @@
 use hlslc_container::ShaderKind;
 use hlslc_container::signature::{Interpolation, Role, SemanticKind};
 use hlslc_interface::{Domain, RegisterClass, Stage};
-use hlslc_ir::{Function, GlobalId, Linkage, Op, Space, Value};
+use hlslc_ir::{Effect, Function, GlobalId, Inst, Linkage, Op, Space, Value};
 use hlslc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -250,10 +250,18 @@ impl Checker<'_> {
 
     fn check_output_counts(&mut self, function: &Function) {
         let call = self.only_call(function, Operation::SetMeshOutputCounts, "SetMeshOutputCounts");
-        let is_after = always_after(function, call.unwrap_or(Value::NONE));
+        // The validator compares basic blocks, so a store may come earlier in the call's own.
+        let block_start = |call: Value| {
+            let is_straight = |inst: &&Inst| inst.op == Op::Variable || inst.op.effect() != Effect::Control;
+            let before = function.insts[..call.index()].iter().rev().take_while(is_straight).count();
+            Value::at(call.index() - before)
+        };
+        let start = call.map_or(Value::NONE, block_start);
+        let is_after = always_after(function, start);
         let early = operations(function).find(|&(value, operation, _)| {
             matches!(operation, Operation::StoreVertexOutput | Operation::StorePrimitiveOutput | Operation::EmitIndices)
                 && !is_after[value.index()]
+                && value != start
         });
         if let Some((value, ..)) = early {
             self.report(

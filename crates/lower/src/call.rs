@@ -1,6 +1,6 @@
 //! Calls of the user's functions, with copy-in and copy-out.
 
-use hlslc_ir::{InlineInstruction, Op, Space, Type, Value};
+use hlslc_ir::{InlineInstruction, Op, Space, Type, TypeKind, Value};
 use hlslc_sema::tree::{self, Argument, FunctionAttributes, FunctionId, Passing};
 
 use crate::emit::Values;
@@ -93,7 +93,12 @@ impl Lowerer<'_> {
             {
                 Some((Route::Node(whole.node), Value::NONE))
             }
-            (Passing::In, _) => Some((Route::Value, self.load(place))),
+            (Passing::In, _) => {
+                let value = self.load(place);
+                let given = self.ir.type_of(value);
+                let is_other_array = given != ty && matches!(self.ir.pool.types.kind(given), TypeKind::Array(..));
+                Some((if is_other_array { Route::Array(given) } else { Route::Value }, value))
+            }
             (passing, &Place::Pointer(pointer)) => {
                 let (space, pointee) = self.ir.pointer_type(pointer);
                 // A payload must be up to date when a callee ends the shader, and outputs may be shared by threads.

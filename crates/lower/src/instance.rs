@@ -14,6 +14,8 @@ use crate::scattered::NodeId;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Route {
     Value,
+    /// An array of resources, with the argument's type, whose length is not the parameter's.
+    Array(Type),
     Pointer(Space),
     /// No IR parameter: the function uses these inputs or outputs directly.
     Node(NodeId),
@@ -71,6 +73,7 @@ impl Lowerer<'_> {
             let ty = self.ty(self.program[parameter.local].ty);
             match *route {
                 Route::Value => function.parameters.push(ty),
+                Route::Array(given) => function.parameters.push(given),
                 Route::Pointer(space) => function.parameters.push(self.ir.pool.types.pointer(space, ty)),
                 Route::Node(_) => {}
             }
@@ -115,7 +118,7 @@ impl Lowerer<'_> {
             let mut next = || values.next().unwrap_or(Value::NONE);
             let place = match *route {
                 Route::Value if self.writes.local_may_change(parameter.local) => Place::Pointer(self.temporary(next())),
-                Route::Value => Place::Value(next()),
+                Route::Value | Route::Array(_) => Place::Value(next()),
                 Route::Pointer(_) => Place::Pointer(next()),
                 Route::Node(node) => self.node_place(node, local.ty),
             };

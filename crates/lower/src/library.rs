@@ -51,7 +51,8 @@ impl<'a> Lowerer<'a> {
     fn is_visible(&self, function: &Function) -> bool {
         // Naming a function in `-exports` is enough to export it.
         let is_external = self.options.export_by_default || !self.options.exports.is_empty();
-        let by_default = is_external && !function.is_static && !function.has_this && !function.is_template_instance;
+        let is_local = function.is_static || function.is_inline || function.has_this || function.is_template_instance;
+        let by_default = is_external && !is_local;
         !self.options.export_shaders_only && (function.is_export || by_default)
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use hlslc_interface::Scalar;
 use hlslc_ir::{Function, Op, Pool, Type, Value};
 use smallvec::SmallVec;
 
@@ -52,6 +53,16 @@ pub struct Plan {
     pub constructs: Vec<Construct>,
     /// For each pointer into a variable, one more than the variable's index; otherwise zero.
     owners: Vec<u32>,
+}
+
+/// How far an access splits a variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    Vectors,
+    /// Also into the components of integer vectors, because only a scalar is seen to count a loop.
+    Counters,
+    /// As far as vectors, and the last node stays in memory.
+    Memory,
 }
 
 /// What the first walk finds, to be judged once every access is known.
@@ -125,7 +136,8 @@ impl Plan {
                 Op::Store => {
                     let Some(variable) = self.owner(args[0]) else { continue };
                     self.variables[variable].last_store = at;
-                    self.split_along(function, pool, args[0], false);
+                    let depth = if loops.is_empty() { Depth::Vectors } else { Depth::Counters };
+                    self.split_along(function, pool, args[0], depth);
                     accesses.nested_stores.extend(construct.map(|construct| (value, construct)));
                 }
                 Op::Block | Op::If(_) | Op::Switch(_) | Op::Loop(_) => {
@@ -142,7 +154,7 @@ impl Plan {
                     for &arg in args {
                         if let Some(variable) = self.owner(arg) {
                             self.variables[variable].last_read = u32::MAX;
-                            self.split_along(function, pool, arg, true);
+                            self.split_along(function, pool, arg, Depth::Memory);
                         }
                     }
                 }
@@ -158,14 +170,17 @@ impl Plan {
         self.owners[position as usize] = variable + 1;
     }
 
-    /// Splits the nodes above what `pointer` names. Where that is impossible, or at the end if `pin`, a node stays in
-    /// memory.
-    fn split_along(&mut self, function: &Function, pool: &Pool, pointer: Value, mut pin: bool) {
+    /// Splits the nodes above what `pointer` names. Where that is impossible, a node stays in memory.
+    fn split_along(&mut self, function: &Function, pool: &Pool, pointer: Value, depth: Depth) {
         let Some(variable) = self.owner(pointer) else { return };
+        let mut pin = depth == Depth::Memory;
         let mut at = self.variables[variable].node as usize;
         for index in access_path(function, pointer).1 {
             let Node { ty, in_memory, .. } = self.nodes[at];
-            if in_memory || ty.as_vector().is_some() {
+            let may_count = |scalar: Scalar| {
+                depth == Depth::Counters && scalar.is_integer() && constant_index(pool, ty, index).is_some()
+            };
+            if in_memory || ty.as_vector().is_some_and(|(scalar, _)| !may_count(scalar)) {
                 break;
             }
             let count = pool.types.part_count(ty).unwrap_or(u32::MAX);
@@ -193,7 +208,7 @@ impl Plan {
         let has_one_version = variable.last_store < from && !variable.has_memory;
         let must_dissolve = || holds_resource(&pool.types, pointee(&pool.types, function.inst(pointer).ty));
         if !(allowed && (has_one_version || must_dissolve())) {
-            self.split_along(function, pool, pointer, true);
+            self.split_along(function, pool, pointer, Depth::Memory);
         }
     }
 

@@ -3,13 +3,13 @@
 use std::hash::{Hash, Hasher};
 
 use hlslc_interface::BranchHint;
-use hlslc_ir::{Binary, Inst, Op, Type, Value};
+use hlslc_ir::{Inst, Op, Type, Value};
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
 use super::Simplifier;
 use crate::pipeline::TooLarge;
-use crate::shape::{Values, end_of, mapped};
+use crate::shape::{end_of, mapped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -116,23 +116,8 @@ impl Simplifier<'_> {
         }
     }
 
-    /// Records what a branch has settled, until the current region ends.
-    fn assume(&mut self, condition: Value, holds: bool) {
-        let mut pending: Values = [condition].into_iter().collect();
-        let implies_both = Op::Binary(if holds { Binary::And } else { Binary::Or });
-        while let Some(condition) = pending.pop() {
-            if condition.is_constant() || self.notes[condition.index()].fact.is_some() {
-                continue;
-            }
-            self.notes[condition.index()].fact = Some(holds);
-            self.facts.push(condition);
-            if self.out.inst(condition).op == implies_both && pending.len() < 4 {
-                pending.extend_from_slice(self.out.args(condition));
-            }
-        }
-    }
-
     fn open_switch(&mut self, at: usize, op: Op, selector: Value) {
+        let selector = self.with_facts(selector);
         let (mut case, mut chosen, mut cases) = (at + 1, None, 0);
         while let Op::Case { default } = self.source.insts[case].op {
             if self.source.args(Value::at(case)).contains(&selector) || default && chosen.is_none() {
@@ -187,12 +172,6 @@ impl Simplifier<'_> {
         self.forget_facts(facts);
     }
 
-    pub(super) fn forget_facts(&mut self, kept: usize) {
-        for value in self.facts.drain(kept..) {
-            self.notes[value.index()].fact = None;
-        }
-    }
-
     fn end_region(&mut self, at: usize) {
         let &mut Frame { kind, construct, scope, facts, .. } = self.frame();
         match kind {
@@ -225,6 +204,9 @@ impl Simplifier<'_> {
                     self.map[phi.index()] = copy;
                 }
             }
+        } else if let Some((Op::Case { default: false }, &[label])) = self.source.definition(Value::at(at)) {
+            let switch = self.frame().construct;
+            self.assume_equal(self.out.args(switch)[0], label);
         }
         self.go_to_region(at);
     }

@@ -7,6 +7,7 @@ mod bits;
 mod composite;
 mod control;
 mod convert;
+mod facts;
 mod flatten;
 mod hoist;
 mod logic;
@@ -82,8 +83,8 @@ pub fn simplify(function: &mut Function, pool: &mut Pool, settings: &Settings) -
 #[derive(Clone, Copy)]
 struct Note {
     visible: bool,
-    /// The value of a condition inside a branch on it.
-    fact: Option<bool>,
+    /// The constant that a branch around this point has shown it to be, or none.
+    fact: Value,
     /// How many constructs it is in, and whether it comes before any other in a region of an `If`.
     depth: u16,
     starts_region: bool,
@@ -159,7 +160,7 @@ impl Simplifier<'_> {
         let value = self.out.push(op, ty, args, self.span, self.precise);
         self.notes.push(Note {
             visible: true,
-            fact: None,
+            fact: Value::NONE,
             depth: self.frames.len().try_into().unwrap_or(0),
             starts_region: self.starts_region,
         });
@@ -236,28 +237,6 @@ impl Simplifier<'_> {
 
     fn is_visible(&self, value: Value) -> bool {
         value.is_constant() || self.notes[value.index()].visible
-    }
-
-    /// A condition, or its value if a branch around this point has settled it.
-    fn with_facts(&self, condition: Value) -> Value {
-        if condition.is_constant() {
-            condition
-        } else {
-            self.notes[condition.index()].fact.map_or(condition, Value::from_bool)
-        }
-    }
-
-    /// A value, or what it chooses if it is a `Select` whose condition is settled.
-    #[inline]
-    fn as_selected(&self, value: Value) -> Value {
-        match self.definition(value) {
-            Some((Op::Select, &[condition, a, b])) => match self.with_facts(condition) {
-                Value::TRUE => a,
-                Value::FALSE => b,
-                _ => value,
-            },
-            _ => value,
-        }
     }
 
     fn binary(&mut self, op: Binary, left: Value, right: Value) -> Value {

@@ -95,3 +95,18 @@ fn runaway_growth_is_an_error() {
     assert!(chain(4, 200).contains("the shader is too large"));
     assert!(printing_loop(LoopHint::Unroll, Some(u32::MAX)).starts_with("error at 7"));
 }
+
+#[test]
+fn an_integer_is_known_where_it_equals_a_constant() {
+    let text = optimized(module(), |b| {
+        let x = input(b, Type::U32);
+        let is_four = b.compare_with(Compare::Equal, x, 4.0);
+        let branch = b.emit_void(Op::If(BranchHint::None), &[is_four]);
+        for marker in [Op::Else, Op::End] {
+            output(b, x);
+            b.exit(branch, &[]);
+            b.emit_void(marker, &[]);
+        }
+    });
+    assert!(text.contains("output 4; Exit %2; Else; output %0"), "{text}");
+}

@@ -292,6 +292,7 @@ impl Checker<'_> {
             is_static: false,
             is_export: false,
             is_precise: false,
+            is_inline: false,
             is_no_inline: false,
             is_template_instance: is_lazy,
             attributes: None,
@@ -354,6 +355,7 @@ impl Checker<'_> {
         let node = &mut self.program[function];
         node.is_static |= signature.modifiers.has(Modifiers::STATIC);
         node.is_export |= signature.modifiers.has(Modifiers::EXPORT);
+        node.is_inline |= signature.modifiers.has(Modifiers::INLINE);
         node.is_precise |= signature.modifiers.has(Modifiers::PRECISE);
         if node.is_static && node.is_export && self.functions[function.index()].owner.is_none() {
             return self.fail(name.span, "a function cannot be both 'static' and 'export'");

@@ -113,6 +113,7 @@ pub struct Function {
     pub is_static: bool,
     pub is_export: bool,
     pub is_precise: bool,
+    pub is_inline: bool,
     pub is_no_inline: bool,
     pub is_template_instance: bool,
     /// Absent when the function has none of these.
