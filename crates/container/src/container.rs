@@ -1,5 +1,7 @@
 //! The container itself, and the parts that are little more than a header.
 
+use std::ops::Range;
+
 use md5::{Digest, Md5};
 
 use crate::digest::digest;
@@ -74,7 +76,7 @@ impl ShaderKind {
     }
 }
 
-const DIGEST: std::ops::Range<usize> = 4..20;
+const DIGEST: Range<usize> = 4..20;
 const HEADER_SIZE: usize = 32;
 const PART_HEADER_SIZE: usize = 8;
 
@@ -103,6 +105,12 @@ impl Container {
 
     /// Splits a container into its parts, whatever its digest.
     pub fn read_unsigned(bytes: &[u8]) -> Option<Container> {
+        let parts = Container::part_ranges(bytes)?.into_iter().map(|(tag, range)| (tag, bytes[range].to_vec()));
+        Some(Container { parts: parts.collect() })
+    }
+
+    /// Where the contents of each part lie in a container.
+    pub fn part_ranges(bytes: &[u8]) -> Option<Vec<(Tag, Range<usize>)>> {
         let word = |at: usize| word_at(bytes, at).map(|word| word as usize);
         if !bytes.starts_with(b"DXBC") || word(24)? != bytes.len() {
             return None;
@@ -110,11 +118,11 @@ impl Container {
         let mut previous_end = HEADER_SIZE;
         let parts = (0..word(28)?).map(|index| {
             let start = word(HEADER_SIZE + 4 * index).filter(|&start| start >= previous_end)?;
-            let part = read_part(bytes.get(start..)?)?;
-            previous_end = start + PART_HEADER_SIZE + part.1.len();
-            Some(part)
+            let (tag, contents) = read_part(bytes.get(start..)?)?;
+            previous_end = start + PART_HEADER_SIZE + contents.len();
+            Some((tag, start + PART_HEADER_SIZE..previous_end))
         });
-        Some(Container { parts: parts.collect::<Option<_>>()? })
+        parts.collect()
     }
 
     /// The parts that reflection reads, one after the other with no container around them, as `-Fre` writes them.
@@ -132,7 +140,7 @@ impl Container {
         while !bytes.is_empty() {
             let part = read_part(bytes)?;
             bytes = &bytes[PART_HEADER_SIZE + part.1.len()..];
-            parts.push(part);
+            parts.push((part.0, part.1.to_vec()));
         }
         Some(Container { parts })
     }
@@ -162,9 +170,9 @@ fn push_part(bytes: &mut Vec<u8>, tag: Tag, contents: &[u8]) {
     bytes.extend(contents);
 }
 
-fn read_part(bytes: &[u8]) -> Option<(Tag, Vec<u8>)> {
+fn read_part(bytes: &[u8]) -> Option<(Tag, &[u8])> {
     let contents = bytes.get(PART_HEADER_SIZE..)?.get(..word_at(bytes, 4)? as usize)?;
-    Some((Tag(*bytes.first_chunk()?), contents.to_vec()))
+    Some((Tag(*bytes.first_chunk()?), contents))
 }
 
 /// The bitcode in a `DXIL` or `STAT` part.

@@ -25,9 +25,7 @@ pub fn container(program: &Program, written: &Written, diagnostics: &mut Diagnos
         }
     }
     let part = |bitcode| program_part(shader_kind(program.module.profile.stage), program.model(), bitcode);
-    if let Some(reflection) = &written.reflection {
-        container.add(Tag::STATISTICS, part(reflection));
-    }
+    container.add(Tag::STATISTICS, part(&written.reflection));
     container.add(Tag::SHADER_HASH, shader_hash_part(&written.bitcode));
     container.add(Tag::PROGRAM, part(&written.bitcode));
     container

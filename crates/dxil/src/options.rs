@@ -31,8 +31,6 @@ pub struct Options {
     pub root_signature: Option<(String, Span)>,
     /// `-force-rootsig-ver`.
     pub root_signature_version: hlslc_rootsig::Version,
-    /// `-Qstrip_reflect`: leave the `STAT` part out.
-    pub strip_reflection: bool,
     /// `-Gis`.
     pub ieee_strict: bool,
     /// An `[unroll]` that cannot be done is only a warning, as under `-HV 2016`.

@@ -18,6 +18,7 @@ mod args;
 #[doc(hidden)]
 pub mod command;
 mod files;
+mod inspect;
 mod options;
 mod pipeline;
 mod report;
@@ -27,6 +28,7 @@ use std::fmt;
 
 use files::{FileCache, decode};
 pub use files::{FileSystem, Includes};
+pub use inspect::{disassemble, reflect};
 pub use options::Options;
 use pipeline::{Input, Product};
 
@@ -107,6 +109,14 @@ pub struct Output {
     pub messages: String,
     /// The main file and every file that it included, each once.
     pub dependencies: Vec<String>,
+    /// The container with every part, if a flag has stripped some from `bytes`.
+    unstripped: Option<Vec<u8>>,
+}
+
+impl Output {
+    fn whole(&self) -> &[u8] {
+        self.unstripped.as_ref().unwrap_or(&self.bytes)
+    }
 }
 
 /// Why there is no output. It displays as the command prints it, warnings included.
@@ -122,7 +132,7 @@ pub struct Error {
 pub enum ErrorKind {
     /// A flag is unknown, unsupported, malformed or at odds with another.
     Options,
-    /// The source is wrong, or cannot be read.
+    /// The source is wrong or cannot be read, or a compiled shader is damaged.
     Source,
     /// A bug in the compiler, or a thread that could not be started.
     Internal,

@@ -1,5 +1,6 @@
 //! How to compile: everything that a flag can say, other than which files to read and write.
 
+use hlslc_container::Tag;
 use hlslc_dxil::Denormals;
 use hlslc_interface::{Profile, Stage, Target};
 use hlslc_rootsig::Version;
@@ -28,6 +29,7 @@ pub struct Options {
     pub(crate) auto_binding_space: Option<u32>,
     pub(crate) pack_optimized: bool,
     pub(crate) debug_info: bool,
+    pub(crate) stripped_parts: Vec<Tag>,
     pub(crate) library: Library,
     pub(crate) preprocess: hlslc_preprocess::Options,
     pub(crate) language: Language,
@@ -88,6 +90,7 @@ impl Options {
             auto_binding_space: None,
             pack_optimized: false,
             debug_info: false,
+            stripped_parts: Vec::new(),
             library: Library::default(),
             preprocess: hlslc_preprocess::Options::default(),
             language: Language::default(),

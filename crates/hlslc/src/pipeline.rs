@@ -18,6 +18,8 @@ use crate::options::Goal;
 use crate::report::Report;
 use crate::{Error, ErrorKind, Options, Output};
 
+pub(crate) const NO_PIX_NOTE: &str = "note: debug information for PIX is not written yet, so this DXIL has none\n";
+
 pub(crate) struct Input<'a> {
     pub path: &'a str,
     /// `None` to read it from the path.
@@ -51,7 +53,10 @@ pub(crate) fn run(files: &FileCache, input: Input, options: &Options, product: P
     let outcome = catch_unwind(AssertUnwindSafe(|| compilation.run(files, input, product)));
     let messages = compilation.report.text + &time_report(&compilation.times);
     match outcome {
-        Ok(Some(bytes)) => Ok(Output { bytes, messages, dependencies: compilation.search.dependencies }),
+        Ok(Some(bytes)) => Ok(strip(
+            Output { bytes, messages, dependencies: compilation.search.dependencies, unstripped: None },
+            options,
+        )),
         Ok(None) => Err(Error { kind: ErrorKind::Source, messages }),
         Err(panic) => {
             let owned = panic.downcast_ref::<String>().map(String::as_str);
@@ -62,6 +67,17 @@ pub(crate) fn run(files: &FileCache, input: Input, options: &Options, product: P
             })
         }
     }
+}
+
+/// Obeys the `-Qstrip_*` flags.
+pub(crate) fn strip(mut output: Output, options: &Options) -> Output {
+    if !options.stripped_parts.is_empty()
+        && let Some(mut container) = Container::read(&output.bytes).filter(|it| it.part(Tag::PROGRAM).is_some())
+    {
+        options.stripped_parts.iter().for_each(|&tag| container.remove(tag));
+        output.unstripped = Some(std::mem::replace(&mut output.bytes, container.signed()));
+    }
+    output
 }
 
 fn time_report(times: &[(&str, Duration)]) -> String {
@@ -158,7 +174,7 @@ impl Compilation<'_> {
             exports: options.library.exports.clone(),
             legacy_raw_matrix_order: options.vulkan.legacy_buffer_matrix_order,
             ieee_strict: options.ieee_strict,
-            debug_variables: false,
+            debug_variables: options.target == Target::Spirv && options.vulkan.describes_variables(),
         };
         let module = hlslc_lower::lower(&program, &self.names, &lower_options, &mut self.diagnostics);
         let module = self.end_phase("lower", module)?;
@@ -180,12 +196,12 @@ impl Compilation<'_> {
         if product != Product::Shader {
             return Some(module.to_string().into_bytes());
         }
-        if self.options.debug_info {
-            self.report.text.push_str("note: debug information is not supported, so the shader has none\n");
+        if self.options.debug_info && self.options.target == Target::Dxil {
+            self.report.text.push_str(NO_PIX_NOTE);
         }
         match self.options.target {
             Target::Spirv => {
-                let words = hlslc_spirv::compile(module, &self.options.vulkan, &mut self.diagnostics);
+                let words = hlslc_spirv::compile(module, &self.options.vulkan, &self.map, &mut self.diagnostics);
                 let bytes = words.map(|words| words.into_iter().flat_map(u32::to_le_bytes).collect());
                 self.end_phase("optimize and write SPIR-V", bytes)
             }

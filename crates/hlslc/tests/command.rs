@@ -110,7 +110,7 @@ fn mistakes_on_the_command_line_are_named() {
     assert!(folder.fail("-T cs_6_0").contains("no input file"));
     assert!(folder.fail("a.hlsl").contains("no profile"));
     assert!(folder.fail("-T cs_6_9 a.hlsl").contains("not supported"));
-    assert!(folder.fail("-T cs_6_0 -dumpbin a.hlsl").contains("'-dumpbin': this flag is not supported"));
+    assert!(folder.fail("-T cs_6_0 -link a.hlsl").contains("'-link': this flag is not supported"));
     assert!(folder.succeed("--help").stdout.contains("-fvk-t-shift <shift> <space>"));
 }
 

@@ -171,6 +171,8 @@ pub struct SpecConstant {
 #[derive(Clone, Debug)]
 pub struct SourceVariable {
     pub name: String,
+    pub ty: Type,
+    pub span: Span,
     /// A parameter's position, from one.
     pub argument: Option<u32>,
 }

@@ -186,6 +186,12 @@ pub enum Op {
     /// (pointer or value): where `Module::source_variables[n]` comes into being. Made only for debug information, and
     /// replaced by the back end before the optimiser runs. Vulkan only.
     Declare(u32),
+    /// (value, constant indices...): what that part of `Module::source_variables[variable]` holds from here on. Unless
+    /// `keeps_value`, it is no reason to compute the value, which may become undefined. Vulkan only.
+    Describe {
+        variable: u32,
+        keeps_value: bool,
+    },
     /// A back end's own operation, of which the optimiser knows only the effect.
     Target(TargetOp),
 }
@@ -496,7 +502,8 @@ impl Op {
             | ReadClock
             | Printf(_)
             | Inline(_)
-            | Declare(_) => Effect::Write,
+            | Declare(_)
+            | Describe { .. } => Effect::Write,
 
             Derivative(_) => Effect::Derivative,
             Wave(self::Wave::LaneCount) => Effect::ConstantRead,

@@ -117,7 +117,9 @@ impl Lowerer<'_> {
             && let Some(&(Place::Pointer(value) | Place::Value(value))) = self.body.locals.get(&id)
         {
             let op = Op::Declare(self.module.source_variables.len() as u32);
-            self.module.source_variables.push(SourceVariable { name: self.text(local.name).to_owned(), argument });
+            let (name, ty) = (self.text(local.name).to_owned(), self.ir.type_of(value));
+            let ty = self.ir.pool.types.as_pointer(ty).map_or(ty, |(_, pointee)| pointee);
+            self.module.source_variables.push(SourceVariable { name, ty, span: local.span, argument });
             self.ir.function.push(op, Type::VOID, &[value], local.span, false);
         }
     }

@@ -27,7 +27,7 @@ mod usage;
 
 use hlslc_interface::Target;
 
-pub use calls::reachable_functions;
+pub use calls::{is_inlined, reachable_functions};
 pub use handles::{Handle, Handles};
 pub use liveness::Liveness;
 pub use pipeline::{clean_up, optimize};

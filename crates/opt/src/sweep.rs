@@ -3,7 +3,7 @@
 use hlslc_ir::{Effect, Function, Op, Pool, RayQueryOp, Value};
 
 use crate::liveness::{ALL, Liveness};
-use crate::shape::end_of;
+use crate::shape::{Values, end_of};
 
 /// Says whether a construct or a load from a variable went, which may leave more to do.
 pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
@@ -16,6 +16,17 @@ pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
     while let Some(inst) = function.insts.get(at) {
         let (args, mask) = (function.args(Value::at(at)), masks[at]);
         let is_structure = inst.op.is_terminator() || matches!(inst.op, Op::Else | Op::Case { .. } | Op::End);
+        if let Op::Describe { keeps_value: false, .. } = inst.op {
+            let (value, ty) = (args[0], function.type_of(pool, args[0]));
+            let is_whole = || masks[value.index()].trailing_ones() >= ty.lanes().into();
+            let kept =
+                if value.is_constant() { Some(value) } else { map[value.index()].present().filter(|_| is_whole()) };
+            let args: Values =
+                [kept.unwrap_or_else(|| pool.undefined(ty))].into_iter().chain(args[1..].iter().copied()).collect();
+            out.push(inst.op, inst.ty, &args, inst.span, false);
+            at += 1;
+            continue;
+        }
         if mask == 0 && !is_structure {
             if inst.op.opens_construct() {
                 at = end_of(function, &brackets, at);
@@ -75,7 +86,7 @@ impl std::ops::Index<usize> for Masks {
 fn live_masks(function: &Function) -> Masks {
     let mut liveness = Liveness::new(function, |_, op| match op {
         Op::Return | Op::Parameter(_) => true,
-        Op::RayQuery(RayQueryOp::Allocate) => false,
+        Op::RayQuery(RayQueryOp::Allocate) | Op::Describe { keeps_value: false, .. } => false,
         _ => op.effect() == Effect::Write,
     });
     let mut ends = vec![0; function.insts.len()];

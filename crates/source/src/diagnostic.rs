@@ -59,6 +59,13 @@ impl Diagnostics {
         self.push(Diagnostic::warning(name, span, message));
     }
 
+    pub fn map_spans(&mut self, map: impl Fn(Span) -> Span) {
+        for diagnostic in &mut self.list {
+            diagnostic.span = map(diagnostic.span);
+            diagnostic.notes.iter_mut().for_each(|note| note.span = map(note.span));
+        }
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors
     }

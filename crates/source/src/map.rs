@@ -136,6 +136,15 @@ impl SourceMap {
         Some(Location { file: name, line, column: position - line_start + 1, line_text })
     }
 
+    /// The position among [`files`](Self::files), the line and the column, outside any macro and whatever `#line` says.
+    pub fn position(&self, span: Span) -> Option<(usize, u32, u32)> {
+        let offset = self.outside_macros(span).offset;
+        let index = self.file_index(offset)?;
+        let (file, position) = (&self.files[index], offset - self.files[index].start);
+        let line = file.line_index(position);
+        Some((index, line as u32 + 1, position - file.line_starts()[line] + 1))
+    }
+
     /// The `#include` directives that led to the token, innermost first.
     pub fn include_chain(&self, span: Span) -> impl Iterator<Item = Span> {
         let includer = |span: &Span| {

@@ -77,7 +77,7 @@ impl Extension {
 }
 
 impl Options {
-    pub(crate) fn permits(&self, extension: Extension) -> bool {
+    pub fn permits(&self, extension: Extension) -> bool {
         match (&self.extensions, extension) {
             (_, Extension::VulkanMemoryModel) if self.vulkan_memory_model => true,
             (Some(listed), _) => listed.contains(&extension),

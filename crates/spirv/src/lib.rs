@@ -6,9 +6,9 @@
 
 mod bindings;
 mod check;
+mod debug;
 mod descriptors;
 mod extension;
-mod headers;
 mod image_format;
 mod layout;
 mod options;
@@ -18,18 +18,43 @@ mod write;
 
 use hlslc_interface::Target;
 use hlslc_ir::Module;
-use hlslc_source::Diagnostics;
+use hlslc_source::{Diagnostics, SourceMap};
 
+use debug::Frames;
 use descriptors::Descriptors;
 pub use extension::Extension;
-pub use headers::built_in_header;
-pub use options::{BindingShift, BufferLayout, Denormals, Options, RegisterBinding, Slot, TargetEnvironment};
+pub use options::{
+    BindingShift, BufferLayout, DebugInfo, Denormals, Options, RegisterBinding, Slot, TargetEnvironment,
+};
 use varyings::Varyings;
 
 /// The words of a SPIR-V module, or `None` after an error.
-pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<Vec<u32>> {
-    let module = &mut module;
+pub fn compile(
+    mut module: Module,
+    options: &Options,
+    map: &SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<u32>> {
+    let mut frames = Frames::default();
+    let words = run_phases(&mut module, options, map, &mut frames, diagnostics);
+    diagnostics.map_spans(|span| frames.untag(span).0);
+    words
+}
+
+fn run_phases(
+    module: &mut Module,
+    options: &Options,
+    map: &SourceMap,
+    frames: &mut Frames,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<u32>> {
     let passed = |diagnostics: &Diagnostics| (!diagnostics.has_errors()).then_some(());
+    if options.describes_variables() {
+        let Module { functions, pool, .. } = module;
+        functions
+            .iter_mut()
+            .for_each(|function| debug::describe_variables(function, pool, options.disable_optimizations));
+    }
     let source_facts = check::check_module(module, options, diagnostics);
     let mut varyings = Varyings::declare(module, options, diagnostics);
     let mut descriptors = Descriptors::collect(module);
@@ -43,6 +68,9 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
         ..hlslc_opt::Options::new(Target::Spirv)
     };
     raise::raw_buffers::expand_loads_and_stores(module);
+    if options.describes_variables() {
+        *frames = Frames::new(module);
+    }
     hlslc_opt::optimize(module, &optimiser, diagnostics);
     passed(diagnostics)?;
     hlslc_opt::check_resources(module, diagnostics);
@@ -71,6 +99,8 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
         varyings: &varyings,
         roles: &roles,
         source_facts: &source_facts,
+        map,
+        frames,
     };
     let words = write::write(&input, diagnostics);
     passed(diagnostics).map(|()| words)

@@ -85,8 +85,19 @@ pub enum Denormals {
     FlushToZero,
 }
 
+/// `-Zi` and `-fspv-debug`. File names and lines are always part of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DebugInfo {
+    pub has_source: bool,
+    /// Functions and variables too, in `NonSemantic.Shader.DebugInfo.100`.
+    pub has_variables: bool,
+    /// With these, a debugger can compile the source again.
+    pub flags: String,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
+    pub debug_info: Option<DebugInfo>,
     /// `-Od` and `-O0`: do only what validity needs, and keep unused declarations.
     pub disable_optimizations: bool,
     /// `-Gis`.
@@ -128,4 +139,11 @@ pub struct Options {
     pub max_id: Option<u32>,
     /// `-fspv-use-legacy-buffer-matrix-order`, which the driver passes on to lowering.
     pub legacy_buffer_matrix_order: bool,
+}
+
+impl Options {
+    /// Whether lowering must say where the source's variables are.
+    pub fn describes_variables(&self) -> bool {
+        self.debug_info.as_ref().is_some_and(|debug| debug.has_variables)
+    }
 }

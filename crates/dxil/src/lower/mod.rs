@@ -288,6 +288,7 @@ impl Lowering<'_, '_> {
             | Op::Printf(_)
             | Op::Inline(_)
             | Op::Declare(_)
+            | Op::Describe { .. }
             | Op::Target(_) => self.refuse(ty, VULKAN_ONLY),
         }
     }

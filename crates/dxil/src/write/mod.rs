@@ -31,7 +31,7 @@ const NATIVE_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:1
 pub struct Written {
     pub bitcode: Vec<u8>,
     /// The bitcode of the `STAT` part.
-    pub reflection: Option<Vec<u8>>,
+    pub reflection: Vec<u8>,
     pub flags: Flags,
     pub functions: Vec<WrittenFunction>,
     /// The names of the functions that are called but not defined.
@@ -94,12 +94,10 @@ pub fn write(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnos
     let (bitcode, instructions) = (writer.llvm.write(), writer.instructions);
 
     // Reflection has a module of its own, with no code, and with types as the host lays them out.
-    let reflection = (!program.options.strip_reflection).then(|| {
-        let mut writer = Writer::new(program, layouts, diagnostics, Some(Annotations::new(program, instructions)));
-        writer.declare_all(&ids, &entries);
-        writer.write_metadata(flags);
-        writer.llvm.write()
-    });
+    let mut writer = Writer::new(program, layouts, diagnostics, Some(Annotations::new(program, instructions)));
+    writer.declare_all(&ids, &entries);
+    writer.write_metadata(flags);
+    let reflection = writer.llvm.write();
     Written { bitcode, reflection, flags, functions, imports }
 }
 

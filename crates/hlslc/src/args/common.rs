@@ -47,7 +47,7 @@ pub const COMPILATION: &[Flag] = &[
         options.library.external_by_default = Some(choice(values[0], &[("internal", false), ("external", true)])?);
         Ok(())
     }),
-    switch("Zi|Zs", "", |options| options.debug_info = true),
+    switch("Zi|Zs", "Write debug information (SPIR-V only)", |options| options.debug_info = true),
     switch("time-report|ftime-report", "Print the time that each phase took", |options| options.time_report = true),
 ];
 

@@ -1,5 +1,6 @@
 //! The flags that only DXIL output heeds.
 
+use hlslc_container::Tag;
 use hlslc_rootsig::Version;
 use hlslc_sema::LanguageVersion;
 
@@ -20,6 +21,10 @@ pub const FLAGS: &[Flag] = &[
         let version = Version::from_profile(values[0]).ok_or("expected rootsig_1_0 or rootsig_1_1")?;
         options.direct3d.root_signature_version = version;
         Ok(())
+    }),
+    switch("Qstrip_reflect", "Leave reflection data out", |options| options.stripped_parts.push(Tag::STATISTICS)),
+    switch("Qstrip_rootsignature", "Leave the root signature out", |options| {
+        options.stripped_parts.push(Tag::ROOT_SIGNATURE)
     }),
     switch("all-resources-bound|all_resources_bound", "Promise that every resource is bound", |options| {
         options.direct3d.all_resources_bound = true;

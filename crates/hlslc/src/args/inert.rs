@@ -5,8 +5,8 @@ use crate::Options;
 
 /// With these, the output still does all that the flag promises, or the flag only tunes DXC's internals.
 pub const HARMLESS: &[Flag] = &[
-    // No debug, private or reflection data is written, so there is none to strip, keep or name.
-    switch("Qstrip_debug|Qstrip_priv|Qstrip_reflect|Qstrip_reflect_from_dxil|Qkeep_reflect_in_dxil", "", |_| {}),
+    // DXIL has no debug or private data to strip or name, and reflection data is always in a part of its own.
+    switch("Qstrip_debug|Qstrip_priv|Qstrip_reflect_from_dxil|Qkeep_reflect_in_dxil", "", |_| {}),
     switch("Qembed_debug|Qsource_in_debug_module|Zss|Zsb", "", |_| {}),
     // These only hint at whether to branch.
     switch("Gfa|Gfp", "", |_| {}),
@@ -24,10 +24,10 @@ fn refuse(_: &mut Options, _: &[&str]) -> Result<(), String> {
 }
 
 pub const REFUSED: &[Flag] = &[
-    flag("dumpbin|link|recompile|metal|extractrootsignature|Qpdb_in_private", "", "", refuse),
+    flag("link|recompile|metal|extractrootsignature|Qpdb_in_private", "", "", refuse),
     flag("ast-dump|ast-dump-implicit|fcgl|Odump|verify|ftime-trace|preserve-intermediate-values", "", "", refuse),
     flag("print-before-all|print-after-all|skip-serialization", "", "", refuse),
-    flag("Fc|Fre|setrootsignature|verifyrootsignature|setprivate|getprivate", "<file>", "", refuse),
+    flag("setrootsignature|verifyrootsignature|setprivate|getprivate", "<file>", "", refuse),
     flag("import-binding-table|binding-table-define|precise-output|override-semdef", "<value>", "", refuse),
     flag("external|external-fn|print-before|print-after|ftime-trace=|ftime-trace-granularity=", "<value>", "", refuse),
 ];

@@ -70,12 +70,13 @@ impl<T> Flag<T> {
         self.names.split('|').filter(matches).map(str::len).max()
     }
 
+    /// Returns the values that it took.
     fn apply<'a>(
         &self,
         subject: &mut T,
         (name, attached): (&str, &'a str),
         following: &mut impl Iterator<Item = &'a str>,
-    ) -> Result<(), String> {
+    ) -> Result<Vec<&'a str>, String> {
         let count = self.values.split_whitespace().count();
         let mut values: Vec<&str> = match attached.trim_start() {
             value if name.ends_with('=') => vec![value],
@@ -93,7 +94,14 @@ impl<T> Flag<T> {
                 format!("'{name}{space}{}': {reason}", values.join(" "))
             })?,
         }
-        Ok(())
+        Ok(values)
+    }
+
+    /// The flag's main spelling, and the values or the words that stand for them.
+    fn spelled(&self, values: &[&str]) -> String {
+        let name = self.names.split('|').next().unwrap_or("");
+        let space = if name.ends_with('=') || name == "W" || values.is_empty() { "" } else { " " };
+        format!("-{name}{space}{}", values.join(" "))
     }
 }
 
@@ -103,7 +111,7 @@ fn longest_match<'a, T>(flags: impl IntoIterator<Item = &'a Flag<T>>, word: &str
 
 /// Reads the flags into `options`, and the rest into `request`, which the library does without.
 fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Options, String> {
-    let mut options = Options::without_flags();
+    let (mut options, mut flags) = (Options::without_flags(), Vec::new());
     let mut arguments = arguments.iter().map(String::as_str).filter(|argument| !argument.is_empty());
     while let Some(argument) = arguments.next() {
         let word = ["--", "-", "/"].iter().find_map(|dash| argument.strip_prefix(dash)).unwrap_or("");
@@ -114,8 +122,10 @@ fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Opti
         let is_path = argument.starts_with('/') && length < word.len() && Path::new(argument).is_file();
         let parts = argument.split_at(argument.len() - word.len() + length);
         match (option.filter(|found| found.0 == length), output, request.as_deref_mut()) {
-            (Some((_, flag)), ..) if !is_path => flag.apply(&mut options, parts, &mut arguments)?,
-            (_, Some((_, flag)), Some(request)) if !is_path => flag.apply(request, parts, &mut arguments)?,
+            (Some((_, flag)), ..) if !is_path => {
+                flags.push(flag.spelled(&flag.apply(&mut options, parts, &mut arguments)?))
+            }
+            (_, Some((_, flag)), Some(request)) if !is_path => drop(flag.apply(request, parts, &mut arguments)?),
             (None, None, _) if argument.starts_with('-') => return Err(format!("unknown flag '{argument}'")),
             (.., Some(request)) => request.inputs.push(argument.to_owned()),
             (.., None) => return Err(format!("'{argument}' is for the command: the library takes no file names")),
@@ -124,7 +134,7 @@ fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Opti
     common::finish(&mut options)?;
     language::finish(&mut options)?;
     direct3d::finish(&mut options);
-    vulkan::finish(&mut options)?;
+    vulkan::finish(&mut options, flags.join(" "))?;
     common::describe_target(&mut options);
     Ok(options)
 }
@@ -142,9 +152,7 @@ pub(crate) fn help() -> String {
     fn section<T>(text: &mut String, title: &str, flags: &[Flag<T>]) {
         let _ = writeln!(text, "\n{title}:");
         for flag in flags.iter().filter(|flag| !flag.help.is_empty()) {
-            let name = flag.names.split('|').next().unwrap_or("");
-            let space = if name.ends_with('=') || name == "W" { "" } else { " " };
-            let _ = writeln!(text, "  {:<40} {}", format!("-{name}{space}{}", flag.values), flag.help);
+            let _ = writeln!(text, "  {:<40} {}", flag.spelled(&[flag.values]), flag.help);
         }
     }
     let mut text = String::from(

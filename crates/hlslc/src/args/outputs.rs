@@ -13,7 +13,13 @@ pub struct Request {
     pub root_signature: Option<String>,
     pub hash: Option<String>,
     pub debug_file: Option<String>,
-    pub strip_root_signature: bool,
+    pub disassembly: Option<String>,
+    /// `-Fre`.
+    pub reflection_parts: Option<String>,
+    /// `--reflect`.
+    pub reflection_json: Option<String>,
+    /// `-dumpbin`.
+    pub input_is_compiled: bool,
     pub preprocess: bool,
     pub preprocessed: Option<String>,
     /// `-M`.
@@ -25,6 +31,14 @@ pub struct Request {
     pub dump: Option<Product>,
     pub help: bool,
     pub version: bool,
+}
+
+impl Request {
+    /// The files that are made from the compiled shader.
+    pub fn shader_files(&self) -> impl Iterator<Item = &String> {
+        let Request { object, header, root_signature, hash, disassembly, reflection_parts, reflection_json, .. } = self;
+        [object, header, root_signature, hash, disassembly, reflection_parts, reflection_json].into_iter().flatten()
+    }
 }
 
 fn set(place: &mut Option<String>, values: &[&str]) -> Result<(), String> {
@@ -46,7 +60,16 @@ pub const FLAGS: &[Flag<Request>] = &[
     flag("Frs", "<file>", "Write the root signature", |request, values| set(&mut request.root_signature, values)),
     flag("Fsh", "<file>", "Write the shader's hash", |request, values| set(&mut request.hash, values)),
     flag("Fd", "<file>", "", |request, values| set(&mut request.debug_file, values)),
-    switch("Qstrip_rootsignature", "Leave the root signature out", |request| request.strip_root_signature = true),
+    flag("Fc", "<file>", "Write the disassembly (default: print it)", |request, values| {
+        set(&mut request.disassembly, values)
+    }),
+    flag("Fre", "<file>", "Write Direct3D's reflection data", |request, values| {
+        set(&mut request.reflection_parts, values)
+    }),
+    flag("reflect", "<file>", "Write the shader's interface as JSON", |request, values| {
+        set(&mut request.reflection_json, values)
+    }),
+    switch("dumpbin", "Read a compiled shader instead of source", |request| request.input_is_compiled = true),
     switch("P|Po", "Only preprocess, to <input>.i", |request| request.preprocess = true),
     flag("Fi", "<file>", "Where -P writes instead", |request, values| set(&mut request.preprocessed, values)),
     switch("M", "Only print a make rule with the included files", |request| request.only_dependencies = true),
@@ -56,6 +79,10 @@ pub const FLAGS: &[Flag<Request>] = &[
     flag("dump-ir=", "<phase>", "Only print the IR: lowered or optimized", |request, values| {
         request.dump =
             Some(choice(values[0], &[("lowered", Product::LoweredIr), ("optimized", Product::OptimizedIr)])?);
+        Ok(())
+    }),
+    flag("input", "<file>", "", |request, values| {
+        request.inputs.push(values[0].to_owned());
         Ok(())
     }),
     // A batch takes these two out of the command line before its rows are parsed.

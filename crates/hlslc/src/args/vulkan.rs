@@ -2,7 +2,7 @@
 
 use hlslc_dxil::Denormals;
 use hlslc_interface::RegisterClass;
-use hlslc_spirv::{BindingShift, BufferLayout, Extension, RegisterBinding, Slot, TargetEnvironment};
+use hlslc_spirv::{BindingShift, BufferLayout, DebugInfo, Extension, RegisterBinding, Slot, TargetEnvironment};
 
 use super::{Flag, choice, flag, number, switch};
 use crate::Options;
@@ -97,8 +97,21 @@ pub const FLAGS: &[Flag] = &[
         options.vulkan.max_id = Some(u32::from_str_radix(values[0], 16).map_err(|_| "expected a hexadecimal number")?);
         Ok(())
     }),
-    flag("fspv-debug=", "<kind>", "", |options, _| {
-        options.debug_info = true;
+    flag("fspv-debug=", "<kind>", "vulkan-with-source, vulkan, line, source or file", |options, values| {
+        let kinds = [
+            ("vulkan-with-source", (true, true)),
+            ("vulkan", (false, true)),
+            ("rich-with-source", (true, false)),
+            ("rich", (false, false)),
+            ("line", (true, false)),
+            ("source", (true, false)),
+            ("file", (false, false)),
+            ("tool", (false, false)),
+        ];
+        let (has_source, has_variables) = choice(values[0], &kinds)?;
+        let debug = options.vulkan.debug_info.get_or_insert_default();
+        debug.has_source |= has_source;
+        debug.has_variables |= has_variables;
         Ok(())
     }),
     switch("fspv-reduce-load-size|fspv-fix-func-call-arguments|fspv-use-emulated-heap", "", |_| {}),
@@ -138,10 +151,17 @@ fn bind_register(options: &mut Options, values: &[&str]) -> Result<(), String> {
 }
 
 /// Checks the flags against each other, and passes on the common ones.
-pub fn finish(options: &mut Options) -> Result<(), String> {
+pub fn finish(options: &mut Options, flags: String) -> Result<(), String> {
     let vulkan = &mut options.vulkan;
     if !vulkan.shifts.is_empty() && !vulkan.register_bindings.is_empty() {
         return Err("-fvk-bind-register cannot be used with the shift flags".into());
+    }
+    if options.debug_info && vulkan.debug_info.is_none() {
+        let has_variables = vulkan.permits(Extension::NonSemanticInfo);
+        vulkan.debug_info = Some(DebugInfo { has_source: true, has_variables, ..DebugInfo::default() });
+    }
+    if let Some(debug) = &mut vulkan.debug_info {
+        debug.flags = flags;
     }
     vulkan.disable_optimizations = !options.optimize;
     vulkan.ieee_strict = options.ieee_strict;

@@ -9,6 +9,7 @@ use std::thread;
 use rustc_hash::FxHashMap;
 
 use super::{Transcript, job, words};
+use crate::pipeline::NO_PIX_NOTE;
 use crate::stack::large_stack;
 use crate::{Compiler, args};
 
@@ -124,8 +125,8 @@ impl Batch {
         for job in 0..self.jobs {
             let Ok((_, request)) = args::parse_command(&self.arguments(job)) else { continue };
             let line = self.row(job).line;
-            for path in [request.object, request.header].into_iter().flatten() {
-                let is_device = || std::fs::metadata(&path).is_ok_and(|file| !file.is_file());
+            for path in request.shader_files() {
+                let is_device = || std::fs::metadata(path).is_ok_and(|file| !file.is_file());
                 if let Some(other) = writers.insert(path.clone(), line).filter(|_| !is_device()) {
                     let advice = if other == line { "; put {NAME} in it for each permuted macro" } else { "" };
                     return Err(format!("{}:{line}: '{path}' is also written by line {other}{advice}", self.path));
@@ -184,13 +185,17 @@ struct Progress {
     waiting: BTreeMap<usize, Transcript>,
     failures: usize,
     bar_length: usize,
+    has_noted_pix: bool,
 }
 
 impl Progress {
     fn finish(&mut self, job: usize, transcript: Transcript) {
         self.waiting.insert(job, transcript);
         self.draw("");
-        while let Some(transcript) = self.waiting.remove(&self.printed) {
+        while let Some(mut transcript) = self.waiting.remove(&self.printed) {
+            if transcript.stderr.contains(NO_PIX_NOTE) && std::mem::replace(&mut self.has_noted_pix, true) {
+                transcript.stderr = transcript.stderr.replace(NO_PIX_NOTE, "");
+            }
             self.failures += usize::from(!transcript.print());
             self.printed += 1;
         }

@@ -3,14 +3,13 @@
 use std::path::Path;
 
 use hlslc_container::{Container, Tag};
-use hlslc_interface::Target;
 
 use super::Transcript;
 use super::formats::{c_header, make_rule};
 use super::write::write_all;
 use crate::args::outputs::Request;
 use crate::pipeline::{self, Input, Product, root_signature_container};
-use crate::{Compiler, Options, Output};
+use crate::{Compiler, Error, FileSystem, Includes, Options, Output, disassemble, reflect};
 
 pub fn run(compiler: &Compiler, options: &Options, request: Request) -> Transcript {
     let mut job = Job { options, request, files: Vec::new(), transcript: Transcript::default() };
@@ -71,39 +70,40 @@ impl Job<'_> {
             return Err("-Vn needs -Fh".into());
         }
         let wants_rule = self.request.dependencies_beside_output || self.request.dependencies.is_some();
-        let has_no_output =
-            [&self.request.object, &self.request.header, &self.request.root_signature, &self.request.hash]
-                .iter()
-                .all(|path| path.is_none());
+        let has_no_output = self.request.shader_files().next().is_none();
         let product = match self.request.dump {
+            _ if self.request.input_is_compiled => Product::Shader,
             Some(dump) => dump,
             None if self.request.preprocess => Product::Text,
             None if self.request.only_dependencies || (wants_rule && has_no_output) => Product::Dependencies,
             None => Product::Shader,
         };
-        let output = match pipeline::run(&compiler.files, Input { path: &input, text: None }, self.options, product) {
-            Ok(output) => output,
-            Err(error) => {
-                self.transcript = Transcript { stdout: Vec::new(), stderr: format!("{error}\n"), failed: true };
-                return Ok(());
-            }
+        let output = match self.request.input_is_compiled {
+            true => pipeline::strip(read_compiled(&input)?, self.options),
+            false => match pipeline::run(&compiler.files, Input { path: &input, text: None }, self.options, product) {
+                Ok(output) => output,
+                Err(error) => {
+                    self.transcript = Transcript { stdout: Vec::new(), stderr: format!("{error}\n"), failed: true };
+                    return Ok(());
+                }
+            },
         };
-        let Output { bytes, messages, dependencies } = output;
-        self.transcript.stderr = messages;
-        self.list_dependencies(&input, &dependencies)?;
+        self.transcript.stderr.clone_from(&output.messages);
+        self.list_dependencies(&input, &output.dependencies)?;
         match product {
             Product::Shader if has_no_output => {
-                self.transcript.stderr += "note: the shader compiles, but without -Fo it is not written\n";
+                self.transcript.stdout.extend(disassemble(output.whole()).map_err(reason)?.bytes())
             }
-            Product::Shader => self.shader_outputs(bytes)?,
+            Product::Shader => self.shader_outputs(&output)?,
             Product::Text => {
                 let path = self.request.preprocessed.clone().unwrap_or_else(|| with_extension(&input, "i"));
-                self.files.push((path, bytes));
+                self.files.push((path, output.bytes));
             }
-            Product::LoweredIr | Product::OptimizedIr => self.transcript.stdout.extend(bytes),
+            Product::LoweredIr | Product::OptimizedIr => self.transcript.stdout.extend(output.bytes),
             Product::Dependencies => {}
         }
-        match self.files.iter().find(|(path, _)| dependencies.contains(path)) {
+        match self.files.iter().find(|(path, _)| !self.request.input_is_compiled && output.dependencies.contains(path))
+        {
             Some((path, _)) => Err(format!("'{path}' is a source file, and would be overwritten")),
             None => Ok(()),
         }
@@ -126,34 +126,44 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn shader_outputs(&mut self, mut bytes: Vec<u8>) -> Result<(), String> {
-        let request = &self.request;
-        if request.root_signature.is_some() || request.hash.is_some() || request.strip_root_signature {
-            let mut container = Container::read(&bytes).unwrap_or_default();
-            if let Some(path) = &request.root_signature {
-                let part =
-                    container.part(Tag::ROOT_SIGNATURE).ok_or("-Frs needs a DXIL shader with a root signature")?;
-                self.files.push((path.clone(), root_signature_container(part.to_vec())));
-            }
-            if let Some(path) = &request.hash {
-                let part = container.part(Tag::SHADER_HASH).ok_or("-Fsh needs a DXIL shader")?;
-                self.files.push((path.clone(), part.to_vec()));
-            }
-            if request.strip_root_signature && self.options.target == Target::Dxil && self.options.profile().is_some() {
-                container.remove(Tag::ROOT_SIGNATURE);
-                bytes = container.signed();
-            }
-        }
-        if let Some(path) = &request.debug_file {
-            self.transcript.stderr +=
-                &format!("note: debug information is not supported, so '{path}' is not written\n");
-        }
-        if let Some(path) = &request.header {
+    fn shader_outputs(&mut self, output: &Output) -> Result<(), String> {
+        let (request, files) = (&self.request, &mut self.files);
+        let mut add = |path: &Option<String>, make: &dyn Fn() -> Result<Vec<u8>, String>| match path {
+            Some(path) => make().map(|contents| files.push((path.clone(), contents))),
+            None => Ok(()),
+        };
+        let container = || Container::read_unsigned(output.whole()).unwrap_or_default();
+        add(&request.root_signature, &|| {
+            let part = container().part(Tag::ROOT_SIGNATURE).map(<[u8]>::to_vec);
+            Ok(root_signature_container(part.ok_or("-Frs needs a DXIL shader with a root signature")?))
+        })?;
+        add(&request.hash, &|| Ok(container().part(Tag::SHADER_HASH).ok_or("-Fsh needs a DXIL shader")?.to_vec()))?;
+        add(&request.reflection_parts, &|| {
+            Ok(Some(container().reflection_parts())
+                .filter(|parts| !parts.is_empty())
+                .ok_or("-Fre needs a DXIL shader with reflection data")?)
+        })?;
+        add(&request.reflection_json, &|| reflect(output.whole()).map(String::into_bytes).map_err(reason))?;
+        add(&request.disassembly, &|| disassemble(output.whole()).map(String::into_bytes).map_err(reason))?;
+        // A build system may wait for this file. One in a directory would be named by a hash, so none can.
+        add(&request.debug_file.clone().filter(|path| !path.ends_with(['/', '\\'])), &|| Ok(Vec::new()))?;
+        add(&request.header, &|| {
             let entry = self.options.entry.replace(|c: char| !c.is_alphanumeric(), "_");
             let variable = request.variable.clone().unwrap_or_else(|| format!("g_{entry}"));
-            self.files.push((path.clone(), c_header(&variable, &bytes).into_bytes()));
-        }
-        self.files.extend(request.object.clone().map(|path| (path, bytes)));
-        Ok(())
+            Ok(c_header(&variable, &output.bytes).into_bytes())
+        })?;
+        add(&request.object, &|| Ok(output.bytes.clone()))
     }
+}
+
+fn reason(error: Error) -> String {
+    error.to_string().trim_start_matches("error: ").into()
+}
+
+fn read_compiled(path: &str) -> Result<Output, String> {
+    let bytes = FileSystem.read(path).map_err(|error| format!("cannot read '{path}': {error}"))?;
+    if Container::read_unsigned(&bytes).is_none() && !bytes.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes()) {
+        return Err(format!("'{path}' is neither a DXIL container nor a SPIR-V module"));
+    }
+    Ok(Output { bytes, messages: String::new(), dependencies: vec![path.into()], unstripped: None })
 }

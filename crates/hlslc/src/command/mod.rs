@@ -1,7 +1,9 @@
-//! The `hlslc` command. It is public only so that the executable can call it, and is not part of the library's API.
+//! The `hlslc` command. It is public only so that the executable and `libdxcompiler` can call it, and is not part
+//! of the library's API.
 
 mod batch;
 mod formats;
+mod invocation;
 mod job;
 mod words;
 mod write;
@@ -11,6 +13,7 @@ use std::process::ExitCode;
 
 use crate::stack::with_large_stack;
 use crate::{Compiler, args};
+pub use invocation::{Artifact, Invocation, Loader};
 
 /// What one command line has to say.
 #[derive(Default)]

@@ -173,6 +173,7 @@ impl Simplifier<'_> {
         match op.effect() {
             Effect::Pure => {}
             Effect::Read => return self.read(op, ty, args),
+            Effect::Write if matches!(op, Op::Describe { .. }) => return self.push(op, ty, args),
             Effect::Write => return self.write(op, ty, args),
             Effect::Convergent | Effect::Control => return self.push(op, ty, args),
             Effect::Derivative if matches!(op, Op::Derivative(_)) && args[0].is_constant() => {

@@ -89,7 +89,7 @@ impl Reader<'_> {
             let (kind, component_type) = (SemanticKind::from_code(word(3)?)?, ComponentType::from_code(word(2)?)?);
             let first_row = Some(word(8)?).filter(|&row| row < 256);
             let (component, columns) = (first_row.map_or(Some(0), |_| word(9))? as u8 & 3, word(7)?.clamp(1, 4) as u8);
-            self.spend(0)?;
+            self.budget.spend(0)?;
             for (row, index) in (0..).zip(record.at(4).operands()) {
                 let name = self.name(record.at(1))?;
                 varyings.push(Varying {

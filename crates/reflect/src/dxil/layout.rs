@@ -108,7 +108,7 @@ impl Reader<'_> {
     fn structure(&mut self, ty: llvm::Type, context: Context) -> Option<(Shape, u32, u32)> {
         let TypeKind::Struct { name, fields } = self.module.kind(ty) else { return None };
         let symbol = name.as_deref().unwrap_or_default();
-        self.spend(2 * symbol.len()).filter(|()| context.depth < DEEPEST)?;
+        self.budget.spend(2 * symbol.len()).filter(|()| context.depth < DEEPEST)?;
         let annotations = self.annotations.get(&ty).copied().into_iter().flat_map(|node| node.operands().skip(1));
         let (mut members, mut end, mut alignment) = (Vec::new(), 0u32, 1);
         for (&field, annotation) in fields.iter().zip(annotations) {

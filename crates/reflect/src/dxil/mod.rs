@@ -11,22 +11,16 @@ use hlslc_interface::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{Direct3d, LibraryFunction, Reflection, Resource, Texel};
+use crate::{Budget, Direct3d, LibraryFunction, Reflection, Resource, Texel};
 
 const NATIVE_16_BIT_FLAG: u64 = 1 << 23;
 const UNASSIGNED: u32 = u32::MAX;
-
-/// Metadata shares its nodes, so a small file could stand for a model of any size. This is the most that is built, in
-/// parts and in bytes of their names.
-const BUDGET: usize = 1 << 24;
-/// What a member, a resource or a row of a signature costs, besides its name.
-const PART_COST: usize = 16;
 
 struct Reader<'a> {
     module: &'a ParsedModule,
     annotations: FxHashMap<hlslc_bitcode::Type, Node<'a>>,
     has_native_16_bits: bool,
-    budget: usize,
+    budget: Budget,
 }
 
 /// The stage that a DXIL shader kind stands for.
@@ -77,7 +71,7 @@ fn read(container: &Container, module: &ParsedModule) -> Option<Reflection> {
         module,
         annotations: annotations.collect(),
         has_native_16_bits: flags & NATIVE_16_BIT_FLAG != 0,
-        budget: BUDGET,
+        budget: Budget::default(),
     };
 
     let mut resources = Vec::new();
@@ -156,15 +150,10 @@ fn resource_kind(code: u32, writability: Writability, details: Node) -> Option<R
 }
 
 impl Reader<'_> {
-    fn spend(&mut self, cost: usize) -> Option<()> {
-        self.budget = self.budget.checked_sub(PART_COST + cost)?;
-        Some(())
-    }
-
     /// The text of a node, which is empty if it has none.
     fn name(&mut self, node: Node) -> Option<String> {
         let text = node.text().unwrap_or_default();
-        self.spend(text.len()).map(|()| text.into())
+        self.budget.spend(text.len()).map(|()| text.into())
     }
 
     fn scalar(&self, component: ComponentType) -> (Scalar, Normalization) {

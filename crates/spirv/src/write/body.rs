@@ -9,6 +9,7 @@ use spirv::{Capability, Decoration, FunctionControl, LinkageType, Op as Code, St
 use super::Writer;
 use super::binary::{Id, Section, Words, string};
 use super::control::Construct;
+use super::debug::Told;
 use super::memory::Place;
 use super::needs::{self, Need};
 use crate::check::is_ordered_view;
@@ -43,6 +44,7 @@ pub struct Body<'w, 'a> {
     pub(super) code: Section,
     locals: Section,
     pub(super) facts: Facts,
+    pub(super) told: Told,
 }
 
 pub(super) fn write_function(out: &mut Writer, id: FunctionId, roles: &[Role]) -> Facts {
@@ -86,9 +88,11 @@ pub(super) fn write_function(out: &mut Writer, id: FunctionId, roles: &[Role]) -
         code: Section { words: Vec::with_capacity(5 * function.insts.len()), overflowed: false },
         locals: Section::default(),
         facts: Facts::default(),
+        told: Told::default(),
         out,
     };
     if !function.insts.is_empty() {
+        body.describe_function(id);
         body.write(&parameters);
     }
     body.out.binary.functions.push(Code::FunctionEnd, &[], &[]);
@@ -121,6 +125,9 @@ impl Body<'_, '_> {
         while let Some(inst) = self.function.insts.get(at) {
             let value = Value::at(at);
             self.out.span = inst.span;
+            if self.out.debug.is_some() && self.needs[at] != Need::Nothing {
+                self.locate(inst.op, inst.span);
+            }
             if self.block != 0 && interlock.is_some_and(|start| at >= start) && !self.facts.has_interlock {
                 self.facts.has_interlock = true;
                 self.emit_void(Code::BeginInvocationInterlockEXT, &[]);
@@ -180,6 +187,7 @@ impl Body<'_, '_> {
             Op::Wave(op) => self.wave(op, ty, args),
             Op::Inline(index) => self.inline_instruction(index, ty, args),
             Op::Printf(format) => self.printf(format, args),
+            Op::Describe { variable, .. } => self.describe_value(variable, args),
             Op::SpecConstant(index) => self.out.spec_constant(index as usize),
             Op::Precise | Op::NonUniform => self.id(args[0]),
             op => self

@@ -84,6 +84,7 @@ impl Body<'_, '_> {
         self.code.push(Code::Label, &[label], &[]);
         self.block = label;
         self.loaded.clear();
+        self.told = Default::default();
     }
 
     /// With no target, the block ends and a plain block's `End` takes it up again.

@@ -36,7 +36,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn instruction_set(&mut self, name: &str) -> Id {
+    pub(super) fn instruction_set(&mut self, name: &str) -> Id {
         if name.starts_with("NonSemantic.") {
             self.require_extension(Extension::NonSemanticInfo);
         }

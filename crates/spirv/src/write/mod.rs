@@ -5,6 +5,8 @@ mod binary;
 mod body;
 mod constants;
 mod control;
+mod debug;
+mod debug_types;
 mod descriptor;
 mod entry;
 mod features;
@@ -20,17 +22,19 @@ mod variables;
 mod wave;
 
 use hlslc_ir::{FunctionId, Module, Type};
-use hlslc_source::{Diagnostics, Span};
+use hlslc_source::{Diagnostics, SourceMap, Span};
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Code, SourceLanguage};
 
 use crate::check::SourceFacts;
+use crate::debug::Frames;
 use crate::descriptors::Descriptors;
 use crate::layout::{Layouts, ShapeId};
 use crate::raise::exits::Role;
 use crate::varyings::Varyings;
 use crate::{Extension, Options};
 use binary::{Binary, Id, Section};
+use debug::Debug;
 use variables::Variables;
 
 /// The largest id that every driver accepts.
@@ -46,6 +50,8 @@ pub struct Input<'a> {
     pub roles: &'a [Vec<Role>],
     /// One for each entry point.
     pub source_facts: &'a [SourceFacts],
+    pub map: &'a SourceMap,
+    pub frames: &'a Frames,
 }
 
 struct Writer<'a> {
@@ -75,6 +81,7 @@ struct Writer<'a> {
     variables: Variables,
     function_ids: Vec<Id>,
     glsl: Id,
+    debug: Option<Box<Debug<'a>>>,
 }
 
 pub fn write<'a>(input: &Input<'a>, diagnostics: &'a mut Diagnostics) -> Vec<u32> {
@@ -104,7 +111,13 @@ pub fn write<'a>(input: &Input<'a>, diagnostics: &'a mut Diagnostics) -> Vec<u32
         variables: Variables::new(module),
         function_ids: vec![0; module.functions.len()],
         glsl: 0,
+        debug: None,
     };
+    if let Some(settings) = &options.debug_info {
+        let mut debug = Box::new(Debug::new(settings, input.map, input.frames));
+        writer.write_sources(writer.source_version(), &mut debug);
+        writer.debug = Some(debug);
+    }
     writer.write_module(input);
     writer.finish()
 }
@@ -118,6 +131,10 @@ impl Writer<'_> {
 
     fn version(&self) -> u32 {
         self.options.environment.spirv_minor()
+    }
+
+    fn source_version(&self) -> u32 {
+        600 + 10 * u32::from(self.module.profile.model.minor)
     }
 
     fn function_id(&mut self, function: FunctionId) -> Id {
@@ -177,8 +194,10 @@ impl Writer<'_> {
         all.append(&binary.imports);
         all.push(Code::MemoryModel, &[addressing as u32, memory_model as u32], &[]);
         [&binary.entry_points, &binary.modes, &binary.strings].into_iter().for_each(|section| all.append(section));
-        let model = 600 + 10 * u32::from(self.module.profile.model.minor);
-        all.push(Code::Source, &[SourceLanguage::HLSL as u32, model], &[]);
+        match self.debug.as_ref().map(|debug| &debug.sources).filter(|sources| !sources.words.is_empty()) {
+            Some(sources) => all.append(sources),
+            None => all.push(Code::Source, &[SourceLanguage::HLSL as u32, self.source_version()], &[]),
+        }
         [&binary.names, &binary.decorations, &binary.declarations].into_iter().for_each(|section| all.append(section));
         self.variables.write(&mut all);
         all.append(&binary.functions);

@@ -1,0 +1,172 @@
+//! The caller's memory: results to fill in, arrays, strings and buffers.
+
+use std::any::Any;
+use std::ffi::{CStr, c_char, c_void};
+use std::ops::{Deref, Range};
+
+use widestring::{WideCStr, WideChar};
+
+use super::{Guid, Outcome, Status, Unknown};
+
+/// Where a result goes.
+#[repr(transparent)]
+pub struct Out<T>(*mut T);
+
+impl<T> Out<T> {
+    pub fn set(&self, value: T) -> Outcome {
+        if self.0.is_null() {
+            return Err(Status::NULL_POINTER);
+        }
+        // SAFETY: it is not null, and what was there is not ours to drop.
+        unsafe { self.0.write(value) };
+        Ok(())
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        !self.0.is_null()
+    }
+
+    /// For a result that the caller may do without.
+    pub fn offer(&self, value: T) {
+        let _ = self.set(value);
+    }
+}
+
+impl Out<Option<Unknown>> {
+    pub fn give(&self, object: Unknown) -> Outcome {
+        self.set(Some(object))
+    }
+
+    pub fn give_as(&self, object: &Unknown, interface: Option<&Guid>) -> Outcome {
+        self.give(interface.and_then(|interface| object.query(interface)).ok_or(Status::NO_INTERFACE)?)
+    }
+}
+
+/// An array whose length is another argument.
+#[repr(transparent)]
+pub struct List<T>(*const T);
+
+impl<T> List<T> {
+    pub fn items(&self, count: u32) -> Outcome<&[T]> {
+        match count {
+            0 => Ok(&[]),
+            _ if self.0.is_null() => Err(Status::INVALID_ARGUMENT),
+            // SAFETY: the caller gave this length.
+            _ => Ok(unsafe { std::slice::from_raw_parts(self.0, count as usize) }),
+        }
+    }
+}
+
+#[repr(transparent)]
+pub struct WideText(*const WideChar);
+
+impl WideText {
+    pub fn get(&self) -> Option<String> {
+        // SAFETY: the string ends in a zero.
+        (!self.0.is_null()).then(|| unsafe { WideCStr::from_ptr_str(self.0) }.to_string_lossy())
+    }
+}
+
+#[repr(transparent)]
+pub struct Text(*const c_char);
+
+impl Text {
+    pub fn get(&self) -> Option<&CStr> {
+        // SAFETY: the string ends in a zero.
+        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) })
+    }
+}
+
+/// Memory whose length is another argument, or an argument that is not looked at.
+#[repr(transparent)]
+pub struct Raw(pub(super) *mut c_void);
+
+impl Raw {
+    /// The caller keeps the memory for as long as the result is used.
+    pub fn pinned(&self, length: usize) -> Outcome<Bytes> {
+        if self.0.is_null() && length != 0 {
+            return Err(Status::INVALID_ARGUMENT);
+        }
+        Ok(Bytes { start: self.0.cast(), length, _owner: Box::new(()) })
+    }
+}
+
+/// `DxcBuffer`.
+#[repr(C)]
+pub struct Buffer {
+    start: Raw,
+    length: usize,
+    pub code_page: u32,
+}
+
+impl Buffer {
+    pub fn bytes(&self) -> Outcome<Bytes> {
+        self.start.pinned(self.length)
+    }
+}
+
+/// Memory, and whatever keeps it there.
+pub struct Bytes {
+    start: *mut u8,
+    length: usize,
+    _owner: Box<dyn Any>,
+}
+
+impl Bytes {
+    /// # Safety
+    /// The memory stays valid until `owner` is dropped.
+    pub(super) unsafe fn owned_by(start: *mut u8, length: usize, owner: Box<dyn Any>) -> Bytes {
+        Bytes { start, length, _owner: owner }
+    }
+
+    /// A copy that is aligned for any use, and is followed by a zero so that it can be printed.
+    pub fn copy(bytes: &[u8]) -> Bytes {
+        let mut words = vec![0_u64; bytes.len() / 8 + 2];
+        let start = words.as_mut_ptr().cast::<u8>();
+        // SAFETY: the words have room, and do not move when their vector does.
+        unsafe { start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        Bytes { start, length: bytes.len(), _owner: Box::new(words) }
+    }
+
+    pub fn slice(self, range: Range<usize>) -> Outcome<Bytes> {
+        let length = self.get(range.clone()).ok_or(Status::INVALID_ARGUMENT)?.len();
+        Ok(Bytes { start: self.start.wrapping_add(range.start), length, ..self })
+    }
+
+    pub fn address(&self) -> *mut u8 {
+        self.start
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        // SAFETY: the owner keeps the memory.
+        if self.start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(self.start, self.length) } }
+    }
+}
+
+#[cfg(windows)]
+#[link(name = "ole32", kind = "raw-dylib")]
+unsafe extern "system" {
+    #[link_name = "CoTaskMemAlloc"]
+    safe fn task_allocate(size: usize) -> *mut c_void;
+}
+
+#[cfg(not(windows))]
+unsafe extern "C" {
+    #[link_name = "malloc"]
+    safe fn task_allocate(size: usize) -> *mut c_void;
+}
+
+/// A copy that the caller frees with `CoTaskMemFree`.
+pub fn task_copy<T: Copy>(items: &[T]) -> Outcome<*mut T> {
+    let copy = task_allocate(size_of_val(items)).cast::<T>();
+    if copy.is_null() {
+        return Err(Status::OUT_OF_MEMORY);
+    }
+    // SAFETY: it has just been allocated with this size.
+    unsafe { copy.copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+    Ok(copy)
+}

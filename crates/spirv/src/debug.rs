@@ -1,0 +1,150 @@
+//! Prepares a module so that its debug information survives the optimiser, which knows nothing of calls once it has
+//! inlined them, nor of variables once it has promoted them.
+
+use hlslc_ir::{Builder, Function, FunctionId, Linkage, Module, Op, Pool, Value, rewrite};
+use hlslc_source::Span;
+use rustc_hash::FxHashMap;
+
+/// Marks a span whose `expansion` is a position in [`Frames::tags`].
+const TAGGED: u32 = 1 << 31;
+/// Past this many instructions, calls get no frames of their own. The optimiser's limits are near.
+const MOST_COPIED: usize = 1 << 20;
+/// A longer array is not read back whole after each store to an element that is chosen at run time.
+const LONGEST_READ_BACK: u32 = 64;
+
+/// One call of a function, or the run of an entry point or an export.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub function: FunctionId,
+    /// The caller's frame, and the place of the call.
+    pub call: Option<(usize, Span)>,
+}
+
+/// Each inlined call has its own copy of the callee, whose spans say which frame they are in.
+#[derive(Default)]
+pub struct Frames {
+    pub list: Vec<Frame>,
+    /// The span's own expansion, and its frame.
+    tags: Vec<(u32, usize)>,
+    known_tags: FxHashMap<(u32, usize), u32>,
+}
+
+impl Frames {
+    pub fn new(module: &mut Module) -> Frames {
+        let (mut frames, originals) = (Frames::default(), module.functions.clone());
+        let mut pending = Vec::new();
+        for (id, function) in (0..).map(FunctionId).zip(&originals) {
+            if function.linkage != Linkage::Internal {
+                pending.push((id, frames.add(id, None)));
+            }
+        }
+        let mut room = MOST_COPIED;
+        while let Some((id, frame)) = pending.pop() {
+            let mut function = std::mem::take(&mut module.functions[id.index()]);
+            for inst in &mut function.insts {
+                if let Op::Call(callee) = inst.op
+                    && let original = &originals[callee.index()]
+                    && hlslc_opt::is_inlined(original)
+                    && let Some(left) = room.checked_sub(original.insts.len())
+                {
+                    room = left;
+                    // The code that loads a stage's inputs is part of the user's function, as far as the user knows.
+                    let is_entry = function.linkage == Linkage::Entry && function.span == original.span;
+                    let called = if is_entry { frame } else { frames.add(callee, Some((frame, inst.span))) };
+                    let copy = module.add_function(Function { linkage: Linkage::Internal, ..original.clone() });
+                    inst.op = Op::Call(copy);
+                    pending.push((copy, called));
+                }
+                inst.span = frames.tag(inst.span, frame);
+            }
+            module.functions[id.index()] = function;
+        }
+        frames
+    }
+
+    fn add(&mut self, function: FunctionId, call: Option<(usize, Span)>) -> usize {
+        self.list.push(Frame { function, call });
+        self.list.len() - 1
+    }
+
+    fn tag(&mut self, span: Span, frame: usize) -> Span {
+        let index = self.known_tags.entry((span.expansion, frame)).or_insert_with(|| {
+            self.tags.push((span.expansion, frame));
+            self.tags.len() as u32 - 1
+        });
+        Span { expansion: TAGGED | *index, ..span }
+    }
+
+    /// The span as the front end gave it, and its frame if it has one.
+    pub fn untag(&self, span: Span) -> (Span, Option<usize>) {
+        match self.tags.get((span.expansion ^ TAGGED) as usize) {
+            Some(&(expansion, frame)) => (Span { expansion, ..span }, Some(frame)),
+            None => (span, None),
+        }
+    }
+}
+
+/// Replaces each `Declare` with a `Describe` wherever the variable gets a value.
+pub fn describe_variables(function: &mut Function, pool: &mut Pool, keeps_value: bool) {
+    let mut describer = Describer { variables: FxHashMap::default(), keeps_value };
+    rewrite(function, pool, |builder, inst, args| match inst.op {
+        Op::Declare(variable) => {
+            describer.declare(builder, variable, args[0]);
+            Some(Value::NONE)
+        }
+        Op::Store | Op::Call(_) | Op::TraceRay | Op::CallShader | Op::Inline(_) => {
+            let result = builder.emit(inst.op, inst.ty, args);
+            let stored = (inst.op == Op::Store).then(|| args[1]);
+            args.iter().for_each(|&pointer| describer.after_write(builder, pointer, stored));
+            Some(result)
+        }
+        _ => None,
+    });
+}
+
+struct Describer {
+    /// The source variable that each pointer is.
+    variables: FxHashMap<Value, u32>,
+    keeps_value: bool,
+}
+
+impl Describer {
+    fn declare(&mut self, builder: &mut Builder, variable: u32, place: Value) {
+        let is_fresh =
+            builder.function.values().next_back() == Some(place) && builder.function.inst(place).op == Op::Variable;
+        match builder.pool.types.as_pointer(builder.type_of(place)) {
+            None => drop(builder.emit_void(Op::Describe { variable, keeps_value: self.keeps_value }, &[place])),
+            Some((hlslc_ir::Space::Function, _)) => {
+                self.variables.insert(place, variable);
+                if !is_fresh {
+                    self.after_write(builder, place, None);
+                }
+            }
+            // Reading shared memory for a debugger's sake could race, and an output may not be readable.
+            Some(_) => {}
+        }
+    }
+
+    /// Describes the smallest part of a variable that is sure to hold what `pointer` points to.
+    fn after_write(&self, builder: &mut Builder, pointer: Value, stored: Option<Value>) {
+        let Some(&variable) = self.variables.get(&builder.function.pointer_root(pointer)) else { return };
+        let (mut part, mut walked, mut operands) = (pointer, pointer, Vec::new());
+        while let Some((Op::Access, &[whole, index])) = builder.function.definition(walked) {
+            operands.push(index);
+            if !index.is_constant() {
+                part = whole;
+                operands.clear();
+            }
+            walked = whole;
+        }
+        let ty = builder.pointer_type(part).1;
+        let is_long = |kind| matches!(kind, hlslc_ir::TypeKind::Array(_, length) if length > LONGEST_READ_BACK);
+        operands.push(match stored.filter(|_| part == pointer) {
+            Some(value) => value,
+            None if builder.pool.types.contains(ty, &is_long) => builder.pool.undefined(ty),
+            None => builder.load(part),
+        });
+        operands.reverse();
+        builder.emit_void(Op::Describe { variable, keeps_value: self.keeps_value }, &operands);
+    }
+}
