@@ -1,7 +1,7 @@
 // Draws the Mandelbrot set into a storage image.
 //
 //     hlslc -T cs_6_0 -Fo mandelbrot.dxil examples/mandelbrot.hlsl
-//     hlslc -T cs_6_0 -spirv -Fo mandelbrot.spv examples/mandelbrot.hlsl
+//     hlslc -T cs_6_0 -spirv -fvk-u-shift 1 0 -Fo mandelbrot.spv examples/mandelbrot.hlsl
 
 cbuffer View : register(b0) {
     float2 center;
@@ -9,7 +9,7 @@ cbuffer View : register(b0) {
     uint maxSteps;
 };
 
-[[vk::binding(1)]] [[vk::image_format("rgba8")]] [[hlslc::access("writeonly")]]
+[[vk::image_format("rgba8")]] [[hlslc::access("writeonly")]]
 RWTexture2D<unorm float4> Picture : register(u0);
 
 // How many steps the point takes to escape, with a fraction that smooths the bands. Negative if it never does.

@@ -221,3 +221,67 @@ fn a_batch_permutes_goes_on_past_failures_and_matches_single_runs() {
     folder.write("jobs", "a.hlsl -D VALUE={1,2} -Fo same");
     assert!(folder.fail("--batch jobs -T cs_6_0").contains("'same' is also written by line 1"));
 }
+
+#[test]
+fn disassembles_either_target() {
+    let folder = Folder::new("disassembly");
+    for (flag, line) in [("-nologo", "call void @dx.op.bufferStore.i32("), ("-spirv", "OpImageWrite")] {
+        let printed = folder.succeed(&format!("-T cs_6_0 -DVALUE=1 {flag} a.hlsl")).stdout;
+        assert!(printed.contains(line), "{printed}");
+        folder.compile(&format!("-DVALUE=1 {flag} -Fc listing a.hlsl"));
+        assert_eq!(folder.text("listing"), printed);
+        assert_eq!(folder.succeed("-dumpbin out").stdout, printed);
+    }
+    assert!(folder.fail("-dumpbin a.hlsl").contains("neither a DXIL container nor a SPIR-V module"));
+}
+
+#[test]
+fn reflection_data_can_be_kept_apart() {
+    let folder = Folder::new("stripping");
+    let whole = Container::read(&folder.compile("-DVALUE=1 a.hlsl")).unwrap();
+    folder.succeed("-dumpbin out -Qstrip_reflect -Fo later");
+    let stripped = folder.compile("-DVALUE=1 -Qstrip_reflect -Fre parts a.hlsl");
+    assert_eq!(Container::read(&stripped).unwrap().part(Tag::STATISTICS), None);
+    assert_eq!(folder.read("parts"), whole.reflection_parts());
+    assert_eq!(folder.read("later"), stripped);
+}
+
+#[test]
+fn debug_flags_break_no_dxil_build_and_are_noted_once() {
+    let folder = Folder::new("debug");
+    folder.write("jobs", "a.hlsl -D VALUE={1,2} -Fo {VALUE} -Fd {VALUE}.pdb");
+    assert_eq!(folder.succeed("--batch jobs -T cs_6_0 -Zi -Qembed_debug").stderr.matches("PIX").count(), 1);
+    assert_eq!(folder.read("2"), folder.compile("-DVALUE=2 a.hlsl"));
+    assert_eq!(folder.read("2.pdb"), []);
+}
+
+#[test]
+fn output_does_not_depend_on_the_working_directory() {
+    let (here, there) = (Folder::new("here"), Folder::new("there"));
+    for flag in ["-nologo", "-spirv"] {
+        assert_eq!(
+            here.compile(&format!("-DVALUE=1 {flag} a.hlsl")),
+            there.compile(&format!("-DVALUE=1 {flag} ../here/a.hlsl"))
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_an_error() {
+    let folder = Folder::new("pipe");
+    let (_, writer) = std::io::pipe().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
+    let output =
+        command.args(["-Tcs_6_0", "-DVALUE=1", "a.hlsl"]).current_dir(&folder.0).stdout(writer).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(output.stderr.starts_with(b"error: cannot write to standard output"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_leaves_the_earlier_output() {
+    let folder = Folder::new("full");
+    let earlier = folder.compile("-DVALUE=1 a.hlsl");
+    assert!(folder.fail("-T cs_6_0 -DVALUE=2 -Fo out -Fh /dev/full a.hlsl").contains("cannot write '/dev/full'"));
+    assert_eq!(folder.read("out"), earlier);
+}

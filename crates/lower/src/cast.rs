@@ -26,11 +26,6 @@ impl Lowerer<'_> {
         if source == ty {
             return value;
         }
-        let is_pointer = |ty| matches!(self.program[ty], tree::Type::BufferPointer { .. });
-        if is_pointer(from) || is_pointer(to) {
-            let value = if is_pointer(from) { value } else { self.ir.convert(value, Scalar::U64) };
-            return self.ir.emit(Op::Bitcast, ty, &[value]);
-        }
         if let (Some(_), Some(scalar)) = (self.ir.scalar_of(value), self.ir.pool.types.scalar_of(ty)) {
             return self.numeric_cast(value, from, to, scalar);
         }
@@ -100,7 +95,7 @@ impl Lowerer<'_> {
             return self.ir.pool.zero(ty);
         }
         if let Some(scalar) = self.ir.pool.types.scalar_of(ty) {
-            let converted = self.ir.convert(leaf, scalar);
+            let converted = self.leaf_as_number(leaf, scalar);
             return self.ir.splat_to(converted, ty);
         }
         match (self.program[id], self.array_shape(id)) {
@@ -109,8 +104,24 @@ impl Lowerer<'_> {
                 self.ir.construct(ty, &vec![element; length as usize])
             }
             (tree::Type::Struct(_), _) => self.build_struct(id, |this, field| this.fill(field, leaf)),
+            (tree::Type::BufferPointer { .. }, _) => self.leaf_as_pointer(leaf, ty),
+            _ if self.ir.type_of(leaf) == ty => leaf,
             _ => self.fresh_value(id, false),
         }
+    }
+
+    fn is_buffer_pointer(&self, value: Value) -> bool {
+        matches!(self.ir.pool.types.kind(self.ir.type_of(value)), TypeKind::BufferPointer(_))
+    }
+
+    fn leaf_as_number(&mut self, leaf: Value, scalar: Scalar) -> Value {
+        let number = if self.is_buffer_pointer(leaf) { self.ir.emit(Op::Bitcast, Type::U64, &[leaf]) } else { leaf };
+        self.ir.convert(number, scalar)
+    }
+
+    fn leaf_as_pointer(&mut self, leaf: Value, ty: Type) -> Value {
+        let address = if self.is_buffer_pointer(leaf) { leaf } else { self.ir.convert(leaf, Scalar::U64) };
+        if self.ir.type_of(address) == ty { address } else { self.ir.emit(Op::Bitcast, ty, &[address]) }
     }
 
     /// A value made of the next leaves. A source that has the wanted type is taken whole.
@@ -123,7 +134,7 @@ impl Lowerer<'_> {
             let mut components = Vec::new();
             for _ in 0..self.leaf_count(id) {
                 let leaf = self.next_leaf(leaves);
-                components.push(self.ir.convert(leaf, scalar));
+                components.push(self.leaf_as_number(leaf, scalar));
             }
             return self.ir.unflatten(ty, &components);
         }
@@ -135,6 +146,7 @@ impl Lowerer<'_> {
             (tree::Type::Struct(_), _) => self.build_struct(id, |this, field| this.assemble(field, leaves)),
             _ => match self.next_leaf(leaves) {
                 leaf if self.ir.type_of(leaf) == ty => leaf,
+                leaf if matches!(self.program[id], tree::Type::BufferPointer { .. }) => self.leaf_as_pointer(leaf, ty),
                 _ => self.failed(ty, "an object can only be initialized with an object of its own type"),
             },
         }

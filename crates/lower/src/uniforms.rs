@@ -1,6 +1,6 @@
 //! What the host supplies: resources, constant buffers, `$Globals` and specialisation constants.
 
-use hlslc_interface::{Binding, Register, RegisterClass, ResourceKind};
+use hlslc_interface::{Binding, Register, RegisterClass, ResourceKind, SpirvDecoration, SpirvDecorationOperands};
 use hlslc_ir::{
     Global, GlobalId, GlobalKind, Member, Op, Resource, ResourceType, Space, SpecConstant, Struct, Type, TypeKind,
     Value,
@@ -63,6 +63,11 @@ impl Lowerer<'_> {
                         resource,
                     ))
                 }
+                Storage::Uniform
+                    if global.binding.as_ref().is_some_and(|binding| binding.spirv.storage_class.is_some()) =>
+                {
+                    self.declare_inline_uniform(global)
+                }
                 Storage::Uniform => {
                     let data = self.declare_data(global, |this| {
                         *loose_data.get_or_insert_with(|| {
@@ -76,6 +81,24 @@ impl Lowerer<'_> {
             });
         }
         self.declare_late_resources();
+    }
+
+    /// A global with `vk::ext_storage_class` is a variable of that class, and no member of `$Globals`.
+    fn declare_inline_uniform(&mut self, global: &tree::Global) -> Home {
+        const BINDING: u32 = 33;
+        const DESCRIPTOR_SET: u32 = 34;
+        let Binding { vulkan, registers, spirv: mut attributes, .. } = binding_of(global);
+        if let Some(slot) = vulkan {
+            for (decoration, number) in [(BINDING, slot.binding), (DESCRIPTOR_SET, slot.set.unwrap_or(0))] {
+                attributes
+                    .decorations
+                    .push(SpirvDecoration { decoration, operands: SpirvDecorationOperands::Literals(vec![number]) });
+            }
+        } else if !registers.is_empty() {
+            self.error("a variable with vk::ext_storage_class is bound with [[vk::binding]], not with a register");
+        }
+        let ty = self.ty(global.ty);
+        Home::Pointer(self.spirv_variable(self.text(global.name), ty, None, &attributes, global.span))
     }
 
     /// Whether a struct variable is a constant buffer all by itself.

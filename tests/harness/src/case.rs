@@ -97,6 +97,8 @@ pub struct Case {
     pub points: bool,
     pub patch_size: u32,
     pub expected: Vec<(Register, Vec<Value>)>,
+    /// Textures of four bytes a texel, and the PNG files that they must look like.
+    pub pictures: Vec<(Register, PathBuf)>,
     pub markers: Vec<Marker>,
     pub texts: Vec<TextCheck>,
     pub part_names: Option<String>,
@@ -153,10 +155,14 @@ impl Case {
                 case.resources.push(Resource { register: *register, shape: Shape::Buffer, data });
             }
         }
-        ensure!((kind == Kind::Execution) != case.expected.is_empty(), "execution tests, and only they, expect values");
+        ensure!((kind == Kind::Execution) == case.is_executed(), "execution tests, and only they, expect values");
         ensure!(kind != Kind::Errors || !case.markers.is_empty(), "no line is marked with an error or a warning");
         ensure!(kind == Kind::Errors || !case.must_fail(), "a test with an error belongs under errors/");
         Ok(case)
+    }
+
+    pub fn is_executed(&self) -> bool {
+        !self.expected.is_empty() || !self.pictures.is_empty()
     }
 
     pub fn must_fail(&self) -> bool {
@@ -189,6 +195,9 @@ impl Case {
             ("out", register) => {
                 self.expected.push((Register::parse(register).context("unknown register")?, values(&words)?))
             }
+            ("picture", register) => self
+                .pictures
+                .push((Register::parse(register).context("unknown register")?, self.path.with_file_name(value))),
             (tool @ ("spirv" | "naga"), verb @ ("has" | "lacks")) => {
                 self.texts.push(TextCheck {
                     through_naga: tool == "naga",

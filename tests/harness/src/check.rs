@@ -1,24 +1,24 @@
 //! One trial: compile, compare the diagnostics, validate, inspect and execute.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::case::{Case, Kind, Shader, Target};
 use crate::resource::FIRST_BINDINGS;
 use crate::value::{compare, words};
-use crate::{convert, gpu, process, validate};
+use crate::{convert, gpu, picture, process, validate};
 
-fn arguments(case: &Case, shader: &Shader, target: Target, level: &str) -> Vec<String> {
+pub fn arguments(case: &Case, shader: &Shader, target: Target, level: &str) -> Vec<String> {
     let mut arguments = vec![format!("-T{}_{}", shader.profile, case.model), level.to_owned()];
     if shader.profile != "lib" {
         arguments.push(format!("-E{}", shader.entry));
     }
     if target == Target::Dxil {
         arguments.extend(validate::dxil_arguments().iter().map(|&argument| argument.to_owned()));
-    } else if case.expected.is_empty() {
+    } else if !case.is_executed() {
         arguments.push("-spirv".into());
     } else {
         arguments.extend(["-spirv".into(), "-fvk-auto-shift-bindings".into()]);
@@ -32,7 +32,7 @@ fn arguments(case: &Case, shader: &Shader, target: Target, level: &str) -> Vec<S
 }
 
 pub fn run(case: &Case, target: Target, level: &str) -> Result<()> {
-    let compiler = env::var_os("HLSLC").context("HLSLC must name the compiler; tests/run sets it")?;
+    let compiler = process::compiler()?;
     let scratch = tempfile::tempdir()?;
     let (mut outputs, mut messages) = (Vec::new(), String::new());
     for shader in &case.shaders {
@@ -58,7 +58,7 @@ pub fn run(case: &Case, target: Target, level: &str) -> Result<()> {
         let last = outputs.last().context("no shaders")?;
         if target == Target::Spirv { inspect_spirv(case, last)? } else { inspect_container(case, last)? }
     }
-    if !case.expected.is_empty() {
+    if case.is_executed() {
         process::succeed(process::harness("--execute")?.arg(&case.path).args(outputs))?;
     }
     Ok(())
@@ -132,21 +132,18 @@ fn inspect_container(case: &Case, path: &Path) -> Result<()> {
 /// Runs the compiled shaders, one file for each of the case's, and compares what they wrote.
 pub fn execute(path: &Path, files: &[String]) -> Result<()> {
     let case = Case::read(path, Kind::Execution)?;
-    let mut converter = convert::Pipeline::default();
-    let mut modules = Vec::new();
-    for (shader, file) in case.shaders.iter().zip(files) {
-        let bytes = fs::read(file)?;
-        modules.push(match bytes.starts_with(b"DXBC") {
-            true => converter.convert(&bytes, shader).context("cannot convert the DXIL")?,
-            false => gpu::Module { words: words(&bytes), entry: shader.entry.clone() },
-        });
-    }
+    let modules = convert::modules(&case, files)?;
     let results = gpu::run(&case, &modules)?;
     let mut faults = Vec::new();
     for (register, expected) in &case.expected {
         let of_register = case.resources.iter().zip(&results).filter(|(resource, _)| resource.register == *register);
         let actual: Vec<u32> = of_register.flat_map(|(_, words)| words.iter().copied()).collect();
         faults.extend(compare(expected, &actual).err().map(|fault| format!("{register}: {fault}")));
+    }
+    for (register, file) in &case.pictures {
+        let drawn = case.resources.iter().zip(&results).find(|(resource, _)| resource.register == *register);
+        let (resource, texels) = drawn.context("the picture's texture is not declared")?;
+        faults.extend(picture::compare(resource, texels, file).err().map(|fault| format!("{register}: {fault:#}")));
     }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(())

@@ -1,6 +1,8 @@
 //! DXIL to SPIR-V, through the converter that Proton uses, so that lavapipe can run it.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 use dxil_spirv::binding::{
     Bindless, CbvVulkanBinding, D3dBinding, ResourceKind, SrvVulkanBinding, UavVulkanBinding, VulkanBinding,
     VulkanDescriptorType, VulkanVertexInput,
@@ -8,9 +10,10 @@ use dxil_spirv::binding::{
 use dxil_spirv::options::ConverterOption;
 use dxil_spirv::{Converter, ParsedBlob};
 
-use crate::case::Shader;
+use crate::case::{Case, Shader};
 use crate::gpu::Module;
 use crate::resource::Register;
+use crate::value::words;
 
 fn bind(class: char, resource: &D3dBinding) -> Option<VulkanBinding> {
     let descriptor_type = match resource.kind {
@@ -29,14 +32,24 @@ fn bind(class: char, resource: &D3dBinding) -> Option<VulkanBinding> {
     })
 }
 
+/// What lavapipe runs for the files, of either target, that hold a case's shaders.
+pub fn modules(case: &Case, files: &[impl AsRef<Path>]) -> Result<Vec<Module>> {
+    let mut converter = Pipeline::default();
+    let module = |(shader, file): (&Shader, _)| match std::fs::read(file)? {
+        bytes if bytes.starts_with(b"DXBC") => converter.convert(&bytes, shader).context("cannot convert the DXIL"),
+        bytes => Ok(Module { words: words(&bytes), entry: shader.entry.clone() }),
+    };
+    case.shaders.iter().zip(files).map(module).collect()
+}
+
 /// What one stage's conversion tells the next.
 #[derive(Default)]
-pub struct Pipeline {
+struct Pipeline {
     patch_location: Option<u32>,
 }
 
 impl Pipeline {
-    pub fn convert(&mut self, container: &[u8], shader: &Shader) -> Result<Module> {
+    fn convert(&mut self, container: &[u8], shader: &Shader) -> Result<Module> {
         let blob = ParsedBlob::parse(container)?;
         let mut converter = Converter::new(&blob)?;
         if shader.profile == "lib" {

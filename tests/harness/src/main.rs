@@ -3,10 +3,14 @@
 mod case;
 mod check;
 mod convert;
+mod differential;
+mod examples;
 mod generated;
 mod gpu;
+mod picture;
 mod process;
 mod resource;
+mod timing;
 mod validate;
 mod value;
 
@@ -66,6 +70,7 @@ fn run_tests() -> Result<ExitCode> {
             trials.extend(trials_of(&path.strip_prefix(&root)?.with_extension("").display().to_string(), &path, kind));
         }
     }
+    trials.extend(examples::trials(&root.join("..")));
     trials.extend(generated::trials()?);
     let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
     let matched_nothing = conclusion.num_filtered_out > 0 && conclusion.num_passed + conclusion.num_ignored == 0;
@@ -82,6 +87,11 @@ fn main() -> ExitCode {
         }
         [mode, seed, target, level] if mode == "--shrink" => {
             generated::shrink(seed, target, level).map(|()| ExitCode::SUCCESS)
+        }
+        [mode, peer, shaders @ ..] if mode == "--time" => timing::compare(peer, shaders).map(|()| ExitCode::SUCCESS),
+        [mode, peer, jobs @ ..] if mode == "--compare" => differential::compare(peer, jobs),
+        [mode, case, shader, results] if mode == "--record" => {
+            differential::record(Path::new(case), Path::new(shader), Path::new(results)).map(|()| ExitCode::SUCCESS)
         }
         _ => run_tests(),
     };

@@ -40,3 +40,8 @@ pub fn harness(mode: &str) -> Result<Command> {
     command.arg(mode);
     Ok(command)
 }
+
+/// The compiler under test.
+pub fn compiler() -> Result<String> {
+    std::env::var("HLSLC").context("HLSLC must name the compiler; tests/run sets it")
+}

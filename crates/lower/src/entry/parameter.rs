@@ -200,8 +200,13 @@ impl<'a> Lowerer<'a> {
     }
 
     fn check_mesh_output(&mut self, declaration: Declaration, signature: Signature) {
+        let is_vulkan = self.ir.is_vulkan();
         let entry = self.entry_mut();
-        let corners = if entry.attributes.output_topology == Some(OutputTopology::Line) { 2 } else { 3 };
+        let corners = match entry.attributes.output_topology {
+            Some(OutputTopology::Point) if is_vulkan => 1,
+            Some(OutputTopology::Line) => 2,
+            _ => 3,
+        };
         let declared = entry.varyings.clone();
         let mut earlier = declared.iter().filter_map(|&id| self.module.global(id).varying());
         if earlier.any(|varying| varying.direction == Direction::Output && varying.signature == signature) {

@@ -26,11 +26,11 @@ template <typename From, typename To> struct Conversion {
 };
 
 // OpUConvert has no signed result, so widening an unsigned type to a signed one takes a step through this type.
-template <typename From, typename To> struct Step { typedef To type; };
-template <> struct Step<uint, int64_t> { typedef uint64_t type; };
+template <typename From, typename To> struct Step { using type = To; };
+template <> struct Step<uint, int64_t> { using type = uint64_t; };
 #ifdef __HLSL_ENABLE_16_BIT
-template <> struct Step<uint16_t, int> { typedef uint type; };
-template <> struct Step<uint16_t, int64_t> { typedef uint64_t type; };
+template <> struct Step<uint16_t, int> { using type = uint; };
+template <> struct Step<uint16_t, int64_t> { using type = uint64_t; };
 #endif
 
 }

@@ -1,5 +1,7 @@
 //! Structs, their fields, and enums.
 
+use hlslc_interface::Scalar;
+
 use super::annotation::INTERPOLATIONS;
 use super::attribute::Subject;
 use super::leaves::Leaves;
@@ -33,8 +35,8 @@ pub(super) struct StructInfo {
     pub layout: Option<(u64, u64)>,
     is_interface: bool,
     is_final: bool,
-    /// The width of the last bit field's storage unit, and how much of it is taken.
-    open_unit: Option<(u32, u32)>,
+    /// The type of the last bit field, and how much of its storage unit is taken.
+    open_unit: Option<(Scalar, u32)>,
 }
 
 pub(super) struct EnumInfo {
@@ -294,7 +296,7 @@ impl Checker<'_> {
         owner: StructId,
         field: &Field,
         width: i64,
-        open_unit: Option<(u32, u32)>,
+        open_unit: Option<(Scalar, u32)>,
     ) -> Checked<Option<BitField>> {
         if !self.since(LanguageVersion::V2021) {
             return self.fail(field.span, "bit fields need -HV 2021");
@@ -302,15 +304,18 @@ impl Checker<'_> {
         let Some(numeric) = self.types.numeric(field.ty).filter(|_| self.may_be_bit_field(field.ty)) else {
             return self.fail_on_type(field.span, "a bit field must be an integer, not {}", field.ty);
         };
-        let unit = self.stored(numeric.element).scalar().bytes() * 8;
+        let scalar = self.stored(numeric.element).scalar();
+        let unit = scalar.bytes() * 8;
         let width = match u32::try_from(width) {
             Ok(0) if field.name == Symbol::EMPTY => return Ok(None),
             Ok(width) if (1..=unit).contains(&width) => width,
             _ => return self.fail(field.span, format!("this bit field's width must be between 1 and {unit}")),
         };
+        // DXC's two back ends differ here, and users' data is laid out for the one that they use.
+        let is_shared = |last: Scalar| if self.is_vulkan() { last == scalar } else { last.bytes() == scalar.bytes() };
         let offset =
-            open_unit.filter(|&(size, taken)| size == unit && taken + width <= unit).map_or(0, |(_, taken)| taken);
-        self.structs[owner.index()].open_unit = Some((unit, offset + width));
+            open_unit.filter(|&(last, taken)| is_shared(last) && taken + width <= unit).map_or(0, |(_, taken)| taken);
+        self.structs[owner.index()].open_unit = Some((scalar, offset + width));
         Ok(Some(BitField { offset: offset as u8, width: width as u8 }))
     }
 

@@ -69,7 +69,12 @@ fn declare_per_vertex_inputs(module: &mut Module, varyings: &mut Varyings, diagn
                 _ => None,
             };
             match input.filter(|id| varyings.variables.get(id).is_some_and(|variable| variable.builtin.is_none())) {
-                Some(id) => inputs.push(id),
+                Some(id) if varyings.variables[&id].decorations.contains(&(Decoration::Flat, None)) => inputs.push(id),
+                Some(id) => {
+                    let message =
+                        format!("'{}' must be 'nointerpolation' to be read at a vertex", module.global(id).name);
+                    diagnostics.error(function.inst(value).span, message)
+                }
                 None => {
                     diagnostics.error(function.inst(value).span, "this is not a numeric input with a user's semantic")
                 }

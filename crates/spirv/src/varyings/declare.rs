@@ -202,8 +202,11 @@ impl Declarer<'_> {
         };
         let is_integer = has(|scalar| !scalar.is_float());
         let is_double = item.point == Point::PixelIn && has(|scalar| scalar == Scalar::F64);
-        // Only a pixel shader's integers must be flat. DXC marks those of the stage before too, but not in arrays.
-        let is_written_flat = item.point == Point::PixelIn || self.module.pool.types.scalar_of(item.ty).is_some();
+        // Only a pixel shader's integers must be flat. DXC marks those of the stage before too, but not in arrays
+        // or as a vertex shader's own `out` parameters.
+        let is_own_parameter = item.varying.is_parameter && self.stage == Stage::Vertex;
+        let is_written_flat =
+            item.point == Point::PixelIn || self.module.pool.types.scalar_of(item.ty).is_some() && !is_own_parameter;
         let is_barycentric = item.varying.semantic.system_value() == Some(SystemValue::Barycentrics);
         if is_integer && (mode.linear || mode.centroid || mode.no_perspective || mode.sample) {
             self.diagnostics.error(item.span, "an integer cannot be interpolated");

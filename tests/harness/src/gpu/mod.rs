@@ -168,10 +168,9 @@ impl Gpu {
         Ok(())
     }
 
-    fn finish(&self) -> Result<()> {
+    fn submit(&self) -> Result<()> {
         let commands = [self.commands];
         unsafe {
-            self.device.end_command_buffer(self.commands)?;
             let queue = self.device.get_device_queue(0, 0);
             self.device.queue_submit(
                 queue,
@@ -183,8 +182,30 @@ impl Gpu {
     }
 }
 
+/// A case's commands, which can be run any number of times.
+pub struct Recording {
+    gpu: Gpu,
+    resources: Resources,
+}
+
+impl Recording {
+    pub fn run(&self) -> Result<()> {
+        self.gpu.submit()
+    }
+
+    /// What each of the case's resources holds.
+    pub fn results(&self) -> Vec<Vec<u32>> {
+        self.resources.list.iter().map(|resource| resource.buffer.read()).collect()
+    }
+}
+
 /// Returns what each of the case's resources holds afterwards.
 pub fn run(case: &Case, modules: &[Module]) -> Result<Vec<Vec<u32>>> {
+    let recording = record(case, modules)?;
+    recording.run().map(|()| recording.results())
+}
+
+pub fn record(case: &Case, modules: &[Module]) -> Result<Recording> {
     let gpu = Gpu::new()?;
     let resources = Resources::new(&gpu, case)?;
     let stages = case.shaders.iter().zip(modules).map(|(shader, module)| gpu.stage(shader.stage, module));
@@ -198,6 +219,6 @@ pub fn run(case: &Case, modules: &[Module]) -> Result<Vec<Vec<u32>>> {
     gpu.barrier(&[]);
     resources.copy_textures_back(&gpu);
     gpu.barrier(&[]);
-    gpu.finish()?;
-    Ok(resources.list.iter().map(|resource| resource.buffer.read()).collect())
+    unsafe { gpu.device.end_command_buffer(gpu.commands) }?;
+    Ok(Recording { gpu, resources })
 }

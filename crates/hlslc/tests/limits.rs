@@ -1,0 +1,64 @@
+//! Sources that would grow without bound get an error at their own line.
+
+use hlslc::{Compiler, ErrorKind, Options};
+
+fn each(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+#[track_caller]
+fn assert_refused(declarations: &str, statements: &str, message: &str) {
+    let source =
+        format!("RWStructuredBuffer<float> Out;\n{declarations}\n[numthreads(1, 1, 1)] void main() {{ {statements} }}");
+    for target in ["", "-spirv"] {
+        let options = Options::from_args(["-Tcs_6_0", target]).unwrap();
+        let error = Compiler::new().compile("a.hlsl", &source, &options).map(drop).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Source, "{error}");
+        assert!(error.to_string().starts_with("a.hlsl:") && error.to_string().contains(message), "{error}");
+    }
+}
+
+#[test]
+fn macros_that_double() {
+    let macros = each(40, |i| format!("#define M{} M{i} M{i}\n", i + 1));
+    assert_refused(&format!("#define M0 ;\n{macros}"), "M40", "tokens");
+}
+
+#[test]
+fn templates_that_never_end() {
+    assert_refused(
+        "template <int N> struct Count { static const int value = Count<N + 1>::value; };",
+        "Out[0] = Count<0>::value;",
+        "deep",
+    );
+}
+
+#[test]
+fn calls_that_double() {
+    let functions = each(40, |i| format!("void f{}() {{ f{i}(); f{i}(); }}\n", i + 1));
+    assert_refused(&format!("void f0() {{ Out[0] += 1; }}\n{functions}"), "f40();", "too large");
+}
+
+#[test]
+fn loops_that_unroll_too_far() {
+    assert_refused(
+        "",
+        "[unroll] for (int i = 0; i < 3000; ++i) [unroll] for (int j = 0; j < 3000; ++j) Out[j] += i;",
+        "too large",
+    );
+}
+
+#[test]
+fn arrays_that_fit_nowhere() {
+    assert_refused("", "float huge[2000000000] = (float[2000000000])Out[0]; Out[1] = huge[Out[2]];", "too large");
+}
+
+#[test]
+fn structs_that_double() {
+    let structs = each(40, |i| format!("struct S{} {{ S{i} a, b; }};\n", i + 1));
+    assert_refused(
+        &format!("struct S0 {{ float x; }};\n{structs}"),
+        "S40 s = (S40)Out[0]; Out[1] = (float)s;",
+        "too large",
+    );
+}

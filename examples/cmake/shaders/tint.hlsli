@@ -1,0 +1,1 @@
+static const float4 tint = {1, 0.5, 0.25, 1};
