@@ -43,7 +43,7 @@ fn calls_that_double() {
 fn loops_that_unroll_too_far() {
     assert_refused(
         "",
-        "[unroll] for (int i = 0; i < 3000; ++i) [unroll] for (int j = 0; j < 3000; ++j) Out[j] += i;",
+        "float a[2] = {0, 0}; [unroll] for (int i = 0; i < 2000000000; ++i) Out[i] = a[i % 2] += Out[i];",
         "too large",
     );
 }

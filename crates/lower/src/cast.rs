@@ -8,6 +8,9 @@ use crate::emit::Values;
 use crate::lowerer::Lowerer;
 use crate::types::{member_index, opens_member};
 
+/// A conversion takes an instruction for each.
+const MOST_LEAVES: u64 = 1 << 18;
+
 /// Values whose leaves are yet to be used, the next one last. Structs and arrays have their source types, which know
 /// their bit fields.
 pub struct Leaves(Vec<(Value, Option<TypeId>)>);
@@ -28,6 +31,10 @@ impl Lowerer<'_> {
         }
         if let (Some(_), Some(scalar)) = (self.ir.scalar_of(value), self.ir.pool.types.scalar_of(ty)) {
             return self.numeric_cast(value, from, to, scalar);
+        }
+        if self.leaf_count(to) > MOST_LEAVES && !self.ir.pool.is_zero(value) {
+            return self
+                .failed(ty, format!("the value is too large to convert: it has more than {MOST_LEAVES} components"));
         }
         let mut leaves = Leaves::of(vec![(value, Some(from))]);
         if self.leaf_count(from) == 1 {
@@ -157,6 +164,12 @@ impl Lowerer<'_> {
         while let Some((value, id)) = leaves.0.pop() {
             let ty = self.ir.type_of(value);
             let Some(count) = self.ir.pool.types.part_count(ty) else { return value };
+            if u64::from(count) > MOST_LEAVES {
+                return self.failed(
+                    Type::U32,
+                    format!("the array is too large to take apart: it has more than {MOST_LEAVES} elements"),
+                );
+            }
             let first = leaves.0.len();
             match (id, self.ir.pool.types.kind(ty)) {
                 (Some(id), TypeKind::Struct(_)) => {

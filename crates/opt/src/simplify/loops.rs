@@ -129,7 +129,7 @@ impl Simplifier<'_> {
             return Ok(());
         };
         self.walked += end - start;
-        if self.walked > 16 * GROWTH_LIMIT || self.out.insts.len() > self.source.insts.len() + 2 * GROWTH_LIMIT {
+        if self.walked > 16 * GROWTH_LIMIT || self.out.insts.len() > self.source.insts.len() + 3 * GROWTH_LIMIT / 2 {
             return Err(TooLarge(self.source.insts[start].span));
         }
         if repeats_left == 0 {

@@ -13,6 +13,8 @@ use super::*;
 use crate::fold;
 use crate::tree::{BitField, Field, Struct, Varying};
 
+/// Every phase walks through nested structs, whose size can double with each declaration.
+const MAX_NESTED_FIELDS: u32 = 1 << 14;
 const FIELD_MODIFIERS: Modifiers = Modifiers::union(&[COMMON_MODIFIERS, INTERPOLATIONS, Modifiers::VOLATILE]);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +33,8 @@ pub(super) struct StructInfo {
     /// The index of each field's first leaf.
     pub first_leaves: Vec<u64>,
     pub depth: u32,
+    /// Its fields and theirs, with one element standing for an array.
+    nested_fields: u32,
     /// The size and alignment, if it holds only data.
     pub layout: Option<(u64, u64)>,
     is_interface: bool,
@@ -84,6 +88,7 @@ impl Checker<'_> {
             leaves: Leaves::default(),
             first_leaves: Vec::new(),
             depth: 1,
+            nested_fields: 0,
             layout: None,
             is_interface: false,
             is_final: false,
@@ -207,9 +212,15 @@ impl Checker<'_> {
         Ok(())
     }
 
+    fn nested_fields(&self, ty: TypeId) -> u32 {
+        self.types.as_struct(self.types.innermost(ty)).map_or(0, |id| self.structs[id.index()].nested_fields)
+    }
+
     fn add_field(&mut self, owner: StructId, field: Field) -> Entity {
         let (leaves, depth) = (self.leaves(field.ty), self.type_depth(field.ty));
+        let nested_fields = self.nested_fields(field.ty);
         let info = &mut self.structs[owner.index()];
+        info.nested_fields += 1 + nested_fields;
         info.first_leaves.push(info.leaves.count);
         info.leaves = Leaves {
             count: info.leaves.count.saturating_add(leaves.count),
@@ -235,6 +246,12 @@ impl Checker<'_> {
             _ if syntax.initializer.is_some() => return self.fail(name.span, "a field cannot have a default value"),
             _ if self.type_depth(ty) >= MAX_TYPE_DEPTH => {
                 return self.fail(name.span, "arrays and structs are nested too deeply");
+            }
+            _ if self.structs[owner.index()].nested_fields + self.nested_fields(ty) >= MAX_NESTED_FIELDS => {
+                return self.fail(
+                    name.span,
+                    format!("the struct is too large: it holds more than {MAX_NESTED_FIELDS} fields"),
+                );
             }
             Kind::Array(_, None) => return self.fail_on_name(name, "the field {} needs a length"),
             Kind::String | Kind::Subobject(_) | Kind::Effect => {

@@ -4,6 +4,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{Decoration, Op as Code};
 
+/// How many an instruction with a type and a result can have.
+pub const MOST_OPERANDS: u32 = 0xffff - 3;
+
 /// Zero stands for none.
 pub type Id = u32;
 pub type Words = SmallVec<[u32; 8]>;

@@ -4,7 +4,7 @@ use hlslc_interface::{MatrixLayout, ResourceKind, Scalar};
 use hlslc_ir::{Atomic, Op, Type, TypeKind, Value};
 use spirv::{Capability, MemoryAccess, Op as Code, Scope, StorageClass};
 
-use super::binary::{Id, Words};
+use super::binary::{Id, MOST_OPERANDS, Words};
 use super::body::Body;
 use super::needs::Need;
 use super::types::stored_form;
@@ -288,6 +288,11 @@ impl Body<'_, '_> {
         }
         if self.out.version() >= 4 && self.matches_logically(ty, stored) {
             return self.emit_typed(Code::CopyLogical, wanted, &[value]);
+        }
+        if self.pool.types.part_count(ty).is_some_and(|count| count > MOST_OPERANDS)
+            || self.out.binary.last_id > self.out.max_id()
+        {
+            return self.out.error("the value is too large to copy to or from a buffer whole");
         }
         let parts: Words = match (self.out.layouts.shape(stored), self.pool.types.kind(ty)) {
             (Shape::Columns { .. }, TypeKind::Matrix { scalar, rows, columns }) => {

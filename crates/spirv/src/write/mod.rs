@@ -133,6 +133,10 @@ impl Writer<'_> {
         self.options.environment.spirv_minor()
     }
 
+    fn max_id(&self) -> u32 {
+        self.options.max_id.unwrap_or(DEFAULT_MAX_ID)
+    }
+
     fn source_version(&self) -> u32 {
         600 + 10 * u32::from(self.module.profile.model.minor)
     }
@@ -202,7 +206,7 @@ impl Writer<'_> {
         self.variables.write(&mut all);
         all.append(&binary.functions);
 
-        let max_id = self.options.max_id.unwrap_or(DEFAULT_MAX_ID);
+        let max_id = self.max_id();
         if self.binary.last_id > max_id {
             self.error(format!("the module needs more than {max_id} ids; -fspv-max-id raises the limit"));
         }
