@@ -1,7 +1,9 @@
 //! Reading compiled shaders back.
 
 use hlslc_reflect::Reflection;
-use rspirv::binary::Disassemble;
+use rspirv::binary::{Consumer, Disassemble, ParseAction, ParseResult, parse_bytes};
+use rspirv::dr::{Instruction, Loader, ModuleHeader};
+use rspirv::spirv::Op;
 
 use crate::{Error, ErrorKind};
 
@@ -22,7 +24,7 @@ pub fn disassemble(shader: &[u8]) -> Result<String, Error> {
         return hlslc_dxil::disassemble(shader).map_err(unreadable);
     }
     // rspirv asserts some of what a damaged module may not keep to.
-    match std::panic::catch_unwind(|| rspirv::dr::load_bytes(shader).map(|module| module.disassemble() + "\n")) {
+    match std::panic::catch_unwind(|| disassemble_spirv(shader)) {
         Ok(text) => text.map_err(|error| unreadable(format!("cannot disassemble the module: {error}"))),
         Err(_) => Err(unreadable("the module is damaged".into())),
     }
@@ -38,4 +40,51 @@ pub fn disassemble(shader: &[u8]) -> Result<String, Error> {
 /// ```
 pub fn reflect(shader: &[u8]) -> Result<String, Error> {
     Reflection::read(shader).map(|reflection| reflection.to_json()).map_err(unreadable)
+}
+
+/// rspirv's loader refuses an `OpExtInst` outside a function, where debug information is, so each passes as an `OpUndef`.
+#[derive(Default)]
+struct DebugLoader {
+    loader: Loader,
+    in_function: bool,
+    disguised: Vec<Instruction>,
+}
+
+impl Consumer for DebugLoader {
+    fn initialize(&mut self) -> ParseAction {
+        self.loader.initialize()
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        self.loader.finalize()
+    }
+
+    fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
+        self.loader.consume_header(header)
+    }
+
+    fn consume_instruction(&mut self, mut instruction: Instruction) -> ParseAction {
+        match instruction.class.opcode {
+            Op::Function => self.in_function = true,
+            Op::FunctionEnd => self.in_function = false,
+            Op::ExtInst if !self.in_function => {
+                let disguise = Instruction::new(Op::Undef, instruction.result_type, instruction.result_id, Vec::new());
+                self.disguised.push(std::mem::replace(&mut instruction, disguise));
+            }
+            _ => {}
+        }
+        self.loader.consume_instruction(instruction)
+    }
+}
+
+fn disassemble_spirv(bytes: &[u8]) -> ParseResult<String> {
+    let mut consumer = DebugLoader::default();
+    parse_bytes(bytes, &mut consumer)?;
+    let (mut module, mut disguised) = (consumer.loader.module(), consumer.disguised.into_iter().peekable());
+    for global in &mut module.types_global_values {
+        if let Some(original) = disguised.next_if(|original| original.result_id == global.result_id) {
+            *global = original;
+        }
+    }
+    Ok(module.disassemble() + "\n")
 }

@@ -225,7 +225,9 @@ fn a_batch_permutes_goes_on_past_failures_and_matches_single_runs() {
 #[test]
 fn disassembles_either_target() {
     let folder = Folder::new("disassembly");
-    for (flag, line) in [("-nologo", "call void @dx.op.bufferStore.i32("), ("-spirv", "OpImageWrite")] {
+    for (flag, line) in
+        [("-nologo", "call void @dx.op.bufferStore.i32("), ("-spirv", "OpImageWrite"), ("-spirv -Zi", "OpExtInst")]
+    {
         let printed = folder.succeed(&format!("-T cs_6_0 -DVALUE=1 {flag} a.hlsl")).stdout;
         assert!(printed.contains(line), "{printed}");
         folder.compile(&format!("-DVALUE=1 {flag} -Fc listing a.hlsl"));

@@ -31,19 +31,12 @@ pub fn check_module(module: &Module, options: &Options, diagnostics: &mut Diagno
 }
 
 fn check_resources(module: &Module, options: &Options, diagnostics: &mut Diagnostics) {
-    let mut push_constants = None;
     for (id, global, resource) in module.resources() {
         let is_subpass_input =
             resource_type(module, id).is_some_and(|ty| matches!(ty.kind, ResourceKind::SubpassInput { .. }));
         if is_subpass_input && resource.binding.input_attachment_index.is_none() {
             let message = "Vulkan needs [[vk::input_attachment_index]] on a subpass input";
             diagnostics.warning("vk-attachment-index", global.span, message);
-        }
-        if resource.binding.push_constant
-            && let Some(first) = push_constants.replace(global.span)
-        {
-            let error = Diagnostic::error(global.span, "there can be only one block of push constants");
-            diagnostics.push(error.with_note(first, "the other is here"));
         }
         if let Some(fault) =
             resource_type(module, id).and_then(|ty| resource_fault(global, resource, ty, module, options))

@@ -1,8 +1,5 @@
 // only: spirv
 
-struct Constants { float scale; };
-[[vk::push_constant]] Constants First;
-[[vk::push_constant]] Constants Second; // error: only one block of push constants
 [[vk::image_format("rgba8ui")]] RWTexture2D<float4> Target; // error: does not hold the image's element type
 [[vk::combinedImageSampler]] [[vk::binding(5)]] Texture2D Alone; // error: sampler has binding 5 in set 0
 

@@ -1,11 +1,11 @@
 // Bit fields in a byte-address buffer fill each word from its lowest bit.
 // in: 0xabcdef12 9
-// out: 0x12 -17 0xabcd 9 0xabcd0512 9
+// out: 0x12 -17 0xffffabcd 9 0xabcd0512 9
 
 ByteAddressBuffer In : register(t0);
 RWByteAddressBuffer Out : register(u0);
 
-struct Command { uint code : 8; int delta : 8; uint target : 16; uint argument; };
+struct Command { int code : 8; int delta : 8; int target : 16; uint argument; };
 
 [numthreads(1, 1, 1)]
 void main() {

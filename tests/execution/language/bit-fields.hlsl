@@ -12,6 +12,8 @@ struct Voxel {
     uint next;
 };
 
+struct Pair { uint low : 20, high : 12, more : 1; };
+
 [numthreads(1, 1, 1)]
 void main() {
     Voxel v = {In[0], In[1], In[2], 0};
@@ -24,5 +26,5 @@ void main() {
     v.height = 63;
     v.height++;
     Out[5] = v.height;
-    Out[6] = sizeof(Voxel);
+    Out[6] = sizeof(Pair);
 }
