@@ -3,9 +3,10 @@
 use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use hlslc_preprocess::{File, Includer, limits};
+use hlslc_preprocess::{File, Includer, Lexed, limits};
 use rustc_hash::FxHashMap;
 
 /// Where a [`Compiler`](crate::Compiler) gets its files.
@@ -72,36 +73,55 @@ impl Includes for FileSystem {
 pub(crate) fn decode(bytes: &[u8]) -> Arc<str> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     // The lexer ends lines at `\n` alone, but in C a lone `\r` ends one too.
-    if text.split('\r').skip(1).any(|rest| !rest.starts_with('\n')) {
+    let bytes = text.as_bytes();
+    if bytes.ends_with(b"\r")
+        || bytes
+            .iter()
+            .zip(&bytes[bytes.len().min(1)..])
+            .fold(false, |found, (&a, &b)| found | (a == b'\r') & (b != b'\n'))
+    {
         return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
     }
     text.into()
 }
 
-/// The decoded text of each path that has been asked for, or its absence.
+/// A file that compilations share.
+struct Cached {
+    text: Arc<str>,
+    readers: AtomicUsize,
+    lexed: OnceLock<Arc<Lexed>>,
+}
+
+/// Lexing all of a file, and keeping the tokens, pays only for one that many compilations read.
+const READERS_BEFORE_LEXING: usize = 3;
+const LONGEST_LEXED: usize = 4 << 20;
+
+/// Each path that has been asked for, or its absence.
 pub(crate) struct FileCache {
     includes: Box<dyn Includes>,
-    texts: RwLock<FxHashMap<String, Option<Arc<str>>>>,
+    files: RwLock<FxHashMap<String, Option<Arc<Cached>>>>,
 }
 
 impl FileCache {
     pub fn new(includes: Box<dyn Includes>) -> FileCache {
-        FileCache { includes, texts: RwLock::default() }
+        FileCache { includes, files: RwLock::default() }
     }
 
-    pub fn read(&self, path: &str) -> Result<Option<Arc<str>>, String> {
-        if let Some(known) = self.texts.read().unwrap_or_else(PoisonError::into_inner).get(path) {
+    fn read(&self, path: &str) -> Result<Option<Arc<Cached>>, String> {
+        if let Some(known) = self.files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
             return Ok(known.clone());
         }
-        let text = match self.includes.read(path) {
-            Ok(bytes) => Some(decode(&bytes)),
+        let file = match self.includes.read(path) {
+            Ok(bytes) => {
+                Some(Arc::new(Cached { text: decode(&bytes), readers: AtomicUsize::new(0), lexed: OnceLock::new() }))
+            }
             Err(error) => match error.kind() {
                 ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => None,
                 _ => return Err(format!("cannot read '{path}': {error}")),
             },
         };
-        self.texts.write().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), text.clone());
-        Ok(text)
+        self.files.write().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), file.clone());
+        Ok(file)
     }
 
     /// The paths that exist and differ from `path` only in letter case.
@@ -128,43 +148,59 @@ impl FileCache {
 /// The files of one compilation.
 pub(crate) struct Search<'a> {
     cache: &'a FileCache,
+    working_directory: PathBuf,
     by_identity: FxHashMap<PathBuf, File>,
     pub dependencies: Vec<String>,
 }
 
-/// The same for `a/../b.h`, `./b.h` and the absolute path.
-fn identity(path: &str) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
-        if component != Component::ParentDir || !plain.pop() {
-            plain.push(component);
-        }
-    }
-    plain
-}
-
 impl<'a> Search<'a> {
     pub fn new(cache: &'a FileCache) -> Search<'a> {
-        Search { cache, by_identity: FxHashMap::default(), dependencies: Vec::new() }
+        let working_directory = std::env::current_dir().unwrap_or_default();
+        Search { cache, working_directory, by_identity: FxHashMap::default(), dependencies: Vec::new() }
+    }
+
+    /// The same for `a/../b.h`, `./b.h` and the absolute path.
+    fn identity(&self, path: &str) -> PathBuf {
+        let mut plain = PathBuf::new();
+        for component in self.working_directory.join(path).components() {
+            if component != Component::ParentDir || !plain.pop() {
+                plain.push(component);
+            }
+        }
+        plain
     }
 
     /// Returns the file under the path by which it was first reached.
-    pub fn record(&mut self, path: &str, text: Arc<str>) -> File {
-        let identity = identity(path);
+    pub fn record(&mut self, path: &str, text: Arc<str>, lexed: impl FnOnce() -> Option<Arc<Lexed>>) -> File {
+        let identity = self.identity(path);
         // `..` after a symbolic link can make two files look like one.
-        if let Some(known) = self.by_identity.get(&identity).filter(|known| known.text == text) {
+        if let Some(known) =
+            self.by_identity.get(&identity).filter(|known| Arc::ptr_eq(&known.text, &text) || known.text == text)
+        {
             return known.clone();
         }
-        let file = File { path: path.into(), text };
+        let file = File { path: path.into(), text, lexed: lexed() };
         self.by_identity.insert(identity, file.clone());
         self.dependencies.push(path.to_owned());
         file
     }
 
+    fn record_cached(&mut self, path: &str, file: &Cached) -> File {
+        self.record(path, file.text.clone(), || {
+            let is_popular = file.readers.fetch_add(1, Ordering::Relaxed) >= READERS_BEFORE_LEXING;
+            (is_popular && file.text.len() <= LONGEST_LEXED)
+                .then(|| file.lexed.get_or_init(|| Arc::new(Lexed::new(&file.text))).clone())
+        })
+    }
+
+    pub fn open(&mut self, path: &str) -> Result<Option<File>, String> {
+        Ok(self.cache.read(path)?.map(|file| self.record_cached(path, &file)))
+    }
+
     fn find_ignoring_case(&mut self, path: &str) -> Result<Option<File>, String> {
         let mut matches = Vec::new();
         for spelling in self.cache.spellings(path) {
-            matches.extend(self.cache.read(&spelling)?.map(|text| (spelling, text)));
+            matches.extend(self.cache.read(&spelling)?.map(|file| (spelling, file)));
         }
         if matches.len() > 1 {
             let names: Vec<_> = matches.iter().map(|(spelling, _)| format!("'{spelling}'")).collect();
@@ -173,15 +209,15 @@ impl<'a> Search<'a> {
                 names.join(" or ")
             ));
         }
-        Ok(matches.pop().map(|(spelling, text)| self.record(&spelling, text)))
+        Ok(matches.pop().map(|(spelling, file)| self.record_cached(&spelling, &file)))
     }
 }
 
 impl Includer for Search<'_> {
     fn find(&mut self, paths: &[String]) -> Result<Option<File>, String> {
         for path in paths {
-            if let Some(text) = self.cache.read(path)? {
-                return Ok(Some(self.record(path, text)));
+            if let Some(file) = self.open(path)? {
+                return Ok(Some(file));
             }
         }
         paths.iter().find_map(|path| self.find_ignoring_case(path).transpose()).transpose()

@@ -50,7 +50,7 @@ pub(crate) fn run(files: &FileCache, input: Input, options: &Options, product: P
         clock: options.time_report.then(Instant::now),
         times: Vec::new(),
     };
-    let outcome = catch_unwind(AssertUnwindSafe(|| compilation.run(files, input, product)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| compilation.run(input, product)));
     let messages = compilation.report.text + &time_report(&compilation.times);
     match outcome {
         Ok(Some(bytes)) => Ok(strip(
@@ -109,8 +109,8 @@ struct Compilation<'a> {
 }
 
 impl Compilation<'_> {
-    fn run(&mut self, files: &FileCache, input: Input, product: Product) -> Option<Vec<u8>> {
-        let source = self.preprocess(files, input)?;
+    fn run(&mut self, input: Input, product: Product) -> Option<Vec<u8>> {
+        let source = self.preprocess(input)?;
         match (product, self.options.goal) {
             (Product::Text, _) => Some(hlslc_preprocess::print(&source, &self.map, &self.names).into_bytes()),
             (Product::Dependencies, _) | (_, None) => Some(Vec::new()),
@@ -132,11 +132,13 @@ impl Compilation<'_> {
         result.filter(|_| may_go_on)
     }
 
-    fn preprocess(&mut self, files: &FileCache, input: Input) -> Option<Preprocessed> {
+    fn preprocess(&mut self, input: Input) -> Option<Preprocessed> {
         let absent = || format!("cannot read '{}': there is no such file", input.path);
-        let text = input.text.map_or_else(|| files.read(input.path)?.ok_or_else(absent), Ok);
-        let source = text.map_err(|message| self.diagnostics.error(Span::NONE, message)).ok().map(|text| {
-            let main = self.search.record(input.path, text);
+        let main = match input.text {
+            Some(text) => Ok(self.search.record(input.path, text, || None)),
+            None => self.search.open(input.path).and_then(|file| file.ok_or_else(absent)),
+        };
+        let source = main.map_err(|message| self.diagnostics.error(Span::NONE, message)).ok().map(|main| {
             let Compilation { options, search, map, names, diagnostics, report, .. } = self;
             let source = hlslc_preprocess::preprocess(main, &options.preprocess, search, map, names, diagnostics);
             report.obey_pragmas(&source.warning_pragmas, map);

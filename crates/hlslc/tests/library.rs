@@ -83,3 +83,24 @@ fn deep_nesting_is_an_error_even_on_a_small_stack() {
     };
     std::thread::Builder::new().stack_size(64 << 10).spawn(compile_all).unwrap().join().unwrap();
 }
+
+#[test]
+fn a_file_gives_the_same_tokens_once_its_lexing_is_shared() {
+    struct Tricky;
+    impl Includes for Tricky {
+        fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+            Ok(match path {
+                "a.hlsl" => "first\n#include <b/*.h>\n#if MODE\nit's odd */\n#else\n#define F (x) spl\\\nit\nF\n#endif\nG\n(1) -",
+                _ => "#define G(x) # x /*\n*/ more\n#warning it's // here\n#if 1\n#endif",
+            }
+            .into())
+        }
+    }
+    let (compiler, options) = (Compiler::with_includes(Tricky), Options::from_args(["-DMODE=0"]).unwrap());
+    let outputs: Vec<_> =
+        (0..8).map(|_| compiler.preprocess("main.hlsl", "#include \"a.hlsl\"", &options).unwrap()).collect();
+    assert!(String::from_utf8_lossy(&outputs[0].bytes).contains("(x) split"));
+    assert!(
+        outputs.iter().all(|output| (&output.bytes, &output.messages) == (&outputs[0].bytes, &outputs[0].messages))
+    );
+}

@@ -40,12 +40,13 @@ fn calls_that_double() {
 }
 
 #[test]
-fn loops_that_unroll_too_far() {
-    assert_refused(
-        "",
-        "float a[2] = {0, 0}; [unroll] for (int i = 0; i < 2000000000; ++i) Out[i] = a[i % 2] += Out[i];",
-        "too large",
-    );
+fn loops_that_must_unroll_too_far() {
+    let source = "RWBuffer<int> Out; [numthreads(1, 1, 1)] void main() { [unroll] for (int i = 0; i < 2000000000; ++i) Out[i] = i; }";
+    let compile =
+        |target| Compiler::new().compile("a.hlsl", source, &Options::from_args(["-Tcs_6_0", target]).unwrap());
+    assert!(compile("").unwrap_err().to_string().contains("too large"));
+    // SPIR-V can leave the loop to the driver.
+    assert!(compile("-spirv").is_ok());
 }
 
 #[test]

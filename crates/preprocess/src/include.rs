@@ -33,7 +33,7 @@ fn standard_header(name: &str) -> Option<File> {
         "vk/khr/cooperative_matrix.h" => include_str!("../include/vk/khr/cooperative_matrix.h"),
         _ => return None,
     };
-    Some(File { path: format!("<built-in>/{name}").into(), text: text.into() })
+    Some(File { path: format!("<built-in>/{name}").into(), text: text.into(), lexed: None })
 }
 
 impl Preprocessor<'_> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hlslc_source::{Interner, Span, Symbol};
 use memchr::{memchr, memchr3};
 
+use crate::lexed::{Lexed, Replay};
 use crate::{Token, TokenKind};
 
 static IDENTIFIER_BYTE: [bool; 256] = {
@@ -66,13 +67,15 @@ pub(crate) struct Lexer {
     position: usize,
     starts_line: bool,
     follows_space: bool,
+    replay: Option<Replay>,
     /// The start of a comment that ran to the end of the file.
     pub unterminated_comment: Option<Span>,
 }
 
 impl Lexer {
-    pub fn new(text: Arc<str>, base: u32) -> Lexer {
-        Lexer { text, base, position: 0, starts_line: true, follows_space: false, unterminated_comment: None }
+    pub fn new(text: Arc<str>, base: u32, lexed: Option<Arc<Lexed>>) -> Lexer {
+        let replay = lexed.map(Replay::new);
+        Lexer { text, base, position: 0, starts_line: true, follows_space: false, replay, unterminated_comment: None }
     }
 
     pub fn span(&self) -> Span {
@@ -82,12 +85,28 @@ impl Lexer {
     /// The next token, on whichever line.
     #[inline(always)]
     pub fn next(&mut self, names: &mut Interner) -> Token {
+        if let Some(token) = self.replayed::<true>(names) {
+            return token;
+        }
         self.skip_space::<true>();
         self.token(names)
     }
 
+    #[inline(always)]
+    fn replayed<const ACROSS_LINES: bool>(&mut self, names: &mut Interner) -> Option<Token> {
+        let (mut token, end) =
+            self.replay.as_mut()?.token_at::<ACROSS_LINES>(self.position as u32, self.base, names)?;
+        token.starts_line |= std::mem::take(&mut self.starts_line);
+        token.follows_space |= std::mem::take(&mut self.follows_space);
+        self.position = end as usize;
+        Some(token)
+    }
+
     /// The next token of a directive. The line's ending is left unread.
     pub fn next_in_line(&mut self, names: &mut Interner) -> Option<Token> {
+        if let Some(token) = self.replayed::<false>(names) {
+            return Some(token);
+        }
         self.skip_space::<false>();
         (!matches!(self.byte(), None | Some(b'\n'))).then(|| self.token(names))
     }

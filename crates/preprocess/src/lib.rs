@@ -6,6 +6,7 @@ mod define;
 mod directive;
 mod expand;
 mod include;
+mod lexed;
 mod lexer;
 mod pragma;
 mod print;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use hlslc_source::{Diagnostics, Interner, SourceMap, Span};
 
 pub use builtin::Target;
+pub use lexed::Lexed;
 pub use print::print;
 pub use token::{Token, TokenKind};
 
@@ -40,10 +42,12 @@ pub mod limits {
 }
 
 /// A file's name and contents.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct File {
     pub path: Arc<str>,
     pub text: Arc<str>,
+    /// Saves time, and changes nothing else.
+    pub lexed: Option<Arc<Lexed>>,
 }
 
 /// Where included files come from.

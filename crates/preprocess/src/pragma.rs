@@ -50,7 +50,7 @@ impl Preprocessor<'_> {
         };
         let text = unquote(self.names.text(text));
         self.charge(text.len(), span);
-        let mut lexer = Lexer::new(text.into(), 0);
+        let mut lexer = Lexer::new(text.into(), 0, None);
         let tokens: Vec<_> =
             std::iter::from_fn(|| lexer.next_in_line(self.names)).map(|token| Token { span, ..token }).collect();
         self.pragma(span, &tokens);

@@ -23,7 +23,7 @@ pub(crate) struct OpenFile {
 
 impl OpenFile {
     pub fn new(file: File, base: u32) -> OpenFile {
-        let mut lexer = Lexer::new(file.text, base);
+        let mut lexer = Lexer::new(file.text, base, file.lexed);
         lexer.peek();
         OpenFile { first_token: lexer.span(), lexer, path: file.path, conditionals: Vec::new() }
     }
@@ -68,7 +68,7 @@ impl<'a> Preprocessor<'a> {
         names: &'a mut Interner,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
-        let file = File { path: "<command line>".into(), text: builtin::predefined_text(options).into() };
+        let file = File { path: "<command line>".into(), text: builtin::predefined_text(options).into(), lexed: None };
         let base = map.add_file(file.path.clone(), file.text.clone(), Span::NONE);
         Preprocessor {
             words: Words::new(names),

@@ -8,7 +8,7 @@ struct Files<'a>(&'a [(&'a str, &'a str)]);
 impl Includer for Files<'_> {
     fn find(&mut self, paths: &[String]) -> Result<Option<File>, String> {
         let found = paths.iter().find_map(|path| self.0.iter().find(|file| file.0 == path));
-        Ok(found.map(|&(path, text)| File { path: path.into(), text: text.into() }))
+        Ok(found.map(|&(path, text)| File { path: path.into(), text: text.into(), lexed: None }))
     }
 }
 
@@ -22,7 +22,7 @@ struct Run {
 impl Run {
     fn new(text: &str, files: &[(&str, &str)], options: &Options) -> Run {
         let (mut map, mut names, mut diagnostics) = Default::default();
-        let main = File { path: "main.hlsl".into(), text: text.into() };
+        let main = File { path: "main.hlsl".into(), text: text.into(), lexed: None };
         let output = preprocess(main, options, &mut Files(files), &mut map, &mut names, &mut diagnostics);
         Run { output, map, names, diagnostics }
     }

@@ -1,0 +1,78 @@
+//! A file's tokens, found once for all the compilations that read it.
+
+use std::sync::Arc;
+
+use hlslc_source::{Interner, Span, Symbol};
+
+use crate::lexer::Lexer;
+use crate::{Token, TokenKind};
+
+/// What the lexer makes of a file when nothing is skipped. A directive can make it go another way, so this is only a
+/// record of what lexing from some positions gives, and the lexer does its own work from any other.
+pub struct Lexed {
+    /// Their offsets count from the start of the file, and their symbols belong to `names`.
+    tokens: Vec<Token>,
+    /// Where lexing starts for each token, and then where the last one ends.
+    bounds: Vec<u32>,
+    names: Interner,
+}
+
+impl Lexed {
+    pub fn new(text: &Arc<str>) -> Lexed {
+        let mut lexed = Lexed { tokens: Vec::new(), bounds: Vec::new(), names: Interner::default() };
+        let mut lexer = Lexer::new(text.clone(), 0, None);
+        // The first token starts a line for a reason that is not in the text before it.
+        lexer.next(&mut lexed.names);
+        loop {
+            lexed.bounds.push(lexer.span().offset);
+            match lexer.next(&mut lexed.names) {
+                Token { kind: TokenKind::End, .. } => return lexed,
+                token => lexed.tokens.push(token),
+            }
+        }
+    }
+}
+
+/// One reading of a lexed file.
+pub(crate) struct Replay {
+    lexed: Arc<Lexed>,
+    next: usize,
+    /// The compilation's symbol for each of the file's, or the empty one until it is needed.
+    symbols: Vec<Symbol>,
+}
+
+impl Replay {
+    pub fn new(lexed: Arc<Lexed>) -> Replay {
+        Replay { next: 0, symbols: vec![Symbol::EMPTY; lexed.names.count()], lexed }
+    }
+
+    /// The token that lexing from `position` gives, and where it ends.
+    #[inline(always)]
+    pub fn token_at<const ACROSS_LINES: bool>(
+        &mut self,
+        position: u32,
+        base: u32,
+        names: &mut Interner,
+    ) -> Option<(Token, u32)> {
+        if self.lexed.bounds[self.next] != position {
+            self.seek(position)?;
+        }
+        let token = *self.lexed.tokens.get(self.next).filter(|token| ACROSS_LINES || !token.starts_line)?;
+        self.next += 1;
+        let text = &mut self.symbols[token.text.index()];
+        if (*text == Symbol::EMPTY) & (token.text != Symbol::EMPTY) {
+            *text = names.intern(self.lexed.names.text(token.text));
+        }
+        let span = Span { offset: base + token.span.offset, expansion: 0 };
+        Some((Token { text: *text, span, ..token }, self.lexed.bounds[self.next]))
+    }
+
+    #[inline(never)]
+    fn seek(&mut self, position: u32) -> Option<()> {
+        const NEAR: usize = 8;
+        let ahead = &self.lexed.bounds[self.next..];
+        let ahead = if ahead.get(NEAR).is_some_and(|&bound| bound > position) { &ahead[..NEAR] } else { ahead };
+        self.next += ahead.binary_search(&position).ok()?;
+        Some(())
+    }
+}
