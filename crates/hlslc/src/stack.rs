@@ -3,7 +3,7 @@
 use std::thread;
 
 /// Only the pages that a compilation touches take memory.
-const STACK_BYTES: usize = 128 << 20;
+pub(crate) const STACK_BYTES: usize = 120 << 20;
 
 pub(crate) fn large_stack() -> thread::Builder {
     thread::Builder::new().name("hlslc".into()).stack_size(STACK_BYTES)

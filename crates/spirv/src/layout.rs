@@ -246,6 +246,21 @@ impl<'a> Layouts<'a> {
         Layout { shape, ..array }
     }
 
+    /// `spirv-val` counts the padding after a row-major matrix's last row as part of it, though not an array's. So
+    /// where Direct3D's rules put a member in that padding, the matrix that ends a type is stored as an array of rows.
+    fn without_final_matrix(&mut self, id: ShapeId) -> ShapeId {
+        let shape = match self.shape(id).clone() {
+            Shape::Matrix { stride, row_major: true } => Shape::Array { element: ShapeId::PLAIN, stride },
+            Shape::Array { element, stride } => Shape::Array { element: self.without_final_matrix(element), stride },
+            Shape::Struct(mut fields) => {
+                fields.last_mut().into_iter().for_each(|last| last.shape = self.without_final_matrix(last.shape));
+                Shape::Struct(fields)
+            }
+            other => other,
+        };
+        self.intern(shape)
+    }
+
     fn of_struct(&mut self, definition: &Struct, rule: Rule, diagnostics: &mut Diagnostics) -> Layout {
         let members = &definition.members;
         let layouts: Vec<Layout> =
@@ -263,6 +278,15 @@ impl<'a> Layouts<'a> {
             fields[index].offset = offset;
             end = offset.saturating_add(layout.size);
             size = end.max(size);
+        }
+        if rule == Rule::Rows {
+            order.sort_by_key(|&index| fields[index].offset);
+            for pair in order.windows(2) {
+                let end = fields[pair[0]].offset.saturating_add(layouts[pair[0]].size);
+                if fields[pair[1]].offset < round_up(end, ROW) {
+                    fields[pair[0]].shape = self.without_final_matrix(fields[pair[0]].shape);
+                }
+            }
         }
         if members.iter().any(|member| explicit_offset(member).is_some()) {
             self.check_offsets(members, &fields, &layouts, rule, diagnostics);

@@ -26,7 +26,7 @@ void main() {
     Out[2] = afterArray.x;
     Out[3] = byColumn[1][2];
     Out[4] = afterColumns.x;
-    Out[5] = byRow[1][2];
+    Out[5] = mul(byRow, float3(0, 0, direction.y)).y;
     Out[6] = afterRows;
     Out[7] = columns[1][1][0];
     Out[8] = last;

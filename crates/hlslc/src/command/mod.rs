@@ -5,13 +5,14 @@ mod batch;
 mod formats;
 mod invocation;
 mod job;
+mod process;
 mod words;
 mod write;
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
-use crate::stack::with_large_stack;
 use crate::{Compiler, args};
 pub use invocation::{Artifact, Invocation, Loader};
 
@@ -57,7 +58,7 @@ pub fn main() -> ExitCode {
         }));
     }
     let transcript =
-        with_large_stack(run).and_then(|outcome| outcome).unwrap_or_else(|message| Transcript::error(&message));
+        process::run(run).and_then(|outcome| outcome).unwrap_or_else(|message| Transcript::error(&message));
     if transcript.print() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
@@ -76,6 +77,7 @@ fn run() -> Result<Transcript, String> {
     } else if request.version {
         Transcript::text(format!("hlslc {}\n", env!("CARGO_PKG_VERSION")))
     } else {
-        job::run(&Compiler::new(), &options, request)
+        // The process ends next, which frees the files sooner than dropping them would.
+        job::run(&ManuallyDrop::new(Compiler::new()), &options, request)
     })
 }

@@ -109,25 +109,26 @@ fn maximum(a: f64, b: f64) -> f64 {
     -minimum(-a, -b)
 }
 
+/// The system's own functions would round differently from one system to the next.
 fn transcendental(op: Op, a: f64, b: f64) -> Option<f64> {
     Some(match op {
         Op::Math(Math::Sqrt) => a.sqrt(),
         Op::Math(Math::InverseSqrt) => 1.0 / a.sqrt(),
-        Op::Math(Math::Exp2) => a.exp2(),
-        Op::Math(Math::Log2) => a.log2(),
-        Op::Math(Math::Pow) if a > 0.0 || a == 0.0 && b > 0.0 || b == 2.0 => a.powf(b),
-        Op::Math(Math::Sin) => a.sin(),
-        Op::Math(Math::Cos) => a.cos(),
-        Op::Math(Math::Tan) => a.tan(),
-        Op::Math(Math::Asin) => a.asin(),
-        Op::Math(Math::Acos) => a.acos(),
-        Op::Math(Math::Atan) => a.atan(),
-        Op::Math(Math::Sinh) => a.sinh(),
-        Op::Math(Math::Cosh) => a.cosh(),
-        Op::Math(Math::Tanh) => a.tanh(),
-        Op::VulkanMath(VulkanMath::Exp) => a.exp(),
-        Op::VulkanMath(VulkanMath::Log) => a.ln(),
-        Op::VulkanMath(VulkanMath::Atan2) if a != 0.0 || b != 0.0 => a.atan2(b),
+        Op::Math(Math::Exp2) => libm::exp2(a),
+        Op::Math(Math::Log2) => libm::log2(a),
+        Op::Math(Math::Pow) if a > 0.0 || a == 0.0 && b > 0.0 || b == 2.0 => libm::pow(a, b),
+        Op::Math(Math::Sin) => libm::sin(a),
+        Op::Math(Math::Cos) => libm::cos(a),
+        Op::Math(Math::Tan) => libm::tan(a),
+        Op::Math(Math::Asin) => libm::asin(a),
+        Op::Math(Math::Acos) => libm::acos(a),
+        Op::Math(Math::Atan) => libm::atan(a),
+        Op::Math(Math::Sinh) => libm::sinh(a),
+        Op::Math(Math::Cosh) => libm::cosh(a),
+        Op::Math(Math::Tanh) => libm::tanh(a),
+        Op::VulkanMath(VulkanMath::Exp) => libm::exp(a),
+        Op::VulkanMath(VulkanMath::Log) => libm::log(a),
+        Op::VulkanMath(VulkanMath::Atan2) if a != 0.0 || b != 0.0 => libm::atan2(a, b),
         _ => return None,
     })
 }

@@ -260,7 +260,8 @@ impl Body<'_, '_> {
             Shape::Logical | Shape::Matrix { .. } => true,
             Shape::Plain => stored_form(ty) == ty,
             Shape::Array { element, .. } => {
-                ty.as_vector().is_none() && self.matches_logically(types.part(ty, 0), *element)
+                let is_float_matrix = matches!(types.kind(ty), TypeKind::Matrix { scalar, .. } if scalar.is_float());
+                ty.as_vector().is_none() && !is_float_matrix && self.matches_logically(types.part(ty, 0), *element)
             }
             Shape::Columns { .. } => false,
             Shape::Struct(fields) => {
