@@ -111,7 +111,7 @@ impl ComponentType {
         all.into_iter().find(|&component| component as u32 == code).or(PACKED_BYTES.contains(&code).then_some(U32))
     }
 
-    pub fn signature_code(self) -> u8 {
+    pub(crate) fn signature_code(self) -> u8 {
         match self {
             ComponentType::Bool | ComponentType::U32 => 1,
             ComponentType::I32 => 2,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use hlslc_container::{Container, Tag};
 use hlslc_interface::{Profile, Target};
 use hlslc_ir::Module;
-use hlslc_preprocess::Preprocessed;
+use hlslc_preprocess::{Preprocessed, Token};
 use hlslc_rootsig::{RootSignature, Scope, Version};
 use hlslc_source::{Diagnostics, Interner, SourceMap, Span};
 
@@ -116,8 +116,8 @@ impl Compilation<'_> {
             (Product::Dependencies, _) | (_, None) => Some(Vec::new()),
             (_, Some(Goal::RootSignature(version))) => self.root_signature(&source, version),
             (_, Some(Goal::Shader(profile))) => {
-                let module = self.front_end(&source, profile)?;
-                self.back_end(module, source, product)
+                let module = self.front_end(source.tokens, profile)?;
+                self.back_end(module, source.string_macro, product)
             }
         }
     }
@@ -161,10 +161,10 @@ impl Compilation<'_> {
         self.end_phase("root signature", signature.map(|signature| root_signature_container(signature.to_bytes())))
     }
 
-    fn front_end(&mut self, source: &Preprocessed, profile: Profile) -> Option<Module> {
+    fn front_end(&mut self, tokens: Vec<Token>, profile: Profile) -> Option<Module> {
         let options = self.options;
         let program =
-            hlslc_sema::check(&source.tokens, &mut self.names, &sema_options(options, profile), &mut self.diagnostics);
+            hlslc_sema::check(tokens, &mut self.names, &sema_options(options, profile), &mut self.diagnostics);
         let program = self.end_phase("parse and check", program)?;
         let lower_options = hlslc_lower::Options {
             target: options.target,
@@ -188,7 +188,12 @@ impl Compilation<'_> {
         Some(module)
     }
 
-    fn back_end(&mut self, mut module: Module, source: Preprocessed, product: Product) -> Option<Vec<u8>> {
+    fn back_end(
+        &mut self,
+        mut module: Module,
+        root_signature: Option<(String, Span)>,
+        product: Product,
+    ) -> Option<Vec<u8>> {
         if product == Product::OptimizedIr {
             let mut options = hlslc_opt::Options::new(self.options.target);
             (options.full, options.ieee_strict) = (self.options.optimize, self.options.ieee_strict);
@@ -208,8 +213,7 @@ impl Compilation<'_> {
                 self.end_phase("optimize and write SPIR-V", bytes)
             }
             Target::Dxil => {
-                let options =
-                    hlslc_dxil::Options { root_signature: source.string_macro, ..self.options.direct3d.clone() };
+                let options = hlslc_dxil::Options { root_signature, ..self.options.direct3d.clone() };
                 let bytes = hlslc_dxil::compile(module, &options, &mut self.diagnostics);
                 self.end_phase("optimize and write DXIL", bytes)
             }

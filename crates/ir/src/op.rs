@@ -429,7 +429,7 @@ impl Op {
     }
 
     /// The effect whatever the operands are. [`Function::effect`](crate::Function::effect) knows better for loads.
-    #[inline]
+    #[inline(always)]
     pub fn effect(self) -> Effect {
         use Op::*;
         match self {

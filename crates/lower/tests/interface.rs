@@ -40,7 +40,7 @@ fn lower(target: Target, profile: &str, exports: &[&str], source: &str) -> Resul
         debug_variables: false,
     };
     let module =
-        hlslc_sema::check(&source.tokens, &mut names, &hlslc_sema::Options::new(target, profile), &mut diagnostics)
+        hlslc_sema::check(source.tokens, &mut names, &hlslc_sema::Options::new(target, profile), &mut diagnostics)
             .and_then(|program| hlslc_lower::lower(&program, &names, &options, &mut diagnostics))
             .ok_or_else(|| diagnostics.list()[0].message.clone())?;
     hlslc_ir::verify(&module).unwrap();

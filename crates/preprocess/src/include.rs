@@ -108,11 +108,21 @@ impl Preprocessor<'_> {
         } else if self.map.size() as usize + file.text.len() > limits::SOURCE_BYTES {
             format!("the source and its includes exceed {} MiB", limits::SOURCE_BYTES >> 20)
         } else {
+            self.make_room(file.text.len());
             let base = self.map.add_file(file.path.clone(), file.text.clone(), included_at);
             return Some(OpenFile::new(file, base));
         };
         self.halt(included_at, excess);
         None
+    }
+
+    /// A source that has grown past a few files is an engine's, and growing step by step would copy and rehash it often.
+    fn make_room(&mut self, more_bytes: usize) {
+        const LARGE_SOURCE: usize = 96 << 10;
+        if (self.map.size() as usize..self.map.size() as usize + more_bytes).contains(&LARGE_SOURCE) {
+            self.output.tokens.reserve(LARGE_SOURCE);
+            self.names.reserve(4000);
+        }
     }
 
     /// Returns whether reading goes on in the file that included this one.

@@ -4,25 +4,25 @@ use crate::names::Names;
 
 pub struct Lexer<'a> {
     rest: &'a str,
+    token: &'a str,
 }
 
 const PUNCTUATION: [char; 5] = ['(', ')', ',', '=', '|'];
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Lexer { rest: text.trim_start() }
+        let rest = text.trim_start();
+        let end = rest.find(|c: char| c.is_whitespace() || PUNCTUATION.contains(&c));
+        Lexer { rest, token: end.map_or(rest, |end| &rest[..end.max(1)]) }
     }
 
     /// Empty at the end.
     pub fn peek(&self) -> &'a str {
-        match self.rest.find(|c: char| c.is_whitespace() || PUNCTUATION.contains(&c)) {
-            Some(end) => &self.rest[..end.max(1)],
-            None => self.rest,
-        }
+        self.token
     }
 
     pub fn advance(&mut self) {
-        self.rest = self.rest[self.peek().len()..].trim_start();
+        *self = Lexer::new(&self.rest[self.token.len()..]);
     }
 
     pub fn eat(&mut self, token: &str) -> bool {

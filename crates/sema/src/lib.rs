@@ -19,12 +19,14 @@ use hlslc_syntax::Dialect;
 
 /// Parses and checks a preprocessed program. `None` if it has errors.
 pub fn check(
-    tokens: &[Token],
+    tokens: Vec<Token>,
     interner: &mut Interner,
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<tree::Program> {
     let dialect = Dialect { year: options.version as u16, builtin: builtin::names::classify };
-    let ast = hlslc_syntax::parse(tokens, interner, dialect);
+    let ast = hlslc_syntax::parse(&tokens, interner, dialect);
+    // Memory that has been touched is cheaper than new memory.
+    drop(tokens);
     check::program(&ast, interner, options, diagnostics)
 }

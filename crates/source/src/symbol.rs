@@ -74,6 +74,10 @@ struct Entry {
 }
 
 impl Entry {
+    fn hash(&self, buffer: &str, bounds: &[u32]) -> u64 {
+        self.key().hash(&buffer.as_bytes()[range(bounds, self.symbol)])
+    }
+
     #[inline]
     fn key(&self) -> Key {
         Key { head: self.head, tail: self.tail, length: self.length }
@@ -124,9 +128,13 @@ impl Interner {
         self.bounds.push(self.buffer.len() as u32);
         let Key { head, tail, length } = Key::new(text.as_bytes());
         let entry = Entry { head, tail, length, symbol };
-        let hash = |entry: &Entry| entry.key().hash(&self.buffer.as_bytes()[range(&self.bounds, entry.symbol)]);
+        let hash = |entry: &Entry| entry.hash(&self.buffer, &self.bounds);
         self.table.insert_unique(hash(&entry), entry, hash);
         symbol
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.table.reserve(more, |entry| entry.hash(&self.buffer, &self.bounds));
     }
 }
 

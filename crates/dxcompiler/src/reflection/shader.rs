@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_char};
 
-use hlslc_container::signature::SemanticKind;
+use hlslc_container::signature::{ComponentType, SemanticKind};
 use hlslc_interface::Stage;
 use hlslc_reflect::{Direct3d, EntryPoint, Reflection, Shape, StageSettings, Varying};
 
@@ -77,7 +77,12 @@ fn parameter(varying: &Varying, is_input: bool) -> (CString, Parameter) {
         index: varying.index,
         register: varying.location.unwrap_or(u32::MAX),
         system_value: varying.system_value_code,
-        component_type: varying.component_type.signature_code().into(),
+        component_type: match varying.component_type {
+            ComponentType::Bool | ComponentType::U16 | ComponentType::U32 => 1,
+            ComponentType::I16 | ComponentType::I32 => 2,
+            ComponentType::F16 | ComponentType::F32 => 3,
+            _ => 0,
+        },
         mask: ((1 << columns) - 1) << varying.component & 0xf,
         usage_mask: if is_input { varying.used_mask } else { !varying.used_mask & 0xf },
         stream: varying.stream.into(),
@@ -88,7 +93,8 @@ fn parameter(varying: &Varying, is_input: bool) -> (CString, Parameter) {
 
 impl Shader {
     pub fn new(reflection: &Reflection, direct3d: &Direct3d, entry: &EntryPoint) -> Shader {
-        let sides = [(&entry.inputs, true), (&entry.outputs, false), (&entry.patch, entry.stage == Stage::Domain)];
+        // As in DXC, patch constants count as outputs even in a domain shader.
+        let sides = [(&entry.inputs, true), (&entry.outputs, false), (&entry.patch, false)];
         let is_per_sample =
             |input: &Varying| input.interpolation.is_per_sample() || input.kind == SemanticKind::SampleIndex;
         Shader {

@@ -106,8 +106,9 @@ impl Writer<'_> {
             TypeKind::Struct(id) => {
                 let definition = types.structure(id);
                 let fields: Vec<_> = definition.members.iter().map(|member| self.memory_type(member.ty)).collect();
-                let name = if definition.name.is_empty() { "anon" } else { &definition.name };
-                let written = self.named_struct(&format!("struct.{name}"), &fields);
+                let name =
+                    if definition.qualified_name.is_empty() { "struct.anon" } else { &definition.qualified_name };
+                let written = self.named_struct(name, &fields);
                 self.types.insert(ty, written);
                 if definition.is_ray_payload && self.payload_types.iter().all(|known| known.1 != written) {
                     self.payload_types.push((ty, written));
@@ -128,7 +129,11 @@ impl Writer<'_> {
             if self.annotations.is_some() {
                 return self.annotated_block(bound);
             }
-            let fields: Vec<_> = contents.members.iter().map(|member| self.memory_type(member.ty)).collect();
+            // A disassembler reads both modules into one context, and renames a struct that they define differently.
+            let is_block = self.module.global(bound.global).resource().is_some_and(|resource| resource.is_block);
+            let members =
+                if is_block { contents.members.iter().map(|member| member.ty).collect() } else { vec![element] };
+            let fields: Vec<_> = members.into_iter().map(|ty| self.memory_type(ty)).collect();
             return self.named_struct(&bound.name, &fields);
         }
         let class = resource_class_name(kind);

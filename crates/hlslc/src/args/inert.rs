@@ -10,7 +10,7 @@ pub const HARMLESS: &[Flag] = &[
     switch("Qembed_debug|Qsource_in_debug_module|Zss|Zsb", "", |_| {}),
     // These only hint at whether to branch.
     switch("Gfa|Gfp", "", |_| {}),
-    switch("Vd|nologo|Qunused-arguments|verbose|Cc|Ni|No|Lx|disable-exception-handling", "", |_| {}),
+    switch("Vd|nologo|Qunused-arguments|verbose|v|Cc|Ni|No|Lx|disable-exception-handling", "", |_| {}),
     switch("no-legacy-cbuf-layout|not_use_legacy_cbuf_load|enable_unbounded_descriptor_tables", "", |_| {}),
     switch("enable-lifetime-markers|disable-lifetime-markers|force-zero-store-lifetimes", "", |_| {}),
     switch("fdisable-loc-tracking|fnew-inlining-behavior|ignore-opt-semdefs", "", |_| {}),
@@ -26,6 +26,15 @@ fn refuse(_: &mut Options, _: &[&str]) -> Result<(), String> {
 pub const REFUSED: &[Flag] = &[
     flag("link|recompile|metal|extractrootsignature|Qpdb_in_private", "", "", refuse),
     flag("ast-dump|ast-dump-implicit|fcgl|Odump|verify|ftime-trace|preserve-intermediate-values", "", "", refuse),
+    // These belong to DXC's source rewriter.
+    flag(
+        "decl-global-cb|extract-entry-uniforms|global-extern-by-default|keep-user-macro|line-directive",
+        "",
+        "",
+        refuse,
+    ),
+    flag("remove-unused-functions|remove-unused-globals|skip-fn-body|skip-static|unchanged", "", "", refuse),
+    flag("verify=", "<prefixes>", "", refuse),
     flag("print-before-all|print-after-all|skip-serialization", "", "", refuse),
     flag("setrootsignature|verifyrootsignature|setprivate|getprivate", "<file>", "", refuse),
     flag("import-binding-table|binding-table-define|precise-output|override-semdef", "<value>", "", refuse),

@@ -66,8 +66,13 @@ const TABLES: [(&str, &[Flag]); 8] = [
 impl<T> Flag<T> {
     /// The length of the name that `word` is, or that it starts with if a value can be attached.
     fn matched_length(&self, word: &str) -> Option<usize> {
-        let matches = |name: &&str| word.starts_with(name) && (word.len() == name.len() || !self.values.is_empty());
-        self.names.split('|').filter(matches).map(str::len).max()
+        let word = word.as_bytes();
+        let matches = |name: &&[u8]| {
+            word.first() == name.first()
+                && word.starts_with(name)
+                && (word.len() == name.len() || !self.values.is_empty())
+        };
+        self.names.as_bytes().split(|&byte| byte == b'|').filter(matches).map(<[u8]>::len).max()
     }
 
     /// Returns the values that it took.

@@ -22,21 +22,24 @@ mod glibc {
     /// The most that glibc will serve from its heap instead of mapping afresh.
     const HEAP_BYTES: usize = 32 << 20;
     /// Clearing a large page would cost a small compilation more than it saves.
-    const SMALL_PAGE_BYTES: usize = 512 << 10;
+    const SMALL_PAGE_BYTES: usize = 256 << 10;
+    const LARGE_PAGE: usize = 2 << 20;
 
     /// Only advice: if any of it is refused, compiling is slower.
     pub fn keep_heap_in_large_pages() {
-        // SAFETY: no other thread runs yet, and the advice is about memory that is ours until it is freed.
+        // SAFETY: no other thread runs yet, and the advice changes no memory's contents.
         unsafe {
             libc::mallopt(libc::M_MMAP_THRESHOLD, HEAP_BYTES as i32);
             libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * HEAP_BYTES as i32);
             libc::mallopt(libc::M_TOP_PAD, HEAP_BYTES as i32);
-            let block = libc::malloc(SMALL_PAGE_BYTES);
-            let start = (block as usize + SMALL_PAGE_BYTES).next_multiple_of(1 << 16);
-            if !block.is_null() && libc::sbrk(0) as usize > start {
+            let probe = libc::malloc(SMALL_PAGE_BYTES);
+            let start = (probe as usize + SMALL_PAGE_BYTES).next_multiple_of(LARGE_PAGE);
+            libc::free(probe);
+            if !probe.is_null() && libc::sbrk(0) as usize > start {
                 libc::madvise(start as _, libc::sbrk(0) as usize - start, libc::MADV_HUGEPAGE);
+                // This is never touched or freed, so the heap goes on just before the first large page.
+                std::hint::black_box(libc::malloc(start - SMALL_PAGE_BYTES - probe as usize));
             }
-            libc::free(block);
         }
     }
 

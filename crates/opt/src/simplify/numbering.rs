@@ -22,7 +22,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(instructions: usize) -> Table {
-        Table { slots: vec![Slot::default(); (instructions + 8).next_power_of_two()], used: 0 }
+        Table { slots: vec![Slot::default(); (instructions + instructions / 3 + 8).next_power_of_two()], used: 0 }
     }
 
     fn grow(&mut self) {

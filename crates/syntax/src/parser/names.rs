@@ -43,7 +43,7 @@ impl Names {
         Names { entries: vec![Entry::default(); symbols], shadowed: Vec::new(), dialect }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn keyword(&mut self, symbol: Symbol, interner: &Interner) -> Keyword {
         match self.entries[symbol.index()].keyword {
             Some(keyword) => keyword,
@@ -51,6 +51,8 @@ impl Names {
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn classify(&mut self, symbol: Symbol, text: &str) -> Keyword {
         let keyword = Keyword::of(text, self.dialect.year);
         let entry = &mut self.entries[symbol.index()];
