@@ -157,6 +157,8 @@ pub struct Module {
     pub(crate) attribute_groups: Interner<(AttributeTarget, SmallVec<[Attribute; 2]>)>,
     pub(crate) attribute_sets: Interner<SmallVec<[u32; 4]>>,
     pub(crate) metadata: Interner<MetadataItem>,
+    /// Most operands of metadata are these tags and codes.
+    small_words: [Option<Metadata>; 32],
     pub(crate) named_metadata: Vec<(&'static str, Vec<Metadata>)>,
     pub(crate) metadata_kinds: Interner<&'static str>,
 }
@@ -181,6 +183,7 @@ impl Module {
             attribute_groups: Interner::default(),
             attribute_sets: Interner::default(),
             metadata: Interner::default(),
+            small_words: [None; 32],
             named_metadata: Vec::new(),
             metadata_kinds: Interner::default(),
         }
@@ -305,8 +308,16 @@ impl Module {
     }
 
     pub fn metadata_scalar(&mut self, ty: Type, bits: u64) -> Metadata {
+        let is_small = ty == Type::I32 && bits < self.small_words.len() as u64;
+        if is_small && let Some(known) = self.small_words[bits as usize] {
+            return known;
+        }
         let value = self.scalar(ty, bits);
-        self.metadata_value(value)
+        let metadata = self.metadata_value(value);
+        if is_small {
+            self.small_words[bits as usize] = Some(metadata);
+        }
+        metadata
     }
 
     pub fn metadata_node(&mut self, operands: &[Metadata]) -> Metadata {

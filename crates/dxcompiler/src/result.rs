@@ -18,7 +18,10 @@ impl Results {
     /// The messages must be among the artifacts.
     pub fn new(status: Status, artifacts: Vec<(Artifact, Vec<u8>, Option<String>)>) -> Results {
         let outputs = artifacts.into_iter().map(|(kind, bytes, name)| {
-            let is_text = matches!(kind, Artifact::Messages | Artifact::Disassembly | Artifact::Preprocessed);
+            let is_text = matches!(
+                kind,
+                Artifact::Messages | Artifact::Disassembly | Artifact::Preprocessed | Artifact::MakeRule
+            );
             (kind, if is_text { blob::narrow(&bytes) } else { blob::binary(&bytes) }, name)
         });
         Results { status, outputs: outputs.collect() }

@@ -129,7 +129,13 @@ impl Function {
     #[inline]
     pub fn push(&mut self, op: Op, ty: Type, args: &[Value], span: Span, precise: bool) -> Value {
         let operands = Operands { start: self.operands.len() as u32, count: args.len() as u32 };
-        self.operands.extend_from_slice(args);
+        // Most lists are so short that a call of `memcpy` would cost more than the copy.
+        match *args {
+            [] => {}
+            [only] => self.operands.push(only),
+            [first, second] => self.operands.extend([first, second]),
+            _ => self.operands.extend_from_slice(args),
+        }
         self.insts.push(Inst { op, ty, operands, span, precise });
         Value::at(self.insts.len() - 1)
     }
@@ -205,7 +211,7 @@ impl Function {
             {
                 partner[*region] = at as u32;
                 *region = at;
-                if inst.op == Op::End {
+                if matches!(inst.op, Op::End) {
                     partner[at] = *construct as u32;
                     open.pop();
                 }
@@ -217,7 +223,7 @@ impl Function {
     /// The `Phi`s that follow an `End`, a `Loop` or a `Case`.
     pub fn phis_after(&self, marker: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + use<> {
         let first = marker.index() + 1;
-        let count = self.insts[first..].iter().take_while(|inst| inst.op == Op::Phi).count();
+        let count = self.insts[first..].iter().take_while(|inst| matches!(inst.op, Op::Phi)).count();
         (first..first + count).map(Value::at)
     }
 }

@@ -40,7 +40,8 @@ impl Type {
 
     /// The components of a vector; one for any other type.
     pub fn lanes(self) -> u8 {
-        self.as_vector().map_or(1, |(_, length)| length)
+        let number = self.0.wrapping_sub(1);
+        if number < FIRST_INTERNED - 1 { (number % 4) as u8 + 1 } else { 1 }
     }
 
     /// A scalar or a vector as long as this one, of another component type.

@@ -34,7 +34,8 @@ pub struct Handles<'a> {
 
 impl<'a> Handles<'a> {
     pub fn new(module: &'a Module, function: &'a Function) -> Handles<'a> {
-        let marks: Vec<Value> = function.values().filter(|&value| function.inst(value).op == Op::NonUniform).collect();
+        let marks: Vec<Value> =
+            function.values().filter(|&value| matches!(function.inst(value).op, Op::NonUniform)).collect();
         let passes = |value| match function.inst(value).op {
             Op::HeapHandle { .. } => true,
             Op::Load => {

@@ -53,7 +53,7 @@ pub fn inline_calls(function: &mut Function, functions: &[Function], limit: usiz
             map.extend_from_slice(&args);
             let called = Frame { function: callee, next, base, block, result: Value::NONE, call_span: inst.span };
             callers.push(std::mem::replace(&mut frame, called));
-        } else if inst.op == Op::Return && !callers.is_empty() {
+        } else if matches!(inst.op, Op::Return) && !callers.is_empty() {
             if let Some(block) = frame.block {
                 let args: Values = [block].into_iter().chain(args.iter().copied()).collect();
                 out.push(Op::Exit, Type::VOID, &args, inst.span, false);
@@ -69,7 +69,7 @@ pub fn inline_calls(function: &mut Function, functions: &[Function], limit: usiz
 }
 
 fn returns_only_at_end(function: &Function) -> bool {
-    function.insts.iter().position(|inst| inst.op == Op::Return) == Some(function.insts.len() - 1)
+    function.insts.iter().position(|inst| matches!(inst.op, Op::Return)) == Some(function.insts.len() - 1)
 }
 
 /// Closes an inlined call, and gives its result.

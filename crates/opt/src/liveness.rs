@@ -37,7 +37,7 @@ impl<'a> Liveness<'a> {
         let (mut construct, mut marker) = (OUTERMOST, 0);
         for (at, value) in (0..).zip(function.values()) {
             let op = function.inst(value).op;
-            liveness.parents.push(if op == Op::Phi { marker } else { construct });
+            liveness.parents.push(if matches!(op, Op::Phi) { marker } else { construct });
             match op {
                 Op::Block | Op::If(_) | Op::Switch(_) | Op::Loop(_) => (construct, marker) = (at, at),
                 Op::Case { .. } => marker = at,
@@ -75,7 +75,7 @@ impl<'a> Liveness<'a> {
         let function = self.function;
         let (inst, args, mask) = (function.inst(value), function.args(value), self.masks[value.index()]);
         let parent = self.parents[value.index()];
-        if inst.op == Op::Phi {
+        if matches!(inst.op, Op::Phi) {
             return self.visit_phi(value, Value::at(parent as usize), mask);
         }
         if parent != OUTERMOST {

@@ -77,7 +77,7 @@ pub fn merge_handles(function: &mut Function, pool: &mut Pool) -> bool {
     let mut phis: Vec<Value> = Vec::new();
     for value in function.values() {
         let (inst, source_args) = (function.inst(value), function.args(value));
-        if inst.op != Op::Phi {
+        if !matches!(inst.op, Op::Phi) {
             for phi in phis.drain(..) {
                 map[phi.index()] =
                     handle_at(&mut out, origins[phi.index()], function.inst(phi).ty, indices[phi.index()]);

@@ -17,7 +17,7 @@ struct Narrower<'a> {
 
 /// Says whether anything changed.
 pub fn narrow_loads(function: &mut Function, pool: &mut Pool) -> bool {
-    let is_wide_load = |inst: &hlslc_ir::Inst| inst.op == Op::Load && is_aggregate(&pool.types, inst.ty);
+    let is_wide_load = |inst: &hlslc_ir::Inst| matches!(inst.op, Op::Load) && is_aggregate(&pool.types, inst.ty);
     let Some(first) = function.insts.iter().position(is_wide_load) else { return false };
     let count = function.insts.len();
     let (mut extracts, mut only_extracted) = (Lists::new(count), vec![false; count]);
@@ -33,7 +33,7 @@ pub fn narrow_loads(function: &mut Function, pool: &mut Pool) -> bool {
             }
         }
     }
-    if !function.insts.iter().zip(&only_extracted).any(|(inst, &only)| only && inst.op == Op::Load) {
+    if !function.insts.iter().zip(&only_extracted).any(|(inst, &only)| only && matches!(inst.op, Op::Load)) {
         return false;
     }
     let out = Builder::new(pool, function.without_body());
@@ -55,7 +55,7 @@ impl Narrower<'_> {
             args.clear();
             args.extend(self.source.args(value).iter().map(|&arg| mapped(&self.map, arg)));
             (self.out.span, self.out.precise) = (inst.span, inst.precise);
-            if inst.op == Op::Load {
+            if matches!(inst.op, Op::Load) {
                 self.load(args[0], &[value], &mut done);
             } else {
                 self.map[value.index()] = self.out.emit(inst.op, inst.ty, &args);

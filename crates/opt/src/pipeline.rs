@@ -93,7 +93,8 @@ impl<'a> Optimizer<'a> {
     }
 
     fn optimize_all(&mut self, graph: &CallGraph, diagnostics: &mut Diagnostics) -> Result<(), TooLarge> {
-        let has_precise = |&id: &FunctionId| self.module.function(id).insts.iter().any(|inst| inst.op == Op::Precise);
+        let has_precise =
+            |&id: &FunctionId| self.module.function(id).insts.iter().any(|inst| matches!(inst.op, Op::Precise));
         let has_precise = graph.order.iter().any(has_precise);
         self.exact = has_precise || self.options.ieee_strict;
         // A function that is called once is simplified where it lands, so a chain of calls is walked only once.
@@ -200,7 +201,7 @@ impl<'a> Optimizer<'a> {
         for round in 0..rounds {
             let again = self.round(function, &[])?;
             // Dead code makes a branch look too costly to flatten, and only the first round sees much of it.
-            if !again && (round > 0 || !function.insts.iter().any(|inst| inst.op == Op::Else)) {
+            if !again && (round > 0 || !function.insts.iter().any(|inst| matches!(inst.op, Op::Else))) {
                 return Ok(());
             }
         }

@@ -49,7 +49,7 @@ pub fn access_path(function: &Function, mut pointer: Value) -> (Value, Values) {
 /// The position of the `End` of a construct, given [`Function::brackets`].
 pub fn end_of(function: &Function, brackets: &[u32], construct: usize) -> usize {
     let mut at = brackets[construct] as usize;
-    while function.insts[at].op != Op::End {
+    while !matches!(function.insts[at].op, Op::End) {
         at = brackets[at] as usize;
     }
     at

@@ -24,7 +24,7 @@ pub fn drop_unread_stores(function: &mut Function, module: &mut Module) -> bool 
     }
     rewrite(function, &mut module.pool, |out, inst, args| {
         let global = out.pool.as_global(out.function.pointer_root(*args.first()?))?;
-        (inst.op == Op::Store && is_unread[global.index()]).then_some(Value::NONE)
+        (matches!(inst.op, Op::Store) && is_unread[global.index()]).then_some(Value::NONE)
     });
     true
 }

@@ -1,6 +1,7 @@
 //! Replaces a `Phi` or a `Select` of a struct or an array with one for each part, so that parts fold and die alone.
 
 use hlslc_ir::{Builder, Function, Op, Pool, Type, TypeKind, Types, Value};
+use rustc_hash::FxHashMap;
 
 use crate::shape::{holds_resource, mapped};
 
@@ -38,11 +39,12 @@ pub fn split_phis(function: &mut Function, pool: &mut Pool) -> bool {
     }
     let mut out = Builder::new(pool, function.without_body());
     let mut map: Vec<Value> = Vec::with_capacity(function.insts.len());
-    let mut entry_values = vec![Vec::new(); function.insts.len()];
+    let (mut entry_values, mut args) = (FxHashMap::default(), Vec::new());
     let brackets = function.brackets();
     while let Some(inst) = function.insts.get(map.len()) {
         let value = Value::at(map.len());
-        let mut args: Vec<Value> = function.args(value).iter().map(|&arg| mapped(&map, arg)).collect();
+        args.clear();
+        args.extend(function.args(value).iter().map(|&arg| mapped(&map, arg)));
         (out.span, out.precise) = (inst.span, inst.precise);
         match inst.op {
             Op::Select if is_split(&out.pool.types, inst.ty) => {
@@ -58,10 +60,10 @@ pub fn split_phis(function: &mut Function, pool: &mut Pool) -> bool {
             // What the `Phi`s of a loop or a case start with must be taken apart before the construct opens.
             Op::Loop(_) | Op::Switch(_) => {
                 let mut marker = value;
-                while function.inst(marker).op != Op::End {
+                while !matches!(function.inst(marker).op, Op::End) {
                     let first: Vec<_> =
                         function.phis_after(marker).map(|p| mapped(&map, function.args(p)[0])).collect();
-                    entry_values[marker.index()] = leaves(&mut out, &first);
+                    entry_values.insert(marker, leaves(&mut out, &first));
                     marker = Value::at(brackets[marker.index()] as usize);
                 }
             }
@@ -70,7 +72,7 @@ pub fn split_phis(function: &mut Function, pool: &mut Pool) -> bool {
         map.push(out.emit(inst.op, inst.ty, &args));
         if matches!(inst.op, Op::Loop(_) | Op::Case { .. } | Op::End) {
             let types: Vec<Type> = function.phis_after(value).map(|phi| function.inst(phi).ty).collect();
-            let (mut first, mut phis) = (entry_values[value.index()].iter().copied(), Vec::new());
+            let (mut first, mut phis) = (entry_values.remove(&value).unwrap_or_default().into_iter(), Vec::new());
             types.iter().for_each(|&ty| add_phis(&mut out, ty, &mut first, &mut phis));
             let mut phis = phis.into_iter();
             map.extend(types.iter().map(|&ty| assemble(&mut out, ty, &mut phis)));

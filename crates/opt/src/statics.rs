@@ -89,7 +89,9 @@ fn copy_with_locals(function: &Function, builder: &mut Builder, locals: &[Value]
         args.clear();
         args.extend(function.args(value).iter().map(|&arg| moved(builder.pool, arg)));
         (builder.span, builder.precise) = (inst.span, inst.precise);
-        if inst.op == Op::Access && builder.pool.types.as_pointer(inst.ty).is_some_and(|p| p.0 == Space::Private) {
+        if matches!(inst.op, Op::Access)
+            && builder.pool.types.as_pointer(inst.ty).is_some_and(|p| p.0 == Space::Private)
+        {
             builder.access(args[0], args[1]);
         } else {
             builder.emit(inst.op, inst.ty, &args);

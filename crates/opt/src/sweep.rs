@@ -3,19 +3,20 @@
 use hlslc_ir::{Effect, Function, Op, Pool, RayQueryOp, Value};
 
 use crate::liveness::{ALL, Liveness};
-use crate::shape::{Values, end_of};
+use crate::shape::Values;
 
 /// Says whether a construct or a load from a variable went, which may leave more to do.
 pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
     let masks = live_masks(function);
-    let brackets = function.brackets();
+    if masks.masks.iter().zip(&function.insts).all(|(&mask, inst)| is_kept_whole(inst, mask)) {
+        return false;
+    }
     let mut out = function.without_body();
     let mut map = vec![Value::NONE; function.insts.len()];
     let mut uncovered = false;
     let mut at = 0;
     while let Some(inst) = function.insts.get(at) {
         let (args, mask) = (function.args(Value::at(at)), masks[at]);
-        let is_structure = inst.op.is_terminator() || matches!(inst.op, Op::Else | Op::Case { .. } | Op::End);
         if let Op::Describe { keeps_value: false, .. } = inst.op {
             let (value, ty) = (args[0], function.type_of(pool, args[0]));
             let is_whole = || masks[value.index()].trailing_ones() >= ty.lanes().into();
@@ -27,11 +28,11 @@ pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
             at += 1;
             continue;
         }
-        if mask == 0 && !is_structure {
+        if mask == 0 && !is_structure(inst.op) {
             if inst.op.opens_construct() {
-                at = end_of(function, &brackets, at);
+                at = masks.ends[at] as usize;
                 uncovered = true;
-            } else if inst.op == Op::Load {
+            } else if matches!(inst.op, Op::Load) {
                 uncovered |= matches!(function.definition(function.pointer_root(args[0])), Some((Op::Variable, _)));
             }
             at += 1;
@@ -69,6 +70,17 @@ pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
     uncovered
 }
 
+fn is_structure(op: Op) -> bool {
+    op.is_terminator() || matches!(op, Op::Else | Op::Case { .. } | Op::End)
+}
+
+fn is_kept_whole(inst: &hlslc_ir::Inst, mask: u8) -> bool {
+    match inst.op {
+        Op::Insert(lane) if inst.ty.lanes() > 1 => mask >> lane & 1 != 0,
+        op => mask != 0 || is_structure(op),
+    }
+}
+
 struct Masks {
     masks: Vec<u8>,
     /// The `End` of each construct.
@@ -90,7 +102,7 @@ fn live_masks(function: &Function) -> Masks {
         _ => op.effect() == Effect::Write,
     });
     let mut ends = vec![0; function.insts.len()];
-    for at in (0..function.insts.len()).filter(|&at| function.insts[at].op == Op::End) {
+    for at in (0..function.insts.len()).filter(|&at| matches!(function.insts[at].op, Op::End)) {
         let construct = Value::at(liveness.parents[at] as usize);
         ends[construct.index()] = at as u32;
         // A loop that never ends is kept for the back end to report.

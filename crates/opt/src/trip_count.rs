@@ -175,7 +175,7 @@ impl Runner<'_> {
                 op => (is_foldable(op) || matches!(op, Op::Access | Op::Load)) && known.all(|known| known),
             };
             if let (Op::Access | Op::ExtractDynamic, &[whole, index]) = (inst.op, args) {
-                let is_local = inst.op == Op::ExtractDynamic
+                let is_local = matches!(inst.op, Op::ExtractDynamic)
                     || matches!(function.definition(function.pointer_root(whole)), Some((Op::Variable, _)));
                 self.settles_indices |=
                     is_local && !whole.is_constant() && !index.is_constant() && self.value(index).is_some();
@@ -184,7 +184,7 @@ impl Runner<'_> {
             if inst.op.opens_construct() {
                 self.ends[at - start].0 = end_of(function, brackets, at) as u32;
             }
-            if may_be_constant || inst.op.effect() == hlslc_ir::Effect::Control && inst.op != Op::Phi {
+            if may_be_constant || inst.op.effect() == hlslc_ir::Effect::Control && !matches!(inst.op, Op::Phi) {
                 steps.push(Step { at: at as u32, cost_before: std::mem::take(&mut cost_before) });
             } else {
                 cost_before += cost(function, self.pool, Value::at(at), target) as u32;
@@ -213,14 +213,14 @@ impl Runner<'_> {
             }
             Op::Exit if args[0].index() > self.of.start => self.exit(args),
             Op::Exit | Op::Return | Op::Unreachable => {
-                self.held_in |= !self.reachable && inst.op != Op::Unreachable;
+                self.held_in |= !self.reachable && !matches!(inst.op, Op::Unreachable);
                 self.reachable = false;
             }
             Op::Repeat => self.reachable &= args[0].index() == self.of.start,
             Op::Fallthrough | Op::Variable => {}
             _ if !self.reachable => {}
             _ => {
-                if inst.op != Op::Phi {
+                if !matches!(inst.op, Op::Phi) {
                     self.known[at - self.of.start] = self.evaluate(inst, args);
                 }
                 match self.known[at - self.of.start] {
@@ -239,12 +239,12 @@ impl Runner<'_> {
         let mut has_matching_case = false;
         if let (Op::Switch(_), Some(choice)) = (op, choice) {
             let mut case = at + 1;
-            while function.insts[case].op != Op::End {
+            while !matches!(function.insts[case].op, Op::End) {
                 has_matching_case |= function.args(Value::at(case)).contains(&choice);
                 case = brackets[case] as usize;
             }
         }
-        if self.reachable && choice.is_none() && op != Op::Block {
+        if self.reachable && choice.is_none() && !matches!(op, Op::Block) {
             self.cost += 3;
         }
         self.ends[at - self.of.start].1 = false;

@@ -21,11 +21,11 @@ pub fn loops_in_the_way(function: &Function, module: &Module) -> Vec<Value> {
     let mut liveness = Liveness::new(function, |_, _| false);
     needed.into_iter().for_each(|value| liveness.need(value, crate::liveness::ALL));
     let mut stores: rustc_hash::FxHashMap<Value, Vec<Value>> = Default::default();
-    for store in function.values().filter(|&value| function.inst(value).op == Op::Store) {
+    for store in function.values().filter(|&value| matches!(function.inst(value).op, Op::Store)) {
         stores.entry(function.pointer_root(function.args(store)[0])).or_default().push(store);
     }
     liveness.spread(|liveness, value| {
-        if function.inst(value).op == Op::Variable {
+        if matches!(function.inst(value).op, Op::Variable) {
             for store in stores.remove(&value).unwrap_or_default() {
                 liveness.need(store, crate::liveness::ALL);
             }

@@ -256,7 +256,7 @@ impl<'a> Layouts<'a> {
                 fields.last_mut().into_iter().for_each(|last| last.shape = self.without_final_matrix(last.shape));
                 Shape::Struct(fields)
             }
-            other => other,
+            _ => return id,
         };
         self.intern(shape)
     }

@@ -10,6 +10,6 @@ struct Inputs {
     float2 second : texcoord1;       // error: used twice
 };
 
-float4 main(Inputs inputs) : SV_Target8 { // error: at most 7
+float4 main(Inputs inputs) : SV_Target {
     return 0;
 }

@@ -64,7 +64,8 @@ impl Writer<'_> {
     }
 
     pub fn tagged(&mut self, pairs: Tagged) -> Metadata {
-        let operands: Vec<_> = pairs.into_iter().flat_map(|(tag, value)| [self.word(tag), value]).collect();
+        let operands: smallvec::SmallVec<[_; 16]> =
+            pairs.into_iter().flat_map(|(tag, value)| [self.word(tag), value]).collect();
         self.list(&operands)
     }
 

@@ -24,6 +24,8 @@ enum Action<T> {
 pub(crate) struct Flag<T = Options> {
     /// Without the dash, and with any other spellings after `|`. A name that ends in `=` has its value attached.
     names: &'static str,
+    /// A bit for the first character of each name, which rules out most flags at once.
+    initials: u128,
     /// One word for each value, such as `<shift> <space>`.
     values: &'static str,
     /// Empty for a flag that `--help` leaves out.
@@ -31,14 +33,25 @@ pub(crate) struct Flag<T = Options> {
     action: Action<T>,
 }
 
+const fn initials(names: &str) -> u128 {
+    let (bytes, mut bits, mut at) = (names.as_bytes(), 0, 0);
+    while at < bytes.len() {
+        if at == 0 || bytes[at - 1] == b'|' {
+            bits |= 1 << bytes[at];
+        }
+        at += 1;
+    }
+    bits
+}
+
 /// A flag without a value.
 const fn switch<T>(names: &'static str, help: &'static str, set: fn(&mut T)) -> Flag<T> {
-    Flag { names, values: "", help, action: Action::Switch(set) }
+    Flag { names, initials: initials(names), values: "", help, action: Action::Switch(set) }
 }
 
 /// A flag with as many values as `values` has words.
 const fn flag<T>(names: &'static str, values: &'static str, help: &'static str, set: Setter<T>) -> Flag<T> {
-    Flag { names, values, help, action: Action::Values(set) }
+    Flag { names, initials: initials(names), values, help, action: Action::Values(set) }
 }
 
 fn number(text: &str) -> Result<u32, String> {
@@ -66,13 +79,9 @@ const TABLES: [(&str, &[Flag]); 8] = [
 impl<T> Flag<T> {
     /// The length of the name that `word` is, or that it starts with if a value can be attached.
     fn matched_length(&self, word: &str) -> Option<usize> {
-        let word = word.as_bytes();
-        let matches = |name: &&[u8]| {
-            word.first() == name.first()
-                && word.starts_with(name)
-                && (word.len() == name.len() || !self.values.is_empty())
-        };
-        self.names.as_bytes().split(|&byte| byte == b'|').filter(matches).map(<[u8]>::len).max()
+        word.bytes().next().filter(|&initial| initial.is_ascii() && self.initials >> initial & 1 == 1)?;
+        let matches = |name: &&str| word.starts_with(name) && (word.len() == name.len() || !self.values.is_empty());
+        self.names.split('|').filter(matches).map(str::len).max()
     }
 
     /// Returns the values that it took.

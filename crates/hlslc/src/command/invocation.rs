@@ -23,6 +23,7 @@ pub enum Artifact {
     Hash = 4,
     Disassembly = 5,
     Preprocessed = 6,
+    MakeRule = 7,
     Reflection = 8,
     RootSignature = 9,
 }
@@ -72,7 +73,8 @@ impl Invocation {
             Product::Text => vec![(Artifact::Preprocessed, output.bytes, request.preprocessed.clone())],
             _ => {
                 let rule = make_rule(request.object.as_deref().unwrap_or(path), &output.dependencies);
-                vec![(Artifact::Object, rule.map_err(Error::options)?.into(), None)]
+                let rule = rule.map_err(Error::options)?.into_bytes();
+                vec![(Artifact::MakeRule, rule.clone(), None), (Artifact::Object, rule, None)]
             }
         };
         artifacts.push((Artifact::Messages, output.messages.into(), request.messages.clone()));

@@ -65,7 +65,7 @@ fn per_component(pool: &mut Pool, op: Op, ty: Type, args: &[Value]) -> Option<Va
             *part = if lanes == 1 { arg } else { pool.constant_part(arg, lane).unwrap_or(arg) };
         }
         let parts = parts.get(..args.len())?;
-        *result = if op == Op::Select {
+        *result = if matches!(op, Op::Select) {
             parts[if parts[0] == Value::TRUE { 1 } else { 2 }]
         } else if keeps_undefined(op) && parts.iter().any(|&part| pool.is_undefined(part)) {
             pool.undefined(Type::scalar(scalar))

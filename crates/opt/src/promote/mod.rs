@@ -61,13 +61,14 @@ struct Promoter<'a> {
 impl<'a> Promoter<'a> {
     fn visit(&mut self, value: Value) {
         let (inst, args) = (self.source.inst(value), self.source.args(value));
-        if inst.op != Op::Phi
+        if !matches!(inst.op, Op::Phi)
             && let Some(phis) = self.after_phis.take()
         {
             self.add_phis(phis);
         }
         (self.out.span, self.out.precise) = (inst.span, inst.precise);
-        let owner = if inst.op == Op::Variable { Some(&value) } else { args.first() }.and_then(|&v| self.plan.owner(v));
+        let owner =
+            if matches!(inst.op, Op::Variable) { Some(&value) } else { args.first() }.and_then(|&v| self.plan.owner(v));
         let copy = match (inst.op, owner) {
             (Op::Variable, Some(variable)) => {
                 self.declare(self.plan.variables[variable].node);
@@ -135,7 +136,7 @@ impl<'a> Promoter<'a> {
         for (&node, &value) in self.changed(construct).iter().zip(&self.saved[saved..]) {
             self.current[node as usize] = value;
         }
-        if self.source.insts[marker.index() - 1].op == Op::Fallthrough {
+        if matches!(self.source.insts[marker.index() - 1].op, Op::Fallthrough) {
             self.after_phis = Some(NewPhis::Entry(construct));
         }
     }
@@ -150,7 +151,7 @@ impl<'a> Promoter<'a> {
     fn give_values(&mut self, op: Op, target: Value, args: &mut Vec<Value>) {
         let construct = self.open[self.open.partition_point(|open| open.start < target)].construct;
         for &node in self.changed(construct) {
-            if op != Op::Exit || self.is_read_after(construct, node) {
+            if !matches!(op, Op::Exit) || self.is_read_after(construct, node) {
                 args.push(self.value_of(node));
             }
         }
@@ -186,7 +187,7 @@ impl<'a> Promoter<'a> {
 
     /// The node that a pointer leads into, and the indices that go on from there.
     fn locate(&self, variable: usize, pointer: Value) -> (u32, Values) {
-        if self.source.inst(pointer).op == Op::Variable {
+        if matches!(self.source.inst(pointer).op, Op::Variable) {
             return (self.plan.variables[variable].node, Values::new());
         }
         let path = access_path(self.source, pointer).1;

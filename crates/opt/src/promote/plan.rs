@@ -78,7 +78,7 @@ impl Plan {
     /// With `dynamic_reads`, a part that is complete before it is first indexed dynamically becomes a value too.
     /// There is no plan if it would change nothing.
     pub fn new(function: &Function, pool: &Pool, dynamic_reads: bool) -> Option<Plan> {
-        if !function.insts.iter().any(|inst| inst.op == Op::Variable) {
+        if !function.insts.iter().any(|inst| matches!(inst.op, Op::Variable)) {
             return None;
         }
         let mut plan = Plan { owners: vec![0; function.insts.len()], ..Plan::default() };

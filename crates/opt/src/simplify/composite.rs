@@ -127,7 +127,7 @@ impl Simplifier<'_> {
             if self.definition(args[1]) == Some((Op::Extract(index), &args[..1])) {
                 return Some(args[0]);
             }
-            let is_known = args[0].is_constant() || self.out.inst(args[0]).op == Op::Construct;
+            let is_known = args[0].is_constant() || matches!(self.out.inst(args[0]).op, Op::Construct);
             let count =
                 self.pool.types.part_count(ty).filter(|&count| is_known && count as usize <= LONGEST_REBUILD)?;
             let parts: Values =
@@ -227,7 +227,7 @@ impl Simplifier<'_> {
                 return None;
             }
         }
-        (op != Op::Construct).then(|| {
+        (!matches!(op, Op::Construct)).then(|| {
             let parts: Values = lanes.iter().map(|&lane| self.scalar_in(lane, component)).collect();
             self.make(Op::Construct, ty, &parts)
         })

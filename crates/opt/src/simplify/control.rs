@@ -184,7 +184,7 @@ impl Simplifier<'_> {
                 self.assume(self.out.args(construct)[0], false);
                 self.starts_region = true;
             }
-            Kind::Switch if self.source.insts[at].op != Op::End => {
+            Kind::Switch if !matches!(self.source.insts[at].op, Op::End) => {
                 self.leave_scope(scope, facts);
                 self.start_case(at);
             }
@@ -196,7 +196,7 @@ impl Simplifier<'_> {
         let previous = Value::at(self.out.insts.len() - 1);
         self.push(self.source.insts[at].op, Type::VOID, self.source.args(Value::at(at)));
         self.use_entry_values(at);
-        if self.out.inst(previous).op == Op::Fallthrough {
+        if matches!(self.out.inst(previous).op, Op::Fallthrough) {
             for (slot, phi) in (1..).zip(self.source.phis_after(Value::at(at))) {
                 let first = self.map[phi.index()];
                 let copy = self.push(Op::Phi, self.source.inst(phi).ty, &[first]);
@@ -242,7 +242,7 @@ impl Simplifier<'_> {
         if self.flatten_far_exits(&frame).is_some() {
             return self.skip_region();
         }
-        self.again |= frame.kind == Kind::Loop && self.out.inst(last).op != Op::Repeat;
+        self.again |= frame.kind == Kind::Loop && !matches!(self.out.inst(last).op, Op::Repeat);
         self.push(Op::End, Type::VOID, &[]);
         if frame.exits.is_empty() {
             self.push(Op::Unreachable, Type::VOID, &[]);

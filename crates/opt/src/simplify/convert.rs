@@ -20,14 +20,14 @@ impl Simplifier<'_> {
         if from_type == ty {
             return Some(value);
         }
-        if op == Op::Bitcast
+        if matches!(op, Op::Bitcast)
             && let Some((Op::Bitcast, &[inner])) = self.definition(value)
         {
             let are_numbers = ty.as_vector().is_some() && self.type_of(inner).as_vector().is_some();
             return (are_numbers || self.type_of(inner) == ty).then(|| self.make(Op::Bitcast, ty, &[inner]));
         }
         let ((from, _), (to, _)) = (from_type.as_vector()?, ty.as_vector()?);
-        if op == Op::Convert && from.is_integer() && to.is_integer() {
+        if matches!(op, Op::Convert) && from.is_integer() && to.is_integer() {
             if from.unsigned() == to.unsigned() {
                 return Some(self.make(Op::Bitcast, ty, &[value]));
             }
@@ -40,11 +40,11 @@ impl Simplifier<'_> {
             }
         }
         match self.definition(value)? {
-            (Op::Convert, &[inner]) if op == Op::Convert && self.type_of(inner) == ty => {
+            (Op::Convert, &[inner]) if matches!(op, Op::Convert) && self.type_of(inner) == ty => {
                 (from.is_float() == to.is_float() && width(from) > width(to)).then_some(inner)
             }
-            (Op::Construct, parts) if op == Op::Bitcast => {
-                let is_free = |&part: &Value| part.is_constant() || self.out.inst(part).op == Op::Bitcast;
+            (Op::Construct, parts) if matches!(op, Op::Bitcast) => {
+                let is_free = |&part: &Value| part.is_constant() || matches!(self.out.inst(part).op, Op::Bitcast);
                 let parts = parts.iter().all(is_free).then(|| Values::from_slice(parts))?;
                 let parts: Values = parts.iter().map(|&part| self.make(op, Type::scalar(to), &[part])).collect();
                 Some(self.make(Op::Construct, ty, &parts))
@@ -81,7 +81,9 @@ impl Simplifier<'_> {
         match op {
             Op::Convert => return self.make(Op::Bitcast, ty, &args),
             Op::Bitcast => return self.resize(args[0], ty),
-            _ => args.iter_mut().skip(usize::from(op == Op::Select)).for_each(|arg| *arg = self.resize(*arg, ty)),
+            _ => {
+                args.iter_mut().skip(usize::from(matches!(op, Op::Select))).for_each(|arg| *arg = self.resize(*arg, ty))
+            }
         }
         self.make(op, ty, &args)
     }

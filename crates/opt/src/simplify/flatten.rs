@@ -90,7 +90,7 @@ impl Simplifier<'_> {
         }
         let exits = [frame.exits[0], frame.exits[1]];
         let otherwise = Value::at(exits[0].index() + 1);
-        if self.out.inst(otherwise).op != Op::Else {
+        if !matches!(self.out.inst(otherwise).op, Op::Else) {
             return None;
         }
         self.speculate(frame.construct, frame.facts, &[exits[0], otherwise, exits[1]], exits)
@@ -106,7 +106,7 @@ impl Simplifier<'_> {
         let target = self.frames.binary_search_by_key(&construct, |frame| frame.construct).ok()?;
         let [.., first, _] = self.frames[target].exits[..] else { return None };
         let otherwise = Value::at(first.index() + 1);
-        if first < frame.construct || self.out.inst(otherwise).op != Op::Else {
+        if first < frame.construct || !matches!(self.out.inst(otherwise).op, Op::Else) {
             return None;
         }
         let mut values = self.speculate(frame.construct, frame.facts, &[first, otherwise, second], [first, second])?;
@@ -137,8 +137,8 @@ impl Simplifier<'_> {
         let mut markers = earlier.filter(|&value| self.out.inst(value).op.effect() == Effect::Control);
         let [end, second, otherwise, first, branch] = std::array::from_fn(|_| markers.next().unwrap_or(last));
         let own = if first == early { second } else { first };
-        let fits = self.out.inst(end).op == Op::End
-            && self.out.inst(otherwise).op == Op::Else
+        let fits = matches!(self.out.inst(end).op, Op::End)
+            && matches!(self.out.inst(otherwise).op, Op::Else)
             && (first == early || second == early)
             && self.definition(own) == Some((Op::Exit, &[branch]));
         let exits = if first == early { [early, last] } else { [last, early] };

@@ -26,8 +26,11 @@ fn is_worth_unrolling(trips: &Trips, is_asked: bool, target: Target) -> bool {
 impl Simplifier<'_> {
     pub(super) fn open_loop(&mut self, at: usize, hint: LoopHint, span: Span) -> Result<(), TooLarge> {
         let last = Value::at(self.brackets[at] as usize - 1);
-        let repeats =
-            if self.source.inst(last).op == Op::Repeat { self.repeats_to_unroll(at, hint, span)? } else { Some(0) };
+        let repeats = if matches!(self.source.inst(last).op, Op::Repeat) {
+            self.repeats_to_unroll(at, hint, span)?
+        } else {
+            Some(0)
+        };
         if let Some(repeats_left) = repeats {
             self.open(at, Kind::Unrolled { repeats_left }, Op::Block, &[]);
             self.use_entry_values(at);

@@ -80,7 +80,7 @@ impl Simplifier<'_> {
     fn object_of(&self, pointer: Value) -> Option<(Value, Space)> {
         let root = self.out.pointer_root(pointer);
         let (space, _) = self.pool.types.as_pointer(self.type_of(root))?;
-        let is_own = root.is_constant() || self.out.inst(root).op == Op::Variable;
+        let is_own = root.is_constant() || matches!(self.out.inst(root).op, Op::Variable);
         (is_own && !matches!(space, Space::Spirv(_) | Space::Storage | Space::Device)).then_some((root, space))
     }
 
@@ -131,7 +131,7 @@ impl Simplifier<'_> {
     }
 
     pub(super) fn read(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
-        if op == Op::Load {
+        if matches!(op, Op::Load) {
             return self.load(ty, args[0]);
         }
         if self.out.effect(self.pool, op, args) == Effect::ConstantRead {
@@ -176,7 +176,7 @@ impl Simplifier<'_> {
     }
 
     pub(super) fn write(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
-        let object = if op == Op::Store { self.object_of(args[0]) } else { None };
+        let object = if matches!(op, Op::Store) { self.object_of(args[0]) } else { None };
         if let Some((root, space)) = object {
             if space == Space::Function && self.pool.is_undefined(args[1]) {
                 return Value::NONE;

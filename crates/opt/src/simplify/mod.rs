@@ -146,7 +146,10 @@ impl Simplifier<'_> {
                     args.iter_mut().for_each(|arg| *arg = self.as_selected(*arg));
                 }
                 self.map[at] = self.make(inst.op, inst.ty, &args);
-                if inst.op == Op::Access && args[1].is_constant() && !source.args(Value::at(at))[1].is_constant() {
+                if matches!(inst.op, Op::Access)
+                    && args[1].is_constant()
+                    && !source.args(Value::at(at))[1].is_constant()
+                {
                     self.again |= matches!(self.definition(self.out.pointer_root(args[0])), Some((Op::Variable, _)));
                 }
             }

@@ -75,6 +75,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn assignment(&mut self) -> Parsed<Expression> {
+        // Most arguments and operands are one name or number, and need not descend through every precedence.
+        if matches!(self.peek(1), Comma | RightParen | Semicolon | RightBracket) && (self.at(Number) || self.at_name())
+        {
+            return self.primary();
+        }
         let target = self.conditional()?;
         let Some(operator) = assignment_operator(self.token.kind) else { return Ok(target) };
         let span = self.advance();

@@ -116,6 +116,7 @@ impl Parser<'_> {
         if token.kind == TokenKind::Identifier { self.names.keyword(token.text, self.interner) } else { Keyword::None }
     }
 
+    #[inline]
     fn advance(&mut self) -> Span {
         let span = self.token.span;
         self.seek(self.position + 1);
