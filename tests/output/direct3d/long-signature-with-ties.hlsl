@@ -1,4 +1,6 @@
 // The validator's sort is unstable beyond 16 rows, and it compares bytes.
+// Ties fall as in dxv for Linux. The older validator breaks them another way, so this takes a model that it lacks.
+// model: 6.8
 // only: dxil
 // shaders: ps
 // parts: ISG1
