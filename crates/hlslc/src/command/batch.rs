@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
 use rustc_hash::FxHashMap;
 
 use super::{Transcript, job, words};
+use crate::args::outputs::Request;
 use crate::pipeline::NO_PIX_NOTE;
 use crate::stack::large_stack;
-use crate::{Compiler, args};
+use crate::{Compiler, Options, args};
 
 const MAX_JOBS: usize = 1 << 24;
 
@@ -26,14 +28,20 @@ struct Permuted {
 
 /// One line of the file, which stands for a job for each combination of its permuted macros.
 struct Row {
-    line: usize,
     words: Vec<String>,
     permuted: Vec<Permuted>,
+}
+
+/// Where a row is. Its words would take several times the memory of its text, so they are split again when needed.
+struct Place {
+    line: usize,
+    bytes: Range<usize>,
     first_job: usize,
 }
 
 impl Row {
-    fn new(line: usize, words: Vec<String>, first_job: usize) -> Row {
+    fn parse(text: &str) -> Result<Row, String> {
+        let words = words::split(text).and_then(words::with_response_files)?;
         let is_define = |word: &str| word.starts_with("-D") || word.starts_with("/D");
         let permuted = words.iter().enumerate().filter_map(|(index, word)| {
             let (name, values) = word.strip_suffix('}')?.split_once("={")?;
@@ -45,16 +53,16 @@ impl Row {
                 values: values.split(',').map(|value| value.trim().to_owned()).collect(),
             })
         });
-        Row { line, permuted: permuted.collect(), words, first_job }
+        Ok(Row { permuted: permuted.collect(), words })
     }
 
     fn job_count(&self) -> usize {
         self.permuted.iter().fold(1, |count: usize, permuted| count.saturating_mul(permuted.values.len()))
     }
 
-    /// The arguments of the batch's `job`th job. The last macro varies fastest.
-    fn arguments(&self, job: usize) -> Vec<String> {
-        let (mut arguments, mut remaining) = (self.words.clone(), job - self.first_job);
+    /// The arguments of the row's `job`th job. The last macro varies fastest.
+    fn arguments(self, job: usize) -> Vec<String> {
+        let (mut arguments, mut remaining) = (self.words, job);
         for permuted in self.permuted.iter().rev() {
             let value = &permuted.values[remaining % permuted.values.len()];
             remaining /= permuted.values.len();
@@ -73,7 +81,8 @@ pub struct Batch {
     threads: usize,
     /// The rest of the command line, which goes before each row.
     common: Vec<String>,
-    rows: Vec<Row>,
+    text: Arc<str>,
+    rows: Vec<Place>,
     jobs: usize,
 }
 
@@ -96,35 +105,41 @@ impl Batch {
             }
             None => thread::available_parallelism().map_or(1, usize::from),
         };
-        let (mut rows, mut jobs) = (Vec::new(), 0_usize);
-        for (line, text) in (1..).zip(words::read_text(&path)?.lines()) {
-            let words = words::split(text).and_then(words::with_response_files);
-            let row = Row::new(line, words.map_err(|reason| format!("{path}:{line}: {reason}"))?, jobs);
+        let (text, mut rows, mut jobs, mut bytes) = (words::read_text(&path)?, Vec::new(), 0_usize, 0..0);
+        for (line, row) in (1..).zip(text.split_inclusive('\n')) {
+            bytes = bytes.end..bytes.end + row.len();
+            let row = Row::parse(row).map_err(|reason| format!("{path}:{line}: {reason}"))?;
             if !row.words.is_empty() {
+                rows.push(Place { line, bytes: bytes.clone(), first_job: jobs });
                 jobs = jobs.saturating_add(row.job_count());
-                rows.push(row);
             }
             if jobs > MAX_JOBS {
                 return Err(format!("{path}:{line}: a batch can have at most {MAX_JOBS} jobs"));
             }
         }
-        Ok(Some(Batch { path, threads, common, rows, jobs }))
+        Ok(Some(Batch { path, threads, common, text, rows, jobs }))
     }
 
-    fn row(&self, job: usize) -> &Row {
+    fn place(&self, job: usize) -> &Place {
         &self.rows[self.rows.partition_point(|row| row.first_job <= job) - 1]
     }
 
-    fn arguments(&self, job: usize) -> Vec<String> {
-        [self.common.clone(), self.row(job).arguments(job)].concat()
+    /// Without the common ones.
+    fn own_arguments(&self, job: usize) -> Result<Vec<String>, String> {
+        let place = self.place(job);
+        Ok(Row::parse(&self.text[place.bytes.clone()])?.arguments(job - place.first_job))
+    }
+
+    fn command(&self, job: usize) -> Result<(Options, Request), String> {
+        args::parse_command(&[self.common.clone(), self.own_arguments(job)?].concat())
     }
 
     /// Two jobs with one output would race, and one of them would be lost.
     fn check_outputs(&self) -> Result<(), String> {
         let mut writers = FxHashMap::default();
         for job in 0..self.jobs {
-            let Ok((_, request)) = args::parse_command(&self.arguments(job)) else { continue };
-            let line = self.row(job).line;
+            let Ok((_, request)) = self.command(job) else { continue };
+            let line = self.place(job).line;
             for path in request.shader_files() {
                 let is_device = || std::fs::metadata(path).is_ok_and(|file| !file.is_file());
                 if let Some(other) = writers.insert(path.clone(), line).filter(|_| !is_device()) {
@@ -137,14 +152,13 @@ impl Batch {
     }
 
     fn run_job(&self, compiler: &Compiler, job: usize) -> Transcript {
-        let mut transcript = match args::parse_command(&self.arguments(job)) {
+        let mut transcript = match self.command(job) {
             Ok((options, request)) => job::run(compiler, &options, request),
             Err(message) => Transcript::error(&message),
         };
         if transcript.failed {
-            let row = self.row(job);
-            transcript.stderr +=
-                &format!("{}:{}: note: in the job '{}'\n", self.path, row.line, row.arguments(job).join(" "));
+            let (line, arguments) = (self.place(job).line, self.own_arguments(job).unwrap_or_default());
+            transcript.stderr += &format!("{}:{line}: note: in the job '{}'\n", self.path, arguments.join(" "));
         }
         transcript
     }
