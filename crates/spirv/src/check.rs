@@ -221,6 +221,7 @@ fn forbidden_in(stage: Stage, op: Op) -> Option<&'static str> {
 pub fn check_optimised(module: &Module, options: &Options, diagnostics: &mut Diagnostics) {
     for entry in &module.entry_points {
         let stage = entry.stage;
+        check_counts(module, entry, diagnostics);
         for id in reachable_functions(module, entry.function) {
             let function = module.function(id);
             for value in function.values() {
@@ -249,6 +250,30 @@ pub fn check_optimised(module: &Module, options: &Options, diagnostics: &mut Dia
                     _ => continue,
                 };
                 diagnostics.error(inst.span, format!("{what} cannot be used in a {} shader", stage.name()));
+            }
+        }
+    }
+}
+
+fn check_counts(module: &Module, entry: &EntryPoint, diagnostics: &mut Diagnostics) {
+    let sets_size_by_id =
+        entry.execution_modes.iter().any(|mode| mode.mode == spirv::ExecutionMode::LocalSizeId as u32);
+    let is_empty = entry.attributes.threads.is_some_and(|threads| threads.contains(&0));
+    if is_empty && entry.stage.has_thread_groups() && !sets_size_by_id {
+        diagnostics.error(entry.span, "each number in [numthreads] must be at least 1");
+    }
+    let function = module.function(entry.function);
+    for value in function
+        .values()
+        .filter(|&value| entry.stage == Stage::Mesh && function.inst(value).op == Op::SetMeshOutputCounts)
+    {
+        let limits = [("vertices", entry.mesh.max_vertices), ("primitives", entry.mesh.max_primitives)];
+        for (&count, (what, most)) in function.args(value).iter().zip(limits) {
+            if let Some(count) = module.pool.as_bits(count).filter(|&count| count > most.into()) {
+                diagnostics.error(
+                    function.inst(value).span,
+                    format!("{count} {what} are more than the {most} that are declared"),
+                );
             }
         }
     }

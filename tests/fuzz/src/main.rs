@@ -82,9 +82,12 @@ impl Fuzzer {
             Subject::Preprocessor => self.compiler.preprocess(&seed.path, input, &options),
             _ => self.compiler.compile(&seed.path, input, &options),
         };
-        // Inline SPIR-V is the source's to get right.
-        let is_checked =
-            self.subject == Subject::Compiler && !seed.text.contains("vk::ext_") && !seed.text.contains("Spirv");
+        // Inline SPIR-V is the source's to get right, and Vulkan takes no module that is meant for linking.
+        let is_inline = ["vk::ext_", "Spirv", "#include <vk/"].iter().any(|word| seed.text.contains(word));
+        let is_for_linking = arguments.iter().any(|word| word == "-spirv")
+            && arguments.iter().any(|word| word.contains("lib_6"))
+            && !seed.text.contains("[shader(");
+        let is_checked = self.subject == Subject::Compiler && !is_inline && !is_for_linking;
         match outcome {
             Ok(output) if is_checked => self.validate(&output.bytes, arguments).map(|()| true),
             Err(error) if error.kind() == ErrorKind::Internal => Err(last_panic()),
