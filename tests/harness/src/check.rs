@@ -1,7 +1,7 @@
 //! One trial: compile, compare the diagnostics, validate, inspect and execute.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::case::{Case, Kind, Shader, Target};
 use crate::resource::FIRST_BINDINGS;
 use crate::value::{compare, words};
-use crate::{convert, gpu, picture, process, validate};
+use crate::{convert, executor, gpu, picture, process, validate};
 
 pub fn arguments(case: &Case, shader: &Shader, target: Target, level: &str) -> Vec<String> {
     let mut arguments = vec![format!("-T{}_{}", shader.profile, case.model), level.to_owned()];
@@ -32,7 +32,10 @@ pub fn arguments(case: &Case, shader: &Shader, target: Target, level: &str) -> V
 }
 
 pub fn run(case: &Case, target: Target, level: &str) -> Result<()> {
-    let compiler = process::compiler()?;
+    run_with(&process::compiler()?, case, target, level)
+}
+
+pub fn run_with(compiler: &str, case: &Case, target: Target, level: &str) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let (mut outputs, mut messages) = (Vec::new(), String::new());
     for shader in &case.shaders {
@@ -41,7 +44,7 @@ pub fn run(case: &Case, target: Target, level: &str) -> Result<()> {
         if !outputs.contains(&output) {
             let arguments = arguments(case, shader, target, level);
             let (status, printed) =
-                process::run(Command::new(&compiler).args(&arguments).arg("-Fo").arg(&output).arg(&case.path))?;
+                process::run(Command::new(compiler).args(&arguments).arg("-Fo").arg(&output).arg(&case.path))?;
             let is_as_expected = status == i32::from(case.must_fail()) && !printed.contains("internal compiler error");
             ensure!(is_as_expected, "exit status {status} with {}\n{printed}", arguments.join(" "));
             ensure!(output.exists() != case.must_fail(), "the output must exist exactly when there is no error");
@@ -59,7 +62,7 @@ pub fn run(case: &Case, target: Target, level: &str) -> Result<()> {
         if target == Target::Spirv { inspect_spirv(case, last)? } else { inspect_container(case, last)? }
     }
     if case.is_executed() {
-        process::succeed(process::harness("--execute")?.arg(&case.path).args(outputs))?;
+        executor::execute(&case.path, &outputs)?;
     }
     Ok(())
 }
@@ -129,8 +132,8 @@ fn inspect_container(case: &Case, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Runs the compiled shaders, one file for each of the case's, and compares what they wrote.
-pub fn execute(path: &Path, files: &[String]) -> Result<()> {
+/// What the executor does with each request.
+pub fn execute(path: &Path, files: &[PathBuf]) -> Result<()> {
     let case = Case::read(path, Kind::Execution)?;
     let modules = convert::modules(&case, files)?;
     let results = gpu::run(&case, &modules)?;

@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod differential;
 mod examples;
+mod executor;
 mod generated;
 mod gpu;
 mod picture;
@@ -82,9 +83,7 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let outcome = match &arguments[..] {
         [mode, shader] if mode == "--validate" => validate::with_library(Path::new(shader)).map(|()| ExitCode::SUCCESS),
-        [mode, case, shaders @ ..] if mode == "--execute" => {
-            check::execute(Path::new(case), shaders).map(|()| ExitCode::SUCCESS)
-        }
+        [mode] if mode == "--serve" => executor::serve().map(|()| ExitCode::SUCCESS),
         [mode, seed, target, level] if mode == "--shrink" => {
             generated::shrink(seed, target, level).map(|()| ExitCode::SUCCESS)
         }

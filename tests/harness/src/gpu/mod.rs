@@ -1,6 +1,6 @@
 //! Runs one case on lavapipe.
 //!
-//! A process runs one case and ends, so nothing is destroyed. Every `unsafe` block here calls Vulkan with handles
+//! A process runs few cases, so nothing is destroyed. Every `unsafe` block here calls Vulkan with handles
 //! that were made earlier on the same device and structures that outlive the call.
 
 mod draw;
@@ -8,6 +8,7 @@ mod rays;
 mod resources;
 
 use std::ffi::{CStr, CString};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use ash::{Device, Entry, Instance, ext, khr, vk};
@@ -81,21 +82,28 @@ fn create_device(instance: &Instance, physical: vk::PhysicalDevice) -> Result<De
     Ok(unsafe { instance.create_device(physical, &info.push_next(&mut features), None) }?)
 }
 
+fn open_lavapipe() -> Result<(Instance, vk::PhysicalDevice, Device)> {
+    let loader =
+        std::env::var("HLSLC_TEST_VULKAN").context("HLSLC_TEST_VULKAN must name the loader; tests/run sets it")?;
+    let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
+    unsafe {
+        let entry = Box::leak(Box::new(Entry::load_from(loader)?));
+        let instance =
+            entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
+        let is_lavapipe =
+            |&device: &_| instance.get_physical_device_properties(device).device_type == vk::PhysicalDeviceType::CPU;
+        let physical =
+            instance.enumerate_physical_devices()?.into_iter().find(is_lavapipe).context("lavapipe is missing")?;
+        create_device(&instance, physical).map(|device| (instance, physical, device))
+    }
+}
+
 impl Gpu {
     fn new() -> Result<Gpu> {
-        let loader =
-            std::env::var("HLSLC_TEST_VULKAN").context("HLSLC_TEST_VULKAN must name the loader; tests/run sets it")?;
-        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
+        static LAVAPIPE: OnceLock<Result<(Instance, vk::PhysicalDevice, Device), String>> = OnceLock::new();
+        let opened = LAVAPIPE.get_or_init(|| open_lavapipe().map_err(|error| format!("{error:#}")));
+        let (instance, physical, device) = opened.clone().map_err(anyhow::Error::msg)?;
         unsafe {
-            let entry = Box::leak(Box::new(Entry::load_from(loader)?));
-            let instance =
-                entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
-            let is_lavapipe = |&device: &_| {
-                instance.get_physical_device_properties(device).device_type == vk::PhysicalDeviceType::CPU
-            };
-            let physical =
-                instance.enumerate_physical_devices()?.into_iter().find(is_lavapipe).context("lavapipe is missing")?;
-            let device = create_device(&instance, physical)?;
             let pool = device.create_command_pool(&Default::default(), None)?;
             let one_buffer = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             let commands = device.allocate_command_buffers(&one_buffer)?[0];
