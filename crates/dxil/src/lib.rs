@@ -52,6 +52,9 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
     succeeded(diagnostics)?;
     hlslc_opt::check_resources(&module, diagnostics);
     succeeded(diagnostics)?;
+    if options.optimizer().full {
+        hlslc_opt::rotate_loops(&mut module);
+    }
 
     let mut layouts = Layouts::new(&module);
     let routes = signatures.iter().flat_map(|signatures| signatures.routes.iter().copied()).collect();

@@ -14,6 +14,7 @@ mod narrow;
 mod pipeline;
 mod precise;
 mod promote;
+mod rotate;
 mod shape;
 mod shared_memory;
 mod simplify;
@@ -31,6 +32,7 @@ pub use calls::{is_inlined, reachable_functions};
 pub use handles::{Handle, Handles};
 pub use liveness::Liveness;
 pub use pipeline::{clean_up, optimize};
+pub use rotate::rotate_loops;
 pub use split_memory::{Granularity, split_memory};
 pub use usage::{Usage, check_resources, global_usage};
 

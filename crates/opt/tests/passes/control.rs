@@ -22,6 +22,20 @@ fn loops_unroll_by_hint_and_size() {
 }
 
 #[test]
+fn a_rotated_loop_tests_at_its_end_and_needs_no_guard_if_it_surely_runs() {
+    let mut module = module();
+    let entry = function(&mut module, Linkage::Entry, |b| {
+        let limit = b.pool.u32(2000);
+        count_to(b, LoopHint::None, limit, output);
+    });
+    hlslc_opt::rotate_loops(&mut module);
+    hlslc_opt::clean_up(&mut module, &Options::new(Target::Dxil));
+    let ops: Vec<_> = module.function(entry).insts.iter().map(|inst| inst.op).take(6).collect();
+    let (add, less) = (Op::Binary(Binary::Add), Op::Compare(Compare::Less));
+    assert_eq!(ops, [Op::Loop(LoopHint::None), Op::Phi, Op::Printf(0), add, less, Op::If(BranchHint::None)]);
+}
+
+#[test]
 fn an_early_return_becomes_a_select() {
     let text = optimized(module(), |b| {
         let (condition, x, block) = (input(b, Type::BOOL), input(b, Type::U32), b.emit_void(Op::Block, &[]));

@@ -5,7 +5,7 @@ mod interpreter;
 
 use hlslc_interface::{Profile, Target};
 use hlslc_ir::{Module, verify};
-use hlslc_opt::{Granularity, Options, clean_up, optimize, split_memory};
+use hlslc_opt::{Granularity, Options, clean_up, optimize, rotate_loops, split_memory};
 use hlslc_source::Diagnostics;
 
 fn check(seed: u64) {
@@ -25,6 +25,10 @@ fn check(seed: u64) {
     optimize(&mut after, &options, &mut diagnostics);
     assert!(!diagnostics.has_errors(), "seed {seed}: {:?}", diagnostics.list());
     compare(&after);
+    if seed % 4 < 2 {
+        rotate_loops(&mut after);
+        compare(&after);
+    }
     split_memory(&mut after, |_| if target == Target::Dxil { Granularity::Scalars } else { Granularity::Matrices });
     clean_up(&mut after, &options);
     compare(&after);
