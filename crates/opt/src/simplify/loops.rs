@@ -18,7 +18,7 @@ fn is_worth_unrolling(trips: &Trips, is_asked: bool, target: Target) -> bool {
     match target {
         Target::Dxil => trips.unrolled_cost <= trips.cost.max(100),
         // SPIR-V carries the hint, so the driver can do the rest.
-        Target::Spirv if is_asked => trips.settles_indices || trips.unrolled_cost <= trips.cost + 64,
+        Target::Spirv if is_asked => trips.settles_indices || trips.unrolled_cost <= trips.cost + 32,
         Target::Spirv => trips.unrolled_cost <= trips.cost.max(24),
     }
 }
