@@ -18,7 +18,7 @@ enum Packing {
     /// Direct3D's constant buffers: nothing straddles a 16-byte row, and aggregates start one.
     Rows,
     /// GLSL's `std430` or, where aggregates are aligned to at least 16, `std140`. A relaxed vector needs only its
-    /// component's alignment, unless it would straddle 16 bytes.
+    /// component's alignment, unless it would straddle 16 bytes or is longer.
     Standard { least: usize, relaxed: bool },
 }
 
@@ -63,6 +63,7 @@ impl Packing {
     /// Where a member starts, if the one before it ends at `end`.
     fn start(self, end: usize, ty: &Type, member: &Laid) -> usize {
         match (self, ty) {
+            (Packing::Standard { .. }, _) if member.size > 16 => end.next_multiple_of(member.alignment),
             (Packing::Rows | Packing::Standard { relaxed: true, .. }, Type::Numeric(numeric)) if numeric.rows == 0 => {
                 let start = end.next_multiple_of(numeric.scalar.bits() as usize / 8);
                 if start % 16 + member.size > 16 { start.next_multiple_of(16) } else { start }

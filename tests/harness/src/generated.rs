@@ -50,6 +50,11 @@ pub fn trials() -> Result<Vec<Trial>> {
     Ok(trials)
 }
 
+pub fn print(seed: &str) -> Result<()> {
+    print!("{}", generate(seed.parse()?));
+    Ok(())
+}
+
 /// Prints the smallest program that it can find which fails as the seed's does.
 pub fn shrink(seed: &str, target: &str, level: &str) -> Result<()> {
     let target =

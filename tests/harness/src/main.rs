@@ -84,6 +84,7 @@ fn main() -> ExitCode {
     let outcome = match &arguments[..] {
         [mode, shader] if mode == "--validate" => validate::with_library(Path::new(shader)).map(|()| ExitCode::SUCCESS),
         [mode] if mode == "--serve" => executor::serve().map(|()| ExitCode::SUCCESS),
+        [mode, seed] if mode == "--program" => generated::print(seed).map(|()| ExitCode::SUCCESS),
         [mode, seed, target, level] if mode == "--shrink" => {
             generated::shrink(seed, target, level).map(|()| ExitCode::SUCCESS)
         }

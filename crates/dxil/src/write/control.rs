@@ -228,7 +228,13 @@ impl FunctionWriter<'_, '_> {
             case = self.flow.next_marker(case);
         }
         let (ty, selector) = (scalar_type(self.scalar_of(selector)), self.operand(selector));
-        self.body.switch(ty, selector, default, &labels);
+        if let [(label, block)] = labels[..] {
+            // Proton's converter can fail on a `switch` that jumps far, where it would take the same branch.
+            let matches = self.body.compare(Predicate::Equal, selector, label, false);
+            self.body.branch(matches, block, default);
+        } else {
+            self.body.switch(ty, selector, default, &labels);
+        }
         self.attach_hint(hint);
         regions.reverse();
         self.flow.top().regions = regions;
