@@ -28,6 +28,8 @@ pub enum Effect {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// A plain tag is cheaper to match on than one hidden in a field's spare values.
+#[repr(u8)]
 pub enum Op {
     Block,
     /// (condition)

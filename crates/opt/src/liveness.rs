@@ -19,6 +19,9 @@ pub struct Liveness<'a> {
     exits: Lists,
     /// For a loop, its `Repeat`; zero if it has none.
     repeats: Vec<u32>,
+    /// One walk backward meets most instructions after all their users. It has yet to reach those before this one.
+    unreached: usize,
+    /// What has been needed since the walk passed it.
     pending: Vec<Value>,
 }
 
@@ -32,6 +35,7 @@ impl<'a> Liveness<'a> {
             parents: Vec::with_capacity(count),
             exits: Lists::new(count),
             repeats: vec![0; count],
+            unreached: count,
             pending: Vec::new(),
         };
         let (mut construct, mut marker) = (OUTERMOST, 0);
@@ -57,20 +61,25 @@ impl<'a> Liveness<'a> {
 
     #[inline]
     pub fn need(&mut self, value: Value, mask: u8) {
-        if !value.is_constant() && mask & !self.masks[value.index()] != 0 {
-            self.masks[value.index()] |= mask;
-            self.pending.push(value);
-        }
+        mark(&mut self.masks, self.unreached, &mut self.pending, value, mask);
     }
 
     /// Marks all that the needed instructions depend on. `also` may add dependences of its own for each.
     pub fn spread(&mut self, mut also: impl FnMut(&mut Self, Value)) {
-        while let Some(value) = self.pending.pop() {
+        while let Some(value) = self.pending.pop().or_else(|| self.next_needed()) {
             self.visit(value);
             also(self, value);
         }
     }
 
+    #[inline]
+    fn next_needed(&mut self) -> Option<Value> {
+        let found = self.masks[..self.unreached].iter().rposition(|&mask| mask != 0);
+        self.unreached = found.unwrap_or(0);
+        found.map(Value::at)
+    }
+
+    #[inline]
     fn visit(&mut self, value: Value) {
         let function = self.function;
         let (inst, args, mask) = (function.inst(value), function.args(value), self.masks[value.index()]);
@@ -88,8 +97,7 @@ impl<'a> Liveness<'a> {
             Op::Block | Op::If(_) | Op::Switch(_) | Op::Loop(_) => {
                 args.iter().for_each(|&arg| self.need(arg, ALL));
                 for exit in self.exits.of(value) {
-                    self.masks[exit.index()] = ALL;
-                    self.pending.push(exit);
+                    mark(&mut self.masks, self.unreached, &mut self.pending, exit, ALL);
                 }
             }
             Op::Extract(index) if lanes(args[0]) > 1 => self.need(args[0], 1 << index),
@@ -127,11 +135,7 @@ impl<'a> Liveness<'a> {
             Op::Case { .. } => (owner, marker.index() - 1),
             _ => {
                 for exit in self.exits.of(owner) {
-                    let given = function.args(exit)[slot];
-                    if !given.is_constant() && mask & !self.masks[given.index()] != 0 {
-                        self.masks[given.index()] |= mask;
-                        self.pending.push(given);
-                    }
+                    mark(&mut self.masks, self.unreached, &mut self.pending, function.args(exit)[slot], mask);
                 }
                 return self.need(owner, ALL);
             }
@@ -141,4 +145,17 @@ impl<'a> Liveness<'a> {
             self.need(function.args(Value::at(jump))[slot], mask);
         }
     }
+}
+
+/// [`Liveness::need`], for a caller that is reading another field.
+#[inline(always)]
+fn mark(masks: &mut [u8], unreached: usize, pending: &mut Vec<Value>, value: Value, mask: u8) {
+    if value.is_constant() {
+        return;
+    }
+    let known = &mut masks[value.index()];
+    if value.index() >= unreached && mask & !*known != 0 {
+        pending.push(value);
+    }
+    *known |= mask;
 }

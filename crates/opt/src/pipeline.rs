@@ -151,7 +151,7 @@ impl<'a> Optimizer<'a> {
             function.insts.iter_mut().for_each(|inst| inst.precise = true);
         }
         if has_precise {
-            self.round(function, &[])?;
+            self.round(function)?;
             propagate_precise(function, &mut self.module.pool);
             self.exact = self.options.ieee_strict;
         }
@@ -163,7 +163,7 @@ impl<'a> Optimizer<'a> {
             split_phis(function, &mut self.module.pool);
             // From here on, what has been put in memory stays there.
             self.lowered = true;
-            self.round(function, &[])?;
+            changed = self.round(function)?;
         }
         // DXC keeps these stores in DXIL, and with them the resources that they read and those resources' registers.
         if self.options.full && self.options.target == Target::Spirv && function.linkage == Linkage::Entry {
@@ -198,21 +198,21 @@ impl<'a> Optimizer<'a> {
     }
 
     fn settle(&mut self, function: &mut Function, rounds: u32) -> Result<(), TooLarge> {
-        for round in 0..rounds {
-            let again = self.round(function, &[])?;
-            // Dead code makes a branch look too costly to flatten, and only the first round sees much of it.
-            if !again && (round > 0 || !function.insts.iter().any(|inst| matches!(inst.op, Op::Else))) {
-                return Ok(());
+        for _ in 0..rounds {
+            if !self.round(function)? {
+                break;
             }
         }
         Ok(())
     }
 
     /// Says whether another round may find more to do.
-    fn round(&mut self, function: &mut Function, forced_loops: &[Value]) -> Result<bool, TooLarge> {
+    fn round(&mut self, function: &mut Function) -> Result<bool, TooLarge> {
         let promoted = promote(function, &mut self.module.pool, !self.lowered);
         self.check(function);
-        let mut again = self.fold(function, forced_loops)? || promoted;
+        let mut again = self.fold(function, &[])?;
+        // What was stored through a variable may be the index or the address that kept another in memory.
+        again |= promoted && !self.lowered && function.insts.iter().any(|inst| matches!(inst.op, Op::Variable));
         again |= split_phis(function, &mut self.module.pool);
         again |= narrow_loads(function, &mut self.module.pool);
         self.check(function);

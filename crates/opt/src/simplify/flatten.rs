@@ -79,7 +79,6 @@ impl Simplifier<'_> {
                 self.scope.push(value);
             }
         }
-        self.again = true;
         Some(pairs.into_iter().map(|(a, b)| self.make(Op::Select, self.type_of(a), &[condition, a, b])).collect())
     }
 
