@@ -2,7 +2,7 @@
 
 use hlslc_interface::{Dimension, ImageFormat, Partitioning, ResourceKind, Scalar, Stage, VulkanMode, Writability};
 use hlslc_ir::{EntryPoint, Global, GlobalKind, ImageOp, Module, Op, Resource, ResourceType, Space, Type, Types, Wave};
-use hlslc_opt::reachable_functions;
+use hlslc_opt::{holds_resource, reachable_functions};
 use hlslc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
@@ -68,7 +68,7 @@ fn resource_fault(
         _ if binding.push_constant && binding.vulkan.is_some() => "push constants cannot have [[vk::binding]]",
         _ if binding.shader_record && binding.vulkan.is_some() => "a shader record cannot have [[vk::binding]]",
         ResourceKind::Feedback { .. } => "Vulkan has no feedback textures",
-
+        _ if holds_resource(&module.pool.types, ty.element) => "a buffer cannot hold a resource in Vulkan",
         ResourceKind::Image(Dimension::Cube | Dimension::CubeArray, Writability::ReadWrite) => {
             "cube textures cannot be written"
         }

@@ -156,10 +156,17 @@ impl Declarer<'_> {
             let types = &self.module.pool.types;
             return semantics::named_builtin(name, item.ty, types, item.point, self.stage).map(Meaning::BuiltIn);
         }
-        semantics::meaning(varying, item.point, self.stage).ok_or_else(|| {
-            let role = if item.space() == Space::Input { "input" } else { "output" };
-            format!("'{}' cannot be this kind of {role} of a {} shader", item.label, self.stage.name())
-        })
+        match semantics::meaning(varying, item.point, self.stage) {
+            Some(Meaning::BuiltIn(BuiltIn::CullPrimitiveEXT)) if !self.options.permits(Extension::MeshShader) => {
+                Err("SV_CullPrimitive needs SPV_EXT_mesh_shader, and so -fspv-target-env=vulkan1.1spirv1.4 or later"
+                    .into())
+            }
+            Some(meaning) => Ok(meaning),
+            None => {
+                let role = if item.space() == Space::Input { "input" } else { "output" };
+                Err(format!("'{}' cannot be this kind of {role} of a {} shader", item.label, self.stage.name()))
+            }
+        }
     }
 
     fn arrayed(&mut self, ty: Type, vertices: Option<u32>) -> Type {
