@@ -14,7 +14,21 @@ struct Generator {
     visible: Vec<usize>,
     /// How many more statements the current function may have.
     budget: usize,
+    style: Style,
+    /// Small expressions made lately. Optimisers act on what they have seen before, so these are used again.
+    recent: Vec<Expression>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// Vectors, matrices, structs and arrays, much of them constant: for layouts, folding and copying.
+    Aggregates,
+    /// Scalars that only the run can know: for algebra, branches and what is known of memory.
+    Scalars,
+}
+
+const RECENT_KEPT: usize = 24;
+const LARGEST_REUSED: usize = 10;
 
 /// Which jumps a statement may make.
 #[derive(Clone, Copy, Default)]
@@ -45,8 +59,9 @@ pub fn generate(seed: u64) -> Program {
     let mut random = Rng::with_seed(seed);
     let rules = [Rules::Relaxed, Rules::Gl, Rules::Scalar].get(random.usize(..16)).copied().unwrap_or(Rules::Direct3d);
     let common = [Scalar::Signed(32), Scalar::Float(32)][random.usize(..2)];
-    let scalars =
-        vec![Scalar::Unsigned(32), common, EVERY_SCALAR[random.usize(..10)], EVERY_SCALAR[random.usize(..10)]];
+    let style = [Style::Aggregates, Style::Scalars][random.usize(..2)];
+    let last = if style == Style::Scalars { Scalar::Signed(32) } else { EVERY_SCALAR[random.usize(..10)] };
+    let scalars = vec![Scalar::Unsigned(32), common, EVERY_SCALAR[random.usize(..10)], last];
     let program = Program {
         rules,
         structs: Vec::new(),
@@ -55,7 +70,8 @@ pub fn generate(seed: u64) -> Program {
         prologue: 0,
         main: Vec::new(),
     };
-    let mut generator = Generator { random, program, scalars, visible: Vec::new(), budget: 0 };
+    let mut generator =
+        Generator { random, program, scalars, visible: Vec::new(), budget: 0, style, recent: Vec::new() };
     generator.whole_program();
     generator.program
 }
@@ -102,7 +118,10 @@ impl Generator {
             let function = self.function();
             self.program.functions.push(function);
         }
-        self.budget = 16;
+        if self.style == Style::Scalars {
+            main.extend(self.scalars.clone().into_iter().map(|scalar| self.declare_unknown(scalar)));
+        }
+        self.budget = if self.style == Style::Scalars { 24 } else { 16 };
         while self.budget > 0 {
             let statement = if self.one_in(12) { self.wave() } else { None };
             main.push(statement.unwrap_or_else(|| self.statement(Context::default())));
@@ -112,9 +131,19 @@ impl Generator {
         self.program.main = main;
     }
 
+    /// A variable that differs from thread to thread in all its bits.
+    fn declare_unknown(&mut self, scalar: Scalar) -> Statement {
+        let word = |number: u32| node(Numeric::UINT, Kind::Constant(vec![number.into()]), Vec::new());
+        let mad = self.operation(|operation| operation.text.starts_with("mad")).expect("it is in the table");
+        let operands = vec![self.whole(0), word(self.random.u32(..)), word(self.random.u32(..))];
+        let value =
+            node(Numeric::vector(scalar, 1), Kind::Convert, vec![node(Numeric::UINT, Kind::Apply(mad), operands)]);
+        simple(Head::Declare(self.variable(value.ty.clone(), Storage::Local)), value)
+    }
+
     fn numeric(&mut self) -> Numeric {
         let scalar = self.scalars[self.random.usize(..self.scalars.len())];
-        match self.random.usize(..8) {
+        match self.random.usize(if self.style == Style::Scalars { 3..16 } else { 0..8 }) {
             0 => Numeric { scalar, rows: self.random.usize(2..4), columns: self.random.usize(2..5) },
             1..4 => Numeric::vector(scalar, self.random.usize(2..5)),
             _ => Numeric::vector(scalar, 1),
@@ -233,12 +262,12 @@ impl Generator {
     /// An aggregate may come out as a list in braces, which is only fit for a declaration.
     fn expression(&mut self, ty: &Type, depth: usize) -> Expression {
         let parts: Vec<Type> = match ty {
-            Type::Numeric(numeric) if depth > 0 && !self.one_in(5) => return self.computed(*numeric, depth - 1),
+            Type::Numeric(numeric) if depth > 0 && !self.one_in(5) => return self.new_or_recent(*numeric, depth - 1),
             Type::Numeric(_) => Vec::new(),
             Type::Array(element, length) => vec![(**element).clone(); *length],
             Type::Struct(id) => self.program.structs[*id].iter().map(|member| member.ty.clone()).collect(),
         };
-        match if self.one_in(5) { None } else { self.load(ty, false, depth) } {
+        match if self.style == Style::Aggregates && self.one_in(5) { None } else { self.load(ty, false, depth) } {
             Some(loaded) => loaded,
             None if parts.is_empty() || self.one_in(3) => self.constant(ty),
             None => Expression {
@@ -247,6 +276,26 @@ impl Generator {
                 operands: parts.iter().map(|part| self.expression(part, depth / 2)).collect(),
             },
         }
+    }
+
+    fn new_or_recent(&mut self, ty: Numeric, depth: usize) -> Expression {
+        let is_usable = |old: &&Expression| {
+            old.numeric() == ty
+                && old.nodes().iter().all(|node| match &node.kind {
+                    Kind::Load(place) => self.visible.contains(&place.variable),
+                    _ => true,
+                })
+        };
+        let usable: Vec<&Expression> = self.recent.iter().rev().filter(is_usable).take(4).collect();
+        if let Some(old) = self.random.choice(usable).cloned().filter(|_| self.one_in(3)) {
+            return old;
+        }
+        let new = self.computed(ty, depth);
+        if new.nodes().len() <= LARGEST_REUSED {
+            self.recent.drain(..self.recent.len().saturating_sub(RECENT_KEPT));
+            self.recent.push(new.clone());
+        }
+        new
     }
 
     fn operand(&mut self, ty: Numeric, depth: usize) -> Expression {
@@ -290,15 +339,24 @@ impl Generator {
             }
             _ => {
                 let gives_bool = scalar == Scalar::Bool;
-                let from = if gives_bool { other } else { ty };
-                let operation =
-                    self.operation(|operation| operation.gives_bool == gives_bool && operation.takes(from.scalar));
+                let from = if gives_bool && (depth == 0 || self.random.bool()) { other } else { ty };
+                let operation = self.operation(|operation| {
+                    let fits_shape = ty.count() == 1 || !operation.short_circuits();
+                    operation.gives_bool == gives_bool && operation.takes(from.scalar) && fits_shape
+                });
                 let operation = operation.expect("every scalar has operations");
                 let condition = operation.text.contains('?').then_some(Numeric { scalar: Scalar::Bool, ..ty });
                 (Kind::Apply(operation), std::iter::repeat_n(from, operation.arity()).chain(condition).collect())
             }
         };
-        node(ty, kind, operands.into_iter().map(|operand| self.operand(operand, depth)).collect())
+        let mut operands: Vec<Expression> = operands.into_iter().map(|operand| self.operand(operand, depth)).collect();
+        if let (Kind::Apply(_), [_, second, ..]) = (&kind, &mut operands[..])
+            && second.numeric().scalar != Scalar::Bool
+            && self.one_in(3)
+        {
+            *second = self.constant(&second.ty);
+        }
+        node(ty, kind, operands)
     }
 
     /// An expression that is no list in braces.
@@ -332,6 +390,7 @@ impl Generator {
                 let ty = self.numeric();
                 Some(simple(Head::Observe, self.operand(ty, 2)))
             }
+            8 if self.style == Style::Scalars => Some(simple(Head::Observe, self.operand(Numeric::BOOL, 2))),
             8 | 9 => None,
             10..13 => {
                 let (head, condition) =

@@ -38,6 +38,11 @@ impl Operation {
         self.kinds & kinds != 0
     }
 
+    /// These take only scalars.
+    pub fn short_circuits(&self) -> bool {
+        self.text.contains("&&") || self.text.contains("||")
+    }
+
     pub fn arity(&self) -> usize {
         ['A', 'B', 'C'].iter().filter(|&&letter| self.text.contains(letter)).count()
     }
@@ -91,6 +96,8 @@ pub static OPERATIONS: &[Operation] = &[
     plain("A % (T)4", INTEGER, |x, _| x[0] % 4),
     plain("(A << 5) >> 3", UNSIGNED, |x, bits| (x[0] << 5 & ((1 << bits) - 1)) >> 3),
     plain("(A >> 4) & 255", INTEGER, |x, _| x[0] >> 4 & 255),
+    plain("(A >> 9) & (T)(-1 - 255)", INTEGER, |x, _| x[0] >> 9 & !255),
+    plain("(A >> H) % (T)8", INTEGER, |x, bits| small(x[0], bits) % 8),
     plain("(A + (T)3) * (T)4 - B", UNSIGNED, |x, _| (x[0] + 3) * 4 - x[1]),
     plain("mad(A, B, C)", UNSIGNED | FLOAT, |x, _| x[0].wrapping_mul(x[1]).wrapping_add(x[2])),
     plain("min(A, B)", NUMBER, |x, _| x[0].min(x[1])),
@@ -127,6 +134,8 @@ pub static OPERATIONS: &[Operation] = &[
     test("!A", NUMBER | BOOL, |x, _| (x[0] == 0).into()),
     test("and(A, B)", BOOL, |x, _| x[0] & x[1]),
     test("or(A, B)", BOOL, |x, _| x[0] | x[1]),
+    test("A && B", BOOL, |x, _| x[0] & x[1]),
+    test("A || B", BOOL, |x, _| x[0] | x[1]),
 ];
 
 /// `from` as a `to`. An integer is masked on its way to a float, and a float to an unsigned integer loses its sign.

@@ -259,6 +259,13 @@ impl Program {
 }
 
 impl Expression {
+    /// Itself and every expression within it, those in indices too.
+    pub fn nodes(&self) -> Vec<&Expression> {
+        let steps = if let Kind::Load(place) = &self.kind { &place.steps[..] } else { &[] };
+        let indices = steps.iter().filter_map(|step| if let Step::Index(index, _) = step { Some(index) } else { None });
+        std::iter::once(self).chain(self.operands.iter().chain(indices).flat_map(Expression::nodes)).collect()
+    }
+
     pub fn numeric(&self) -> Numeric {
         let Type::Numeric(numeric) = self.ty else { unreachable!("the generator made an aggregate an operand") };
         numeric
