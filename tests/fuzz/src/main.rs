@@ -86,7 +86,7 @@ impl Fuzzer {
         let is_inline = ["vk::ext_", "Spirv", "#include <vk/"].iter().any(|word| seed.text.contains(word));
         let is_for_linking = arguments.iter().any(|word| word == "-spirv")
             && arguments.iter().any(|word| word.contains("lib_6"))
-            && !seed.text.contains("[shader(");
+            && !String::from_utf8_lossy(input).contains("[shader(");
         let is_checked = self.subject == Subject::Compiler && !is_inline && !is_for_linking;
         match outcome {
             Ok(output) if is_checked => self.validate(&output.bytes, arguments).map(|()| true),

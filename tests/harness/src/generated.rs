@@ -10,7 +10,7 @@ use libtest_mimic::Trial;
 use crate::case::{Case, Kind, Target};
 use crate::{check, process};
 
-const USUAL_SEEDS: &str = "0..150";
+const USUAL_SEEDS: &str = "0..180";
 
 fn run(compiler: &str, program: &Program, target: Target, level: &str) -> Result<()> {
     let scratch = tempfile::tempdir()?;

@@ -1,7 +1,7 @@
 //! `SPV_NV_mesh_shader` passes counts in built-in outputs, and the payload as one variable for each member.
 
-use hlslc_interface::Stage;
-use hlslc_ir::{Barrier, Binary, Global, Member, Module, Op, Space, Type, Value, rewrite};
+use hlslc_interface::{Scalar, Stage};
+use hlslc_ir::{Barrier, Binary, Global, Member, Module, Op, Space, Type, TypeKind, Value, rewrite};
 use hlslc_opt::reachable_functions;
 use hlslc_source::{Diagnostics, Span};
 use spirv::{BuiltIn, Decoration};
@@ -102,6 +102,10 @@ fn declare_members(
         return Vec::new();
     };
     let members = definition.members.clone();
+    let is_bool = |kind| kind == TypeKind::Scalar(Scalar::Bool);
+    for member in members.iter().filter(|member| module.pool.types.contains(member.ty, &is_bool)) {
+        diagnostics.error(member.span, "a payload cannot hold a bool under SPV_NV_mesh_shader; use a uint");
+    }
     let declare = |(member, field): (Member, &Field)| {
         let mut variable = StageVariable::new(format!("{prefix}.var.{}", member.name), stage, None);
         variable.decorations = vec![(Decoration::PerTaskNV, None), (Decoration::Offset, Some(field.offset))];

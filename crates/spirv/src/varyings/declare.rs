@@ -197,15 +197,18 @@ impl Declarer<'_> {
             || item.point == Point::VertexOut && self.stage == Stage::Vertex;
         let is_distance = matches!(builtin, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
         if is_interpolated && !is_distance && item.varying.signature != Signature::Indices {
-            self.decorate_interpolation(item, &mut variable);
+            self.decorate_interpolation(item, builtin, &mut variable);
         }
         variable
     }
 
-    fn decorate_interpolation(&mut self, item: &Item, variable: &mut StageVariable) {
+    fn decorate_interpolation(&mut self, item: &Item, builtin: Option<BuiltIn>, variable: &mut StageVariable) {
         let mode = item.varying.interpolation;
+        // An integer built-in stays one, whatever type the source reads it as.
+        let stored = builtin.map_or(item.ty, |it| semantics::builtin_type(it, item.ty, &mut self.module.pool.types));
         let has = |test: fn(Scalar) -> bool| {
-            self.module.pool.types.contains(item.ty, &|kind| matches!(kind, TypeKind::Scalar(scalar) if test(scalar)))
+            let passes = |kind| matches!(kind, TypeKind::Scalar(scalar) if test(scalar));
+            [item.ty, stored].iter().any(|&ty| self.module.pool.types.contains(ty, &passes))
         };
         let is_integer = has(|scalar| !scalar.is_float());
         let is_double = item.point == Point::PixelIn && has(|scalar| scalar == Scalar::F64);
