@@ -88,7 +88,11 @@ impl Properties {
         match self.kind {
             ResourceKind::AccelerationStructure => ComponentType::I32,
             _ if scalar.bytes() == 8 => ComponentType::U32,
-            _ => normalized(component_type(scalar), self.normalization),
+            // The validator knows no 16-bit normalised texel, and the loads say how wide their results are.
+            _ if scalar.is_float() && self.normalization != Normalization::None => {
+                normalized(ComponentType::F32, self.normalization)
+            }
+            _ => component_type(scalar),
         }
     }
 

@@ -87,7 +87,11 @@ pub fn stage_info(
         Stage::Domain => StageInfo::Domain { input_points: input_points(entry)?, domain: domain(entry)? },
         Stage::Geometry => geometry(entry, signatures)?,
         Stage::Mesh => mesh(entry, signatures, footprint)?,
-        Stage::Amplification => StageInfo::Amplification { payload_bytes: footprint.payload },
+        Stage::Amplification => {
+            // The validator takes no payload to be smaller than a word.
+            within("the size of the payload in bytes", footprint.payload, 4, MOST_PAYLOAD_BYTES)?;
+            StageInfo::Amplification { payload_bytes: footprint.payload }
+        }
         _ => return Ok(None),
     }))
 }

@@ -197,7 +197,8 @@ impl Lowerer<'_> {
         for field in self.fields(id) {
             let value = field_value(self, field.ty);
             if opens_member(field) {
-                members.push(if field.bits.is_some() { self.ir.number_like(value, 0.0) } else { value });
+                let member = self.ir.pool.types.part(ty, members.len() as u32);
+                members.push(if field.bits.is_some() { self.ir.pool.zero(member) } else { value });
             }
             if let (Some(bits), Some(unit)) = (field.bits, members.last_mut()) {
                 *unit = self.ir.write_bits(*unit, bits.offset.into(), bits.width.into(), value);

@@ -124,13 +124,16 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn field_member(&mut self, field: &Field) -> Member {
+        let plain = self.member(if field.is_base { "" } else { self.text(field.name) }, field.ty);
         Member {
+            // A `bool` could not hold its neighbours' bits.
+            ty: if field.bits.is_some() && plain.ty == Type::BOOL { Type::U32 } else { plain.ty },
             is_base: field.is_base,
             vulkan_offset: field.vulkan_offset,
             payload_access: field.payload_access,
             spirv: field.varying.vulkan.as_ref().map(|vulkan| vulkan.spirv.clone()).unwrap_or_default(),
             span: field.span,
-            ..self.member(if field.is_base { "" } else { self.text(field.name) }, field.ty)
+            ..plain
         }
     }
 

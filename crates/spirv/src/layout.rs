@@ -121,7 +121,25 @@ pub struct Layout {
     pub shape: ShapeId,
     pub size: u32,
     pub alignment: u32,
+    /// Bit `n` says that a vector within would straddle 16 bytes if the whole began `n` bytes into a row. The relaxed
+    /// rule places vectors from the start of their own struct, which need not start a row.
+    bad_starts: u16,
 }
+
+impl Layout {
+    /// Whether it cannot start a buffer.
+    pub fn straddles(self) -> bool {
+        self.bad_starts & 1 != 0
+    }
+
+    /// What it adds to the `bad_starts` of a type that holds it at this offset.
+    fn bad_starts_at(self, offset: u32) -> u16 {
+        self.bad_starts.rotate_right(offset % ROW)
+    }
+}
+
+pub const STRADDLE: &str = "a vector in a nested struct here would straddle 16 bytes, which Vulkan's relaxed layout \
+    forbids; reorder the members, or use -fvk-use-scalar-layout or -fvk-use-gl-layout";
 
 pub struct Layouts<'a> {
     pool: &'a Pool,
@@ -169,14 +187,17 @@ impl<'a> Layouts<'a> {
 
     /// `matrix` is how the type, or the element of its arrays, was declared.
     pub fn of(&mut self, ty: Type, matrix: Option<MatrixLayout>, rule: Rule, diagnostics: &mut Diagnostics) -> Layout {
-        let plain = |size, alignment| Layout { shape: ShapeId::PLAIN, size, alignment };
+        let plain = |size, alignment| Layout { shape: ShapeId::PLAIN, size, alignment, bad_starts: 0 };
         match self.types.kind(ty) {
             TypeKind::Scalar(scalar) => plain(scalar.bytes(), scalar.bytes()),
             TypeKind::Vector(scalar, length) => {
                 if rule == Rule::Rows && matrix.is_some_and(|matrix| matrix.stored_vectors().0 > 1) {
                     self.array(plain(scalar.bytes(), scalar.bytes()), length.into(), rule)
                 } else {
-                    plain(scalar.bytes() * u32::from(length), rule.vector_alignment(scalar, length))
+                    let size = scalar.bytes() * u32::from(length);
+                    let may_straddle = rule == Rule::Std430 { relaxed: true } && size <= ROW;
+                    let bad_starts = if may_straddle { (u32::MAX << (ROW + 1 - size)) as u16 } else { 0 };
+                    Layout { bad_starts, ..plain(size, rule.vector_alignment(scalar, length)) }
                 }
             }
             TypeKind::Matrix { scalar, rows, columns } => {
@@ -229,13 +250,15 @@ impl<'a> Layouts<'a> {
         let stride = round_up(element.size.max(1), alignment);
         let last = if rule == Rule::Rows && element.size > 0 { element.size } else { stride };
         let size = stride.saturating_mul(length.saturating_sub(1)).saturating_add(last);
-        Layout { shape: self.intern(Shape::Array { element: element.shape, stride }), size, alignment }
+        let bad_starts = (0..length.min(ROW)).fold(0, |all, index| all | element.bad_starts_at(stride % ROW * index));
+        Layout { shape: self.intern(Shape::Array { element: element.shape, stride }), size, alignment, bad_starts }
     }
 
     fn of_matrix(&mut self, scalar: Scalar, matrix: MatrixLayout, rule: Rule) -> Layout {
         let (count, length) = matrix.stored_vectors();
         let size = scalar.bytes() * u32::from(length);
-        let vector = Layout { shape: ShapeId::PLAIN, size, alignment: rule.vector_alignment(scalar, length) };
+        let vector =
+            Layout { shape: ShapeId::PLAIN, size, alignment: rule.vector_alignment(scalar, length), bad_starts: 0 };
         let array = self.array(vector, count.into(), rule);
         let stride = round_up(size, array.alignment);
         let shape = match (scalar.is_float(), matrix.row_major) {
@@ -293,7 +316,8 @@ impl<'a> Layouts<'a> {
         }
         let alignment = rule.aggregate_alignment(layouts.iter().map(|layout| layout.alignment).max().unwrap_or(1));
         let size = if rule == Rule::Rows { size } else { round_up(size, alignment) };
-        Layout { shape: self.intern(Shape::Struct(fields.into())), size, alignment }
+        let bad_starts = layouts.iter().zip(&fields).fold(0, |all, (it, field)| all | it.bad_starts_at(field.offset));
+        Layout { shape: self.intern(Shape::Struct(fields.into())), size, alignment, bad_starts }
     }
 
     fn check_offsets(

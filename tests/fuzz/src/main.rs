@@ -1,4 +1,4 @@
-//! A mutation fuzzer. A run is decided by its seed numbers alone. See docs/testing.md.
+//! A mutation fuzzer. A run is decided by its seed numbers alone. See docs/correctness.md.
 
 mod mutate;
 mod seeds;
@@ -84,9 +84,10 @@ impl Fuzzer {
         };
         // Inline SPIR-V is the source's to get right, and Vulkan takes no module that is meant for linking.
         let is_inline = ["vk::ext_", "Spirv", "#include <vk/"].iter().any(|word| seed.text.contains(word));
+        let mentions = |word| String::from_utf8_lossy(input).contains(word);
         let is_for_linking = arguments.iter().any(|word| word == "-spirv")
             && arguments.iter().any(|word| word.contains("lib_6"))
-            && !String::from_utf8_lossy(input).contains("[shader(");
+            && (mentions("export") || !mentions("[shader("));
         let is_checked = self.subject == Subject::Compiler && !is_inline && !is_for_linking;
         match outcome {
             Ok(output) if is_checked => self.validate(&output.bytes, arguments).map(|()| true),

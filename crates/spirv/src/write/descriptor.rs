@@ -199,6 +199,8 @@ impl<'a> Writer<'a> {
         }
         if layout.size > i32::MAX as u32 {
             self.error("this buffer is larger than 2 GiB");
+        } else if layout.straddles() {
+            self.error(crate::layout::STRADDLE);
         }
         let name = self.block_name(id, ty, resource);
         let key = (name, element, layout.shape, class);

@@ -218,8 +218,13 @@ impl<'a> Writer<'a> {
             return open.1;
         }
         self.open_pointers.push((pointee, 0));
-        let shape = self.layouts.of(pointee, None, self.options.layout.storage_rule(), self.diagnostics).shape;
-        let stored = self.device_pointee(pointee, shape);
+        let layout = self.layouts.of(pointee, None, self.options.layout.storage_rule(), self.diagnostics);
+        if layout.straddles() {
+            self.error(crate::layout::STRADDLE);
+        } else if hlslc_opt::holds_resource(&self.module.pool.types, pointee) {
+            self.error("a buffer cannot hold a resource in Vulkan");
+        }
+        let stored = self.device_pointee(pointee, layout.shape);
         match self.open_pointers.pop() {
             Some((_, forward @ 1..)) => {
                 self.require_from(Extension::PhysicalStorageBuffer, Capability::PhysicalStorageBufferAddresses);
