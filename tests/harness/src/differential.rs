@@ -135,7 +135,8 @@ fn compare_job(peer: &str, folder: &Path, row: &str) -> Result<Option<String>> {
         arguments.extend(shifts.iter().map(String::as_str));
     }
     let run = || -> Result<Vec<u32>> {
-        process::succeed(process::harness("--record")?.args([&case, &shader, &results]))?;
+        // Seeded inputs often send several groups to the same texels, and on one thread they at least come in order.
+        process::succeed(process::harness("--record")?.args([&case, &shader, &results]).env("LP_NUM_THREADS", "0"))?;
         Ok(words(&fs::read(&results)?))
     };
     compile(peer, &arguments).ok().context("the peer refuses it")?;
