@@ -31,6 +31,10 @@ pub fn check_module(module: &Module, options: &Options, diagnostics: &mut Diagno
 }
 
 fn check_resources(module: &Module, options: &Options, diagnostics: &mut Diagnostics) {
+    let shared = module.globals.iter().filter(|global| matches!(global.space, Space::Workgroup | Space::TaskPayload));
+    for global in shared.filter(|global| holds_resource(&module.pool.types, global.ty)) {
+        diagnostics.error(global.span, "groupshared memory and payloads cannot hold a resource in Vulkan");
+    }
     for (id, global, resource) in module.resources() {
         let is_subpass_input =
             resource_type(module, id).is_some_and(|ty| matches!(ty.kind, ResourceKind::SubpassInput { .. }));
@@ -258,9 +262,9 @@ pub fn check_optimised(module: &Module, options: &Options, diagnostics: &mut Dia
 fn check_counts(module: &Module, entry: &EntryPoint, diagnostics: &mut Diagnostics) {
     let sets_size_by_id =
         entry.execution_modes.iter().any(|mode| mode.mode == spirv::ExecutionMode::LocalSizeId as u32);
-    let is_empty = entry.attributes.threads.is_some_and(|threads| threads.contains(&0));
-    if is_empty && entry.stage.has_thread_groups() && !sets_size_by_id {
-        diagnostics.error(entry.span, "each number in [numthreads] must be at least 1");
+    let total = entry.attributes.threads.map(|threads| threads.into_iter().try_fold(1, u32::checked_mul));
+    if matches!(total, Some(None | Some(0))) && entry.stage.has_thread_groups() && !sets_size_by_id {
+        diagnostics.error(entry.span, "each number in [numthreads] must be at least 1, and their product fit 32 bits");
     }
     let function = module.function(entry.function);
     for value in function

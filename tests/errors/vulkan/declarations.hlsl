@@ -5,6 +5,7 @@
 
 struct Material { float4 tint; Texture2D albedo; };
 ConstantBuffer<Material> Surface; // error: cannot hold a resource
+groupshared Material Cached; // error: cannot hold a resource
 
 [numthreads(1, 1, 1)]
-void main() {}
+void main() { Cached.tint = 1; }
