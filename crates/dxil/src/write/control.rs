@@ -175,17 +175,18 @@ impl FunctionWriter<'_, '_> {
         self.body.attach(llvm.metadata_kind(NAME), llvm.metadata_identity(&operands));
     }
 
-    /// A region that only exits gets no block, unless that would make both edges the same or it takes values out of a loop.
+    /// A region that only exits gets no block, unless that would make both edges the same or it takes values past a loop's end.
     fn open_if(&mut self, construct: Value, hint: BranchHint, condition: Value) {
         self.open(construct);
         let (condition, otherwise) = (self.operand(condition), self.flow.next_marker(construct));
         let mut bypasses =
             [construct, otherwise].map(after).map(|it| (self.op(it) == Op::Exit).then(|| self.destination(it)));
         // Proton's converter can give a phi this edge's value on the path that stays in the loop.
-        let leaves_loop =
-            |depth| self.flow.open[depth..].iter().any(|it: &Open| matches!(self.op(it.construct), Op::Loop(_)));
+        let passes_loop = |depth: usize| {
+            self.flow.open[depth + 1..].iter().any(|it: &Open| matches!(self.op(it.construct), Op::Loop(_)))
+        };
         for bypass in &mut bypasses {
-            bypass.take_if(|(depth, values)| !values.is_empty() && leaves_loop(*depth));
+            bypass.take_if(|(depth, values)| !values.is_empty() && passes_loop(*depth));
         }
         if matches!(&bypasses, [Some(a), Some(b)] if a.0 == b.0) {
             bypasses[0] = None;
