@@ -87,11 +87,7 @@ pub fn stage_info(
         Stage::Domain => StageInfo::Domain { input_points: input_points(entry)?, domain: domain(entry)? },
         Stage::Geometry => geometry(entry, signatures)?,
         Stage::Mesh => mesh(entry, signatures, footprint)?,
-        Stage::Amplification => {
-            // The validator takes no payload to be smaller than a word.
-            within("the size of the payload in bytes", footprint.payload, 4, MOST_PAYLOAD_BYTES)?;
-            StageInfo::Amplification { payload_bytes: footprint.payload }
-        }
+        Stage::Amplification => StageInfo::Amplification { payload_bytes: footprint.payload },
         _ => return Ok(None),
     }))
 }
@@ -105,7 +101,9 @@ fn check_group(entry: &EntryPoint, footprint: Footprint) -> Checked<()> {
     within("the number of threads in the group", x * y * z, 1, most)?;
     let most_shared = if entry.stage == Stage::Mesh { 28 * 1024 } else { 32 * 1024 };
     within("the size of the groupshared memory in bytes", footprint.shared, 0, most_shared)?;
-    within("the size of the payload in bytes", footprint.payload, 0, MOST_PAYLOAD_BYTES).map(drop)
+    // The validator takes no dispatched payload to be smaller than a word.
+    let least_payload = if entry.stage == Stage::Amplification { 4 } else { 0 };
+    within("the size of the payload in bytes", footprint.payload, least_payload, MOST_PAYLOAD_BYTES).map(drop)
 }
 
 fn check_wave_size(size: WaveSize, stage: Stage, model: ShaderModel) -> Checked<()> {

@@ -82,6 +82,10 @@ impl FunctionWriter<'_, '_> {
         self.function.inst(value).op
     }
 
+    fn is_loop(&self, construct: Value) -> bool {
+        matches!(self.op(construct), Op::Loop(_))
+    }
+
     fn end_of(&self, construct: Value) -> Value {
         let mut marker = self.flow.next_marker(construct);
         while self.op(marker) != Op::End {
@@ -142,7 +146,7 @@ impl FunctionWriter<'_, '_> {
     fn destination(&mut self, exit: Value) -> (usize, Values) {
         let args = self.function.args(exit);
         let (mut depth, mut values) = (self.depth_of(args[0]), self.phi_operands(&args[1..]));
-        while self.flow.may_shorten_jumps && !matches!(self.op(self.flow.open[depth].construct), Op::Loop(_)) {
+        while self.flow.may_shorten_jumps && !self.is_loop(self.flow.open[depth].construct) {
             let first_phi = self.flow.open[depth].end.index() + 1;
             let next = Value::at(first_phi + values.len());
             let Some((Op::Exit, [target, passed @ ..])) = self.function.definition(next) else { break };
@@ -175,16 +179,15 @@ impl FunctionWriter<'_, '_> {
         self.body.attach(llvm.metadata_kind(NAME), llvm.metadata_identity(&operands));
     }
 
-    /// A region that only exits gets no block, unless that would make both edges the same or it takes values past a loop's end.
+    /// A region that only exits gets no block, unless that would make both edges the same or it takes values
+    /// past a loop's end.
     fn open_if(&mut self, construct: Value, hint: BranchHint, condition: Value) {
         self.open(construct);
         let (condition, otherwise) = (self.operand(condition), self.flow.next_marker(construct));
         let mut bypasses =
             [construct, otherwise].map(after).map(|it| (self.op(it) == Op::Exit).then(|| self.destination(it)));
         // Proton's converter can give a phi this edge's value on the path that stays in the loop.
-        let passes_loop = |depth: usize| {
-            self.flow.open[depth + 1..].iter().any(|it: &Open| matches!(self.op(it.construct), Op::Loop(_)))
-        };
+        let passes_loop = |depth: usize| self.flow.open[depth + 1..].iter().any(|open| self.is_loop(open.construct));
         for bypass in &mut bypasses {
             bypass.take_if(|(depth, values)| !values.is_empty() && passes_loop(*depth));
         }
@@ -285,7 +288,7 @@ impl FunctionWriter<'_, '_> {
     fn close(&mut self, end: Value) {
         let Open { construct, merge, mut exits, carried, is_left, .. } =
             self.flow.open.pop().expect("a construct is open");
-        if !is_left && matches!(self.op(construct), Op::Loop(_)) {
+        if !is_left && self.is_loop(construct) {
             self.writer.diagnostics.error(self.function.inst(construct).span, "this loop never ends");
         }
         merge.into_iter().for_each(|block| self.body.start_block(block));
@@ -364,9 +367,7 @@ impl FunctionWriter<'_, '_> {
     /// again. Where wave operations could tell, it needs an edge that stays inside and is never taken.
     fn must_stay_in_loop(&self, depth: usize) -> bool {
         let [left @ .., innermost] = &self.flow.open[depth..] else { return false };
-        let has_waves = |open: &Open| {
-            matches!(self.op(open.construct), Op::Loop(_)) && open.waves_before < self.flow.wave_operations
-        };
+        let has_waves = |open: &Open| self.is_loop(open.construct) && open.waves_before < self.flow.wave_operations;
         matches!(self.op(innermost.construct), Op::If(_) | Op::Switch(_))
             && innermost.region_start < self.body.instruction_count()
             && left.iter().any(has_waves)
