@@ -6,7 +6,7 @@ use hlslc_source::{Interner, Span, Symbol};
 use memchr::{memchr, memchr3};
 
 use crate::lexed::{Lexed, Replay};
-use crate::{Token, TokenKind};
+use crate::{Token, TokenKind, plain};
 
 static IDENTIFIER_BYTE: [bool; 256] = {
     let mut table = [false; 256];
@@ -90,6 +90,24 @@ impl Lexer {
         }
         self.skip_space::<true>();
         self.token(names)
+    }
+
+    /// Appends a run of ordinary tokens to `output`, none of which `is_special`, and returns the token after them.
+    #[inline(always)]
+    pub fn next_after_plain(
+        &mut self,
+        names: &mut Interner,
+        output: &mut Vec<Token>,
+        is_special: impl Fn(&Token) -> bool,
+    ) -> Token {
+        if self.replay.is_none() && !self.starts_line && !self.follows_space {
+            let (end, special) = plain::copy_tokens(&self.text, self.base, self.position, names, output, is_special);
+            self.position = end;
+            if let Some(token) = special {
+                return token;
+            }
+        }
+        self.next(names)
     }
 
     #[inline(always)]
@@ -362,7 +380,8 @@ pub(crate) fn scan(text: &str, start: usize) -> (TokenKind, usize) {
             _ => (TokenKind::Unknown, start + text[start..].chars().next().map_or(1, char::len_utf8)),
         },
         _ => {
-            let (kind, length) = punctuator(&bytes[start..]);
+            let after = |distance: usize| bytes.get(start + distance).copied().unwrap_or(0);
+            let (kind, length) = punctuator(first, after(1), after(2));
             (kind, start + length)
         }
     }
@@ -403,10 +422,9 @@ fn number_end(bytes: &[u8], start: usize) -> usize {
 }
 
 #[inline(always)]
-fn punctuator(bytes: &[u8]) -> (TokenKind, usize) {
+pub(crate) const fn punctuator(first: u8, second: u8, third: u8) -> (TokenKind, usize) {
     use TokenKind::*;
-    let at = |index: usize| bytes.get(index).copied().unwrap_or(0);
-    match (at(0), at(1)) {
+    match (first, second) {
         (b'(', _) => (LeftParen, 1),
         (b')', _) => (RightParen, 1),
         (b'[', _) => (LeftBracket, 1),
@@ -417,7 +435,7 @@ fn punctuator(bytes: &[u8]) -> (TokenKind, usize) {
         (b';', _) => (Semicolon, 1),
         (b'?', _) => (Question, 1),
         (b'~', _) => (Tilde, 1),
-        (b'.', b'.') if at(2) == b'.' => (Ellipsis, 3),
+        (b'.', b'.') if third == b'.' => (Ellipsis, 3),
         (b'.', _) => (Dot, 1),
         (b':', b':') => (ColonColon, 2),
         (b':', _) => (Colon, 1),
@@ -444,11 +462,11 @@ fn punctuator(bytes: &[u8]) -> (TokenKind, usize) {
         (b'|', _) => (Pipe, 1),
         (b'^', b'=') => (CaretEqual, 2),
         (b'^', _) => (Caret, 1),
-        (b'<', b'<') if at(2) == b'=' => (LessLessEqual, 3),
+        (b'<', b'<') if third == b'=' => (LessLessEqual, 3),
         (b'<', b'<') => (LessLess, 2),
         (b'<', b'=') => (LessEqual, 2),
         (b'<', _) => (Less, 1),
-        (b'>', b'>') if at(2) == b'=' => (GreaterGreaterEqual, 3),
+        (b'>', b'>') if third == b'=' => (GreaterGreaterEqual, 3),
         (b'>', b'>') => (GreaterGreater, 2),
         (b'>', b'=') => (GreaterEqual, 2),
         (b'>', _) => (Greater, 1),

@@ -8,6 +8,7 @@ mod expand;
 mod include;
 mod lexed;
 mod lexer;
+mod plain;
 mod pragma;
 mod print;
 mod state;

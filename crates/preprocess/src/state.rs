@@ -131,12 +131,13 @@ impl<'a> Preprocessor<'a> {
     /// The fast path: moves tokens from the file to the output until one needs more, which it leaves to be read next.
     fn copy_plain_tokens(&mut self) {
         while self.output.tokens.len() < limits::TOKENS {
-            let token = self.file.lexer.next(self.names);
+            let is_macro = |token: &Token| self.macros.lookup(token.text).is_some();
+            let token = self.file.lexer.next_after_plain(self.names, &mut self.output.tokens, is_macro);
             match token.kind {
                 TokenKind::Hash if token.starts_line => return self.directive(token.span),
                 TokenKind::End => return,
                 TokenKind::Unknown => return self.pending.push(token),
-                _ if self.macros.lookup(token.text).is_some() => return self.pending.push(token),
+                _ if is_macro(&token) => return self.pending.push(token),
                 _ => self.output.tokens.push(token),
             }
         }

@@ -26,7 +26,7 @@ pub struct Interner {
     table: HashTable<Entry>,
 }
 
-/// A text's length and its two ends, which tell apart all texts of up to [`Key::EXACT`] bytes without reading the buffer.
+/// A text's length and, if it has up to [`Key::EXACT`] bytes, all of them with zeros after. Otherwise its two ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Key {
     head: u64,
@@ -39,18 +39,38 @@ impl Key {
 
     #[inline]
     fn new(bytes: &[u8]) -> Key {
+        let length = bytes.len();
         let (head, tail) = if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
-            (u64::from_le_bytes(head), u64::from_le_bytes(tail))
+            let overlap = 8 * Key::EXACT.saturating_sub(length) as u32;
+            (u64::from_le_bytes(head), u64::from_le_bytes(tail).unbounded_shr(overlap))
         } else if let (Some(&head), Some(&tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
-            (u32::from_le_bytes(head).into(), u32::from_le_bytes(tail).into())
-        } else if let (Some(&head), Some(&tail)) = (bytes.first(), bytes.last()) {
-            (u64::from(head) << 8 | u64::from(bytes[bytes.len() / 2]), tail.into())
+            (u64::from(u32::from_le_bytes(head)) | u64::from(u32::from_le_bytes(tail)) << (8 * (length - 4)), 0)
+        } else if length > 0 {
+            let placed = |index: usize| u64::from(bytes[index]) << (8 * index);
+            (placed(0) | placed(length / 2) | placed(length - 1), 0)
         } else {
             (0, 0)
         };
-        Key { head, tail, length: bytes.len() as u32 }
+        Key { head, tail, length: length as u32 }
     }
 
+    /// The key of the first `length` bytes.
+    #[inline(always)]
+    fn of_start(bytes: [u8; Key::EXACT], length: usize) -> Key {
+        static MASKS: [u128; Key::EXACT + 1] = {
+            let mut masks = [0; Key::EXACT + 1];
+            let mut length = 1;
+            while length <= Key::EXACT {
+                masks[length] = masks[length - 1] << 8 | 0xff;
+                length += 1;
+            }
+            masks
+        };
+        let kept = u128::from_le_bytes(bytes) & MASKS[length];
+        Key { head: kept as u64, tail: (kept >> 64) as u64, length: length as u32 }
+    }
+
+    /// Reads `bytes` only if they are more than the key holds.
     #[inline]
     fn hash(self, bytes: &[u8]) -> u64 {
         let mut hasher = FxHasher::default();
@@ -103,6 +123,24 @@ impl Interner {
         self.lookup(text).unwrap_or_else(|| self.insert(text))
     }
 
+    /// Interns `length` bytes of `text` from `start`. For short ones, no branch depends on the length.
+    #[inline(always)]
+    pub fn intern_part(&mut self, text: &str, start: usize, length: usize) -> Symbol {
+        if length <= Key::EXACT
+            && let Some(&bytes) = text.as_bytes()[start..].first_chunk()
+            && let key = Key::of_start(bytes, length)
+            && let Some(entry) = self.table.find(key.hash(&[]), |entry| entry.key() == key)
+        {
+            return entry.symbol;
+        }
+        self.intern_new_or_long(&text[start..start + length])
+    }
+
+    #[inline(never)]
+    fn intern_new_or_long(&mut self, text: &str) -> Symbol {
+        self.intern(text)
+    }
+
     #[inline]
     pub fn lookup(&self, text: &str) -> Option<Symbol> {
         let key = Key::new(text.as_bytes());
@@ -153,6 +191,21 @@ mod tests {
         }
         assert_eq!(names.intern(""), Symbol::EMPTY);
         assert_eq!(names.lookup("absent"), None);
+    }
+
+    #[test]
+    fn a_part_has_the_key_and_symbol_of_its_text() {
+        let (mut names, text) = (Interner::default(), "the_quick_brown_fox_jumps_over");
+        for length in 0..=Key::EXACT {
+            let bytes = text.as_bytes();
+            assert!(Key::of_start(*bytes.first_chunk().unwrap(), length) == Key::new(&bytes[..length]), "{length}");
+        }
+        for start in 0..text.len() {
+            for end in start..=text.len() {
+                let symbol = names.intern(&text[start..end]);
+                assert_eq!(names.intern_part(text, start, end - start), symbol);
+            }
+        }
     }
 
     #[test]
