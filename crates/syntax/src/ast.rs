@@ -63,6 +63,19 @@ pools! {
 }
 
 impl Ast {
+    /// The largest pools start at about the size that real code needs, so that they are not copied as they grow.
+    pub(crate) fn with_room_for(tokens: usize) -> Ast {
+        Ast {
+            expressions: Vec::with_capacity(tokens / 2),
+            statements: Vec::with_capacity(tokens / 14),
+            parameters: Vec::with_capacity(tokens / 40),
+            declarators: Vec::with_capacity(tokens / 28),
+            specifiers: Vec::with_capacity(tokens / 28),
+            functions: Vec::with_capacity(tokens / 64),
+            ..Ast::default()
+        }
+    }
+
     pub fn expression_count(&self) -> usize {
         self.expressions.len()
     }

@@ -34,7 +34,7 @@ impl Parser<'_> {
         if self.eat(ColonColon) {
             (namespace, name) = (name.symbol, self.word()?);
         }
-        let arguments = if self.eat(LeftParen) { self.comma_list(RightParen, Self::assignment)? } else { List::EMPTY };
+        let arguments = if self.eat(LeftParen) { self.comma_list(RightParen, Self::argument)? } else { List::EMPTY };
         Ok(Attribute { namespace, name, arguments })
     }
 
@@ -67,8 +67,7 @@ impl Parser<'_> {
         }
         let is_lone_word = self.at(Identifier) && matches!(self.peek(1), Semicolon | Comma | Colon | Equal | LeftBrace);
         if place == Place::Struct && !is_lone_word {
-            let width = self.conditional()?;
-            return Ok(Annotation::BitWidth(self.add(width)));
+            return Ok(Annotation::BitWidth(self.conditional()?));
         }
         if !self.at(Identifier) {
             return Err(self.expected("a semantic"));
@@ -90,8 +89,7 @@ impl Parser<'_> {
             } else if slot.is_none() && space.is_none() {
                 slot = Some(word);
                 if self.at(LeftBracket) {
-                    let index = self.bracketed()?;
-                    offset = Some(self.add(index));
+                    offset = Some(self.bracketed()?);
                 }
             } else {
                 return Err(self.fail(word.span, "expected a register space, such as 'space1'".to_owned()));

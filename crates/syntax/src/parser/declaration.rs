@@ -137,7 +137,7 @@ impl Parser<'_> {
         let message = if self.eat(Comma) { self.string()? } else { Symbol::EMPTY };
         self.expect(RightParen)?;
         self.expect(Semicolon)?;
-        Ok(Declaration::StaticAssert(self.add(condition), message, span))
+        Ok(Declaration::StaticAssert(condition, message, span))
     }
 
     fn template(&mut self, place: Place, attributes: List<Attribute>) -> Parsed<Declaration> {
@@ -194,7 +194,7 @@ impl Parser<'_> {
         let name = self.optional_name();
         let default = if self.eat(Equal) { Some(self.conditional()?) } else { None };
         self.names.declare_local(name.symbol, meaning);
-        Ok(TemplateParameter { name, kind, default: default.map(|default| self.add(default)) })
+        Ok(TemplateParameter { name, kind, default })
     }
 
     fn variables_or_function(
@@ -253,7 +253,11 @@ impl Parser<'_> {
         Ok(Declarator { qualifier, template_arguments: last.arguments, ..plain_declarator(last.name) })
     }
 
+    #[inline(always)]
     fn declarator_rest(&mut self, declarator: &mut Declarator, place: Place) -> Parsed<()> {
+        if matches!(self.token.kind, Comma | RightParen | Semicolon) {
+            return Ok(());
+        }
         declarator.dimensions = self.dimensions()?;
         declarator.annotations = self.annotations(place)?;
         if place == Place::Namespace {
@@ -264,8 +268,7 @@ impl Parser<'_> {
             if self.eat_keyword(Keyword::SamplerState) {
                 return self.skip_group(LeftBrace, RightBrace);
             }
-            let initializer = self.initializer()?;
-            declarator.initializer = Some(self.add(initializer));
+            declarator.initializer = Some(self.initializer()?);
         }
         Ok(())
     }

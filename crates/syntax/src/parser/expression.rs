@@ -6,8 +6,12 @@ use super::{CHAIN_COST, Parsed, Parser};
 use crate::ast::{BinaryOperator, Expression, ExpressionKind as Kind, UnaryOperator};
 use crate::keyword::Keyword;
 use crate::literal;
+use crate::pool::{Holds, Id};
 use hlslc_preprocess::TokenKind::{self, *};
-use hlslc_source::Symbol;
+use hlslc_source::{Span, Symbol};
+
+/// An expression that has just been parsed, which makes it the last of its pool.
+type Node = Id<Expression>;
 
 /// An operator and how tightly it binds.
 fn binary_operator(token: TokenKind) -> Option<(BinaryOperator, u8)> {
@@ -52,43 +56,75 @@ fn assignment_operator(token: TokenKind) -> Option<Option<BinaryOperator>> {
 }
 
 impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Parsed<Expression> {
+    #[inline(always)]
+    fn node(&mut self, kind: Kind, span: Span) -> Node {
+        self.add(Expression { kind, span })
+    }
+
+    /// Takes an expression back out of the pool, since the items of a list must lie side by side.
+    #[inline(always)]
+    pub(super) fn item(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<Node>) -> Parsed<Expression> {
+        let node = parse(self)?;
+        let item = self.ast[node];
+        Holds::<Expression>::pool(&mut self.ast).truncate(node.index());
+        Ok(item)
+    }
+
+    #[inline(always)]
+    pub(super) fn argument(&mut self) -> Parsed<Expression> {
+        self.item(Self::assignment)
+    }
+
+    #[inline]
+    pub(super) fn expression(&mut self) -> Parsed<Node> {
+        let first = self.assignment()?;
+        if self.at(Comma) { self.commas(first) } else { Ok(first) }
+    }
+
+    #[inline(never)]
+    fn commas(&mut self, mut left: Node) -> Parsed<Node> {
         let depth = self.depth;
-        let mut left = self.assignment()?;
         while self.at(Comma) {
             self.deepen(CHAIN_COST)?;
             let span = self.advance();
             let right = self.assignment()?;
-            left = Expression { kind: Kind::Comma(self.add(left), self.add(right)), span };
+            left = self.node(Kind::Comma(left, right), span);
         }
         self.depth = depth;
         Ok(left)
     }
 
-    pub(super) fn initializer(&mut self) -> Parsed<Expression> {
+    pub(super) fn initializer(&mut self) -> Parsed<Node> {
         if !self.at(LeftBrace) {
             return self.assignment();
         }
         let span = self.advance();
-        let items = self.nested(|parser| parser.comma_list(RightBrace, Self::initializer))?;
-        Ok(Expression { kind: Kind::InitializerList(items), span })
+        let items = self.nested(|parser| parser.comma_list(RightBrace, |parser| parser.item(Self::initializer)))?;
+        Ok(self.node(Kind::InitializerList(items), span))
     }
 
-    pub(super) fn assignment(&mut self) -> Parsed<Expression> {
-        // Most arguments and operands are one name or number, and need not descend through every precedence.
-        if matches!(self.peek(1), Comma | RightParen | Semicolon | RightBracket) && (self.at(Number) || self.at_name())
-        {
-            return self.primary();
+    fn assignment(&mut self) -> Parsed<Node> {
+        let first = self.unary()?;
+        // Most arguments are one operand, and need not be tried against every operator.
+        if matches!(self.token.kind, Comma | RightParen | Semicolon | RightBracket) {
+            return Ok(first);
         }
-        let target = self.conditional()?;
-        let Some(operator) = assignment_operator(self.token.kind) else { return Ok(target) };
+        let target = self.binary_operators(first, 0)?;
+        let Some(operator) = assignment_operator(self.token.kind) else { return self.branches(target) };
         let span = self.advance();
         let value = self.nested(Self::assignment)?;
-        Ok(Expression { kind: Kind::Assign(operator, self.add(target), self.add(value)), span })
+        Ok(self.node(Kind::Assign(operator, target, value), span))
     }
 
-    pub(super) fn conditional(&mut self) -> Parsed<Expression> {
-        let condition = self.binary(0)?;
+    pub(super) fn conditional(&mut self) -> Parsed<Node> {
+        let first = self.unary()?;
+        let condition = self.binary_operators(first, 0)?;
+        self.branches(condition)
+    }
+
+    /// The rest of `?:`, if one follows.
+    #[inline]
+    fn branches(&mut self, condition: Node) -> Parsed<Node> {
         if !self.at(Question) {
             return Ok(condition);
         }
@@ -96,27 +132,46 @@ impl Parser<'_> {
         let then = self.nested(Self::expression)?;
         self.expect(Colon)?;
         let otherwise = self.nested(Self::assignment)?;
-        Ok(Expression { kind: Kind::Conditional(self.add(condition), self.add(then), self.add(otherwise)), span })
+        Ok(self.node(Kind::Conditional(condition, then, otherwise), span))
     }
 
-    /// Operators that bind more tightly than `floor`.
-    fn binary(&mut self, floor: u8) -> Parsed<Expression> {
+    /// Applies the operators after `left` that bind more tightly than `floor`.
+    #[inline(always)]
+    fn binary_operators(&mut self, left: Node, floor: u8) -> Parsed<Node> {
+        if self.operator_above(floor).is_some() { self.operator_chain(left, floor) } else { Ok(left) }
+    }
+
+    #[inline(always)]
+    fn operator_above(&self, floor: u8) -> Option<(BinaryOperator, u8)> {
+        let closes_list = self.in_template_arguments && matches!(self.token.kind, Greater | GreaterGreater);
+        binary_operator(self.token.kind).filter(|&(_, tightness)| tightness > floor && !closes_list)
+    }
+
+    fn operator_chain(&mut self, mut left: Node, floor: u8) -> Parsed<Node> {
         let depth = self.depth;
-        let mut left = self.unary()?;
-        while let Some((operator, tightness)) = binary_operator(self.token.kind) {
-            if tightness <= floor || self.in_template_arguments && matches!(self.token.kind, Greater | GreaterGreater) {
-                break;
-            }
+        while let Some((operator, tightness)) = self.operator_above(floor) {
             self.deepen(CHAIN_COST)?;
             let span = self.advance();
-            let right = self.binary(tightness)?;
-            left = Expression { kind: Kind::Binary(operator, self.add(left), self.add(right)), span };
+            let next = self.unary()?;
+            let right = self.binary_operators(next, tightness)?;
+            left = self.node(Kind::Binary(operator, left, right), span);
         }
         self.depth = depth;
         Ok(left)
     }
 
-    fn unary(&mut self) -> Parsed<Expression> {
+    #[inline(always)]
+    fn unary(&mut self) -> Parsed<Node> {
+        if !self.at_plain_name() {
+            return self.other_unary();
+        }
+        let name = self.take_word();
+        let name = self.node(Kind::Name(name.symbol), name.span);
+        self.postfix(name)
+    }
+
+    #[inline(never)]
+    fn other_unary(&mut self) -> Parsed<Node> {
         let token = self.token.kind;
         let operator = match token {
             Plus => UnaryOperator::Plus,
@@ -128,11 +183,11 @@ impl Parser<'_> {
             Star | Amp => return Err(self.refuse("pointers are not supported in HLSL")),
             LeftParen if self.at_cast() => return self.nested(Self::cast),
             Identifier if self.keyword == Keyword::SizeOf => return self.nested(Self::size_of),
-            _ => return self.postfix(),
+            _ => return self.primary().and_then(|base| self.postfix(base)),
         };
         let span = self.advance();
-        let operand = self.nested(Self::unary)?;
-        Ok(Expression { kind: Kind::Unary(operator, self.add(operand)), span })
+        let operand = self.nested(Self::other_unary)?;
+        Ok(self.node(Kind::Unary(operator, operand), span))
     }
 
     fn at_cast(&mut self) -> bool {
@@ -159,59 +214,65 @@ impl Parser<'_> {
                 || is_signed && meaning & (TYPE | VALUE) == TYPE)
     }
 
-    fn cast(&mut self) -> Parsed<Expression> {
+    fn cast(&mut self) -> Parsed<Node> {
         let span = self.advance();
         let target = self.type_name()?;
         let target = self.add(target);
         self.expect(RightParen)?;
-        let operand = self.unary()?;
-        Ok(Expression { kind: Kind::Cast(target, self.add(operand)), span })
+        let operand = self.other_unary()?;
+        Ok(self.node(Kind::Cast(target, operand), span))
     }
 
-    fn size_of(&mut self) -> Parsed<Expression> {
+    fn size_of(&mut self) -> Parsed<Node> {
         let span = self.advance();
         let is_type = self.at(LeftParen)
             && (self.is_type_keyword(self.position + 1)
                 || self.scan_path(self.position + 1).is_some_and(|(_, meaning)| meaning & TYPE != 0));
-        let operand = if is_type { self.parenthesized()? } else { self.unary()? };
-        Ok(Expression { kind: Kind::SizeOf(self.add(operand)), span })
+        let operand = if is_type { self.parenthesized()? } else { self.other_unary()? };
+        Ok(self.node(Kind::SizeOf(operand), span))
     }
 
-    fn postfix(&mut self) -> Parsed<Expression> {
+    #[inline(always)]
+    fn postfix(&mut self, base: Node) -> Parsed<Node> {
+        let has_suffix = matches!(self.token.kind, LeftParen | LeftBracket | Dot | PlusPlus | MinusMinus | Arrow);
+        if has_suffix { self.suffixes(base) } else { Ok(base) }
+    }
+
+    #[inline(never)]
+    fn suffixes(&mut self, mut base: Node) -> Parsed<Node> {
         let depth = self.depth;
-        let mut base = self.primary()?;
         loop {
             let mut span = self.token.span;
             let kind = match self.token.kind {
                 LeftParen => {
                     self.advance();
-                    span = base.span;
-                    let arguments = self.nested(|parser| parser.comma_list(RightParen, Self::assignment))?;
-                    Kind::Call(self.add(base), arguments)
+                    span = self.ast[base].span;
+                    let arguments = self.nested(|parser| parser.comma_list(RightParen, Self::argument))?;
+                    Kind::Call(base, arguments)
                 }
                 LeftBracket => {
                     let index = self.bracketed()?;
-                    Kind::Index(self.add(base), self.add(index))
+                    Kind::Index(base, index)
                 }
                 Dot => {
                     self.advance();
                     span = self.token.span;
                     match self.plain_name(true) {
-                        Some(member) => Kind::Member(self.add(base), member),
-                        None => Kind::MemberPath(self.add(base), self.path(PathContext::Member)?),
+                        Some(member) => Kind::Member(base, member),
+                        None => Kind::MemberPath(base, self.path(PathContext::Member)?),
                     }
                 }
                 PlusPlus | MinusMinus => {
                     let operator =
                         if self.at(PlusPlus) { UnaryOperator::PostIncrement } else { UnaryOperator::PostDecrement };
                     self.advance();
-                    Kind::Unary(operator, self.add(base))
+                    Kind::Unary(operator, base)
                 }
                 Arrow => return Err(self.refuse("the operator '->' is not supported in HLSL")),
                 _ => break,
             };
             self.deepen(2 * CHAIN_COST)?;
-            base = Expression { kind, span };
+            base = self.node(kind, span);
         }
         self.depth = depth;
         Ok(base)
@@ -229,7 +290,7 @@ impl Parser<'_> {
         is_plain.then(|| self.take_word().symbol)
     }
 
-    fn primary(&mut self) -> Parsed<Expression> {
+    fn primary(&mut self) -> Parsed<Node> {
         let span = self.token.span;
         let kind = match self.token.kind {
             Number => return self.number(),
@@ -239,7 +300,7 @@ impl Parser<'_> {
             Identifier | ColonColon => self.word_expression()?,
             _ => return Err(self.expected("an expression")),
         };
-        Ok(Expression { kind, span })
+        Ok(self.node(kind, span))
     }
 
     fn word_expression(&mut self) -> Parsed<Kind> {
@@ -269,17 +330,17 @@ impl Parser<'_> {
         Ok(Kind::Type(self.add(name)))
     }
 
-    pub(super) fn parenthesized(&mut self) -> Parsed<Expression> {
+    pub(super) fn parenthesized(&mut self) -> Parsed<Node> {
         self.expect(LeftParen)?;
         self.enclosed(RightParen)
     }
 
-    pub(super) fn bracketed(&mut self) -> Parsed<Expression> {
+    pub(super) fn bracketed(&mut self) -> Parsed<Node> {
         let span = self.advance();
-        if self.eat(RightBracket) { Ok(Expression { kind: Kind::Omitted, span }) } else { self.enclosed(RightBracket) }
+        if self.eat(RightBracket) { Ok(self.node(Kind::Omitted, span)) } else { self.enclosed(RightBracket) }
     }
 
-    fn enclosed(&mut self, close: TokenKind) -> Parsed<Expression> {
+    fn enclosed(&mut self, close: TokenKind) -> Parsed<Node> {
         let outer = std::mem::replace(&mut self.in_template_arguments, false);
         let inner = self.nested(Self::expression)?;
         self.in_template_arguments = outer;
@@ -287,11 +348,15 @@ impl Parser<'_> {
         Ok(inner)
     }
 
-    fn number(&mut self) -> Parsed<Expression> {
-        match literal::number(self.interner.text(self.token.text)) {
-            Ok(kind) => Ok(Expression { kind, span: self.advance() }),
-            Err(message) => Err(self.fail(self.token.span, message)),
+    fn number(&mut self) -> Parsed<Node> {
+        let symbol = self.token.text;
+        let slot = symbol.index() % self.recent_numbers.len();
+        if self.recent_numbers[slot].0 != symbol {
+            let kind = literal::number(self.interner.text(symbol));
+            self.recent_numbers[slot] = (symbol, kind.map_err(|message| self.fail(self.token.span, message))?);
         }
+        let span = self.advance();
+        Ok(self.node(self.recent_numbers[slot].1, span))
     }
 
     pub(super) fn string(&mut self) -> Parsed<Symbol> {

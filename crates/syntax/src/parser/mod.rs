@@ -7,7 +7,7 @@ mod names;
 mod statement;
 mod types;
 
-use crate::ast::{Ast, Declaration, Name};
+use crate::ast::{Ast, Declaration, ExpressionKind, Name, Statement};
 use crate::keyword::Keyword;
 use crate::pool::{Holds, Id, List};
 use hlslc_preprocess::{Token, TokenKind};
@@ -22,6 +22,7 @@ pub const MAX_NESTING: u32 = 256;
 const NESTING_COST: u32 = 4;
 const CHAIN_COST: u32 = 1;
 const MAX_ERRORS: usize = 100;
+const RECENT_NUMBERS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Dialect {
@@ -44,12 +45,13 @@ pub fn parse(tokens: &[Token], interner: &mut Interner, dialect: Dialect) -> Ast
         names: Names::new(interner.count(), dialect),
         interner,
         year: dialect.year,
-        ast: Ast::default(),
+        ast: Ast::with_room_for(tokens.len()),
+        open_statements: Vec::new(),
+        recent_numbers: [(Symbol::EMPTY, ExpressionKind::Omitted); RECENT_NUMBERS],
         depth: 0,
         in_template_arguments: false,
         declaring: Symbol::EMPTY,
     };
-    Holds::<crate::ast::Expression>::pool(&mut parser.ast).reserve(tokens.len() / 2);
     parser.seek(0);
     while !parser.at(TokenKind::End) {
         let declaration = parser.recovering_declaration(declaration::Place::Namespace);
@@ -96,6 +98,10 @@ struct Parser<'a> {
     interner: &'a mut Interner,
     year: u16,
     ast: Ast,
+    /// The statements so far of each block that is still open.
+    open_statements: Vec<Statement>,
+    /// A few spellings make up most numbers, and are converted once.
+    recent_numbers: [(Symbol, ExpressionKind); RECENT_NUMBERS],
     depth: u32,
     /// Whether `>` closes a list instead of comparing.
     in_template_arguments: bool,
@@ -104,19 +110,20 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    #[inline]
+    #[inline(always)]
     fn seek(&mut self, position: usize) {
         self.position = position.min(self.tokens.len() - 1);
         self.token = self.tokens[self.position];
         self.keyword = self.keyword_of(self.token);
     }
 
-    #[inline]
+    /// Only a name can spell a keyword, so the token's kind needs no test, which would often be mispredicted.
+    #[inline(always)]
     fn keyword_of(&mut self, token: Token) -> Keyword {
-        if token.kind == TokenKind::Identifier { self.names.keyword(token.text, self.interner) } else { Keyword::None }
+        self.names.keyword(token.text, self.interner)
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> Span {
         let span = self.token.span;
         self.seek(self.position + 1);
@@ -139,10 +146,19 @@ impl Parser<'_> {
         self.at(TokenKind::Identifier) && matches!(self.keyword, Keyword::None | Keyword::SoftModifier)
     }
 
+    /// Whether this is an ordinary name that surely has no qualifier and no template arguments.
+    #[inline(always)]
+    fn at_plain_name(&self) -> bool {
+        self.at(TokenKind::Identifier)
+            && self.keyword == Keyword::None
+            && !matches!(self.peek(1), TokenKind::ColonColon | TokenKind::Less)
+    }
+
     fn at_word(&self, word: &str) -> bool {
         self.at(TokenKind::Identifier) && self.interner.text(self.token.text) == word
     }
 
+    #[inline(always)]
     fn eat(&mut self, kind: TokenKind) -> bool {
         let found = self.at(kind);
         if found {
@@ -159,6 +175,7 @@ impl Parser<'_> {
         found
     }
 
+    #[inline(always)]
     fn expect(&mut self, kind: TokenKind) -> Parsed<Span> {
         if self.at(kind) { Ok(self.advance()) } else { Err(self.missing(kind)) }
     }
@@ -182,6 +199,7 @@ impl Parser<'_> {
         if self.at(TokenKind::Identifier) { Ok(self.take_word()) } else { Err(self.expected("a name")) }
     }
 
+    #[inline(always)]
     fn take_word(&mut self) -> Name {
         Name { symbol: self.token.text, span: self.advance() }
     }
@@ -212,6 +230,7 @@ impl Parser<'_> {
         self.fail(self.token.span, message.to_owned())
     }
 
+    #[inline(always)]
     fn add<T>(&mut self, node: T) -> Id<T>
     where
         Ast: Holds<T>,
@@ -248,14 +267,17 @@ impl Parser<'_> {
     }
 
     /// Every later phase recurses over the tree, so its depth is bounded here.
+    #[inline(always)]
     fn deepen(&mut self, cost: u32) -> Parsed<()> {
         self.depth += cost;
-        if self.depth <= MAX_NESTING * NESTING_COST {
-            return Ok(());
-        }
+        if self.depth <= MAX_NESTING * NESTING_COST { Ok(()) } else { Err(self.too_deep()) }
+    }
+
+    #[cold]
+    fn too_deep(&mut self) -> Failed {
         let failed = self.refuse("nesting is too deep, or a chain of operators is too long");
         self.seek(usize::MAX);
-        Err(failed)
+        failed
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

@@ -4,27 +4,30 @@ use super::declaration::Place;
 use super::{CHAIN_COST, Parsed, Parser};
 use crate::ast::*;
 use crate::keyword::Keyword;
-use crate::pool::{Id, List};
+use crate::pool::{Holds, Id, List};
 use hlslc_preprocess::TokenKind::{self, *};
 use hlslc_source::Symbol;
-use smallvec::SmallVec;
 
 impl Parser<'_> {
     pub(super) fn body(&mut self) -> Parsed<Body> {
         self.expect(LeftBrace)?;
         let scope = self.names.open_scope();
-        let mut statements = SmallVec::<[Statement; 4]>::new();
+        let first = self.open_statements.len();
         while !self.at(RightBrace) && !self.at(End) {
             let (start, span, depth) = (self.position, self.token.span, self.depth);
             self.declaring = Symbol::EMPTY;
-            statements.push(self.statement().unwrap_or_else(|_| {
+            let statement = self.statement().unwrap_or_else(|_| {
                 self.depth = depth;
                 let error = self.recover(start);
                 Statement { kind: StatementKind::Declaration(self.add(error)), attributes: List::EMPTY, span }
-            }));
+            });
+            self.open_statements.push(statement);
         }
         self.names.close_scope(scope);
-        Ok(Body { end: self.close_brace()?, statements: self.add_list(&statements) })
+        let pool: &mut Vec<Statement> = self.ast.pool();
+        let statements = List::new(pool.len(), self.open_statements.len() - first);
+        pool.extend(self.open_statements.drain(first..));
+        Ok(Body { end: self.close_brace()?, statements })
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
@@ -117,13 +120,13 @@ impl Parser<'_> {
         self.advance();
         let value = self.conditional()?;
         self.expect(Colon)?;
-        Ok(StatementKind::Case(self.add(value)))
+        Ok(StatementKind::Case(value))
     }
 
     fn optional_expression(&mut self, end: TokenKind) -> Parsed<Option<Id<Expression>>> {
         let expression = if self.at(end) { None } else { Some(self.expression()?) };
         self.expect(end)?;
-        Ok(expression.map(|expression| self.add(expression)))
+        Ok(expression)
     }
 
     fn condition(&mut self, end: TokenKind) -> Parsed<Condition> {
@@ -131,8 +134,7 @@ impl Parser<'_> {
             let declaration = self.condition_declaration()?;
             Condition::Declaration(self.add(declaration))
         } else {
-            let expression = self.expression()?;
-            Condition::Expression(self.add(expression))
+            Condition::Expression(self.expression()?)
         };
         self.expect(end)?;
         Ok(condition)
@@ -180,8 +182,7 @@ impl Parser<'_> {
         if !self.eat_keyword(Keyword::While) {
             return Err(self.expected("'while'"));
         }
-        let condition = self.parenthesized()?;
-        let condition = Some(Condition::Expression(self.add(condition)));
+        let condition = Some(Condition::Expression(self.parenthesized()?));
         self.expect(Semicolon)?;
         Ok(StatementKind::Loop(self.add(Loop { start: None, condition, step: None, body, tests_first: false })))
     }

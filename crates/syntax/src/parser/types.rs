@@ -143,7 +143,7 @@ impl Parser<'_> {
         let mut arguments = SmallVec::<[Expression; 4]>::new();
         let mut more = !matches!(self.token.kind, Greater | GreaterGreater);
         while more {
-            arguments.push(self.conditional()?);
+            arguments.push(self.item(Self::conditional)?);
             more = self.eat(Comma);
         }
         self.in_template_arguments = outer;
@@ -177,7 +177,20 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn specifiers(&mut self, attributes: List<Attribute>) -> Parsed<Specifiers> {
+        let next = self.token_at(self.position + 1);
+        // Most are one name, before the name that is declared.
+        if self.at_plain_name() && next.kind == Identifier && self.keyword_of(next) == Keyword::None {
+            let packs_rows = self.packs_rows();
+            let Name { symbol, span } = self.take_word();
+            let base = BaseType::Name(symbol);
+            return Ok(Specifiers { attributes, modifiers: Modifiers::NONE, base, packs_rows, span });
+        }
+        self.any_specifiers(attributes)
+    }
+
+    fn any_specifiers(&mut self, attributes: List<Attribute>) -> Parsed<Specifiers> {
         let mut modifiers = Modifiers::NONE;
         self.modifiers(&mut modifiers);
         let attributes = self.attributes(attributes)?;
@@ -197,8 +210,7 @@ impl Parser<'_> {
             Keyword::Enum => return self.nested(Self::enum_specifier),
             Keyword::DeclType => {
                 self.advance();
-                let operand = self.parenthesized()?;
-                return Ok(BaseType::DeclType(self.add(operand)));
+                return Ok(BaseType::DeclType(self.parenthesized()?));
             }
             Keyword::TypeName => _ = self.advance(),
             Keyword::Operator => _ = self.operator_name()?,
@@ -229,7 +241,7 @@ impl Parser<'_> {
         }
         let mut sizes = SmallVec::<[Expression; 2]>::new();
         while self.at(LeftBracket) && self.peek(1) != LeftBracket {
-            sizes.push(self.bracketed()?);
+            sizes.push(self.item(Self::bracketed)?);
         }
         Ok(self.add_list(&sizes))
     }
@@ -284,6 +296,6 @@ impl Parser<'_> {
         let name = self.name()?;
         self.names.declare_shared(name.symbol, VALUE);
         let value = if self.eat(Equal) { Some(self.conditional()?) } else { None };
-        Ok(Enumerator { name, value: value.map(|value| self.add(value)) })
+        Ok(Enumerator { name, value })
     }
 }
