@@ -61,8 +61,16 @@ impl Stream {
         self.variable(operands as u64, 6);
     }
 
+    #[inline]
     pub fn operand(&mut self, value: impl Into<u64>) {
-        self.variable(value.into(), 6);
+        let value = value.into();
+        if value >= 1 << 15 {
+            return self.variable(value, 6);
+        }
+        // Up to three chunks are placed at once, since a loop's length would be mispredicted.
+        let (value, second, third) = (value as u32, u32::from(value >= 1 << 5), u32::from(value >= 1 << 10));
+        let chunks = value & 0x1f | (value & 0x3e0) << 1 | (value & 0x7c00) << 2;
+        self.fixed(chunks | second << 5 | third << 11, 6 * (1 + second + third));
     }
 
     pub fn record(&mut self, code: u32, operands: &[u32]) {
@@ -95,6 +103,16 @@ mod tests {
         stream.variable(27, 4);
         stream.align();
         assert_eq!(stream.finish(), [0b0011_1011, 0, 0, 0]);
+    }
+
+    #[test]
+    fn operands_are_variable_width_values_of_six_bits() {
+        let (mut operands, mut values) = (Stream::default(), Stream::default());
+        for value in (0..1 << 16).chain([u64::MAX]) {
+            operands.operand(value);
+            values.variable(value, 6);
+        }
+        assert!(operands.finish() == values.finish());
     }
 
     #[test]
