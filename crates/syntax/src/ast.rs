@@ -79,6 +79,18 @@ impl Ast {
     pub fn expression_count(&self) -> usize {
         self.expressions.len()
     }
+
+    pub fn statement_count(&self) -> usize {
+        self.statements.len()
+    }
+
+    pub fn function_count(&self) -> usize {
+        self.functions.len()
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.declarators.len() + self.parameters.len()
+    }
 }
 
 /// An identifier. Its symbol is empty where the source leaves the name out.

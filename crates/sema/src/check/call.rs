@@ -22,6 +22,10 @@ struct Fit {
     generality: i64,
 }
 
+impl Fit {
+    const PERFECT: Fit = Fit { cost: 0, inexactness: 0, generality: i64::MIN };
+}
+
 type Sets = SmallVec<[u32; 2]>;
 
 struct Call<'a> {
@@ -54,7 +58,10 @@ impl Checker<'_> {
         let (ast, span) = (self.ast, callee.span);
         let plain = |symbol| [ast::Segment { name: ast::Name { symbol, span }, arguments: None }];
         match (callee.kind, object) {
-            (ast::ExpressionKind::Name(symbol), _) => self.call_by_name(&plain(symbol), operands),
+            (ast::ExpressionKind::Name(symbol), _) => match self.scopes.unhidden_type(symbol) {
+                Some((ty, _)) => self.construct(ty, operands, span),
+                None => self.call_by_name(&plain(symbol), operands),
+            },
             (ast::ExpressionKind::Path(path), _) => self.call_by_name(&ast[path], operands),
             (ast::ExpressionKind::Member(_, symbol), Some(object)) => {
                 self.call_member(object, &plain(symbol), operands)
@@ -227,8 +234,8 @@ impl Checker<'_> {
     }
 
     fn candidates(&self, sets: &[u32], call: &Call) -> SmallVec<[Overload; 8]> {
-        let mut all: SmallVec<[Overload; 8]> =
-            sets.iter().flat_map(|&set| &self.overloads[set as usize]).copied().collect();
+        let mut all = SmallVec::<[Overload; 8]>::new();
+        sets.iter().for_each(|&set| all.extend_from_slice(&self.overloads[set as usize]));
         let horizon = self.context.horizon;
         let is_user_type = |&operand: &ExpressionId| {
             matches!(self.types.kind(self.type_of(operand)), Kind::Struct(_) | Kind::Enum(..))
@@ -250,7 +257,17 @@ impl Checker<'_> {
             call.segment.arguments.map(|arguments| self.template_arguments(&self.ast[arguments])).transpose()?;
         let candidates = self.candidates(sets, call);
         let (mut best, mut rival): (Option<(Fit, FunctionId)>, _) = (None, None);
+        let has_perfect = candidates.len() > 2
+            && explicit.is_none()
+            && candidates.iter().any(|&candidate| {
+                self.converts_nothing(candidate, call) == Some(true)
+                    && self.try_candidate(candidate, None, call).is_some_and(|(fit, _)| fit == Fit::PERFECT)
+            });
         for &candidate in &candidates {
+            // Such a function can neither win nor tie, and working out its costs is most of the work of a call.
+            if has_perfect && self.converts_nothing(candidate, call) == Some(false) {
+                continue;
+            }
             let Some((fit, function)) = self.try_candidate(candidate, explicit.as_ref(), call) else { continue };
             match best {
                 Some((least, known)) if fit == least && known != function => rival = Some(function),
@@ -263,6 +280,16 @@ impl Checker<'_> {
             (Some((_, first)), Some(second)) => Err(self.ambiguous_call([first, second], call)),
             (None, _) => Err(self.no_match(&candidates, explicit.as_ref(), call)),
         }
+    }
+
+    /// Whether a plain function's parameters have the types of the arguments. `None` for a template.
+    #[inline]
+    fn converts_nothing(&self, candidate: Overload, call: &Call) -> Option<bool> {
+        let Overload::Function(function) = candidate else { return None };
+        Some(call.operands.iter().zip(&self.functions[function.index()].parameters).all(|(&operand, parameter)| {
+            let given = self.type_of(operand);
+            given == parameter.ty || self.types.same(self.concrete_type(given), parameter.ty)
+        }))
     }
 
     fn try_candidate(

@@ -15,12 +15,25 @@ impl Checker<'_> {
     pub(super) fn operands(&mut self, list: List<ast::Expression>) -> Checked<Operands> {
         let mut operands = Operands::new();
         for syntax in &self.ast[list] {
-            operands.extend(self.expression(syntax));
+            if let Ok(operand) = self.expression(syntax) {
+                operands.push(operand);
+            }
         }
         if operands.len() == list.len() { Ok(operands) } else { Err(Failed) }
     }
 
+    #[inline(always)]
     pub(super) fn expression(&mut self, syntax: &ast::Expression) -> Checked<ExpressionId> {
+        // Nothing is commoner than a local variable.
+        if let Syntax::Name(symbol) = syntax.kind
+            && let Some(local) = self.scopes.local(symbol, self.context.frame)
+        {
+            return Ok(self.add(ExpressionKind::Local(local), self.program[local].ty, syntax.span));
+        }
+        self.any_expression(syntax)
+    }
+
+    fn any_expression(&mut self, syntax: &ast::Expression) -> Checked<ExpressionId> {
         let span = syntax.span;
         match syntax.kind {
             Syntax::Bool(value) => Ok(self.add_constant(Constant::Bool(value), Element::Bool, span)),

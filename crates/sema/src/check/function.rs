@@ -106,7 +106,7 @@ impl Checker<'_> {
         if let Some(Entity::Functions(set)) = self.declared_here(name.symbol) {
             return Ok(set);
         }
-        self.overloads.push(Vec::new());
+        self.overloads.push(SmallVec::new());
         let set = self.overloads.len() as u32 - 1;
         self.declare(name, Entity::Functions(set)).map(|()| set)
     }
@@ -413,6 +413,12 @@ impl Checker<'_> {
 
     fn parameter(&mut self, syntax: &ast::Parameter, info: ParameterInfo) -> Checked<Parameter> {
         let (name, modifiers) = (syntax.declarator.name, info.modifiers);
+        if syntax.specifiers.attributes.is_empty()
+            && syntax.declarator.annotations.is_empty()
+            && !modifiers.has(INTERPOLATIONS | STAGE_ROLES | Modifiers::UNIFORM)
+        {
+            return Ok(plain_parameter(self.add_local(name, info.ty, modifiers), info.passing));
+        }
         let mut attributes = self.attributes(syntax.specifiers.attributes, Subject::Parameter)?;
         let local = self.add_local(name, info.ty, modifiers);
         if let Some(spirv) = attributes.as_ref().map(|it| &it.spirv).filter(|spirv| spirv.storage_class.is_some()) {

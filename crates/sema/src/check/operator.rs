@@ -107,6 +107,9 @@ impl Checker<'_> {
         right: ExpressionId,
         span: Span,
     ) -> Checked<ExpressionId> {
+        if self.is_plain_arithmetic(operator, left, right) {
+            return Ok(self.add(ExpressionKind::Binary(operator, left, right), self.type_of(left), span));
+        }
         if self.is_struct(left)
             && let Some(call) = self.overloaded_operator(operator.spelling(), left, &[right], span)
         {
@@ -144,6 +147,19 @@ impl Checker<'_> {
         } else {
             result
         })
+    }
+
+    /// The commonest case, in which nothing is converted, folded or refused.
+    #[inline(always)]
+    fn is_plain_arithmetic(&self, operator: BinaryOperator, left: ExpressionId, right: ExpressionId) -> bool {
+        use BinaryOperator::*;
+        let ty = self.type_of(left);
+        matches!(operator, Add | Subtract | Multiply | Divide)
+            && ty == self.type_of(right)
+            && self.types.numeric(ty).is_some_and(|Numeric { element, shape }| {
+                matches!(element, Element::Float | Element::Int | Element::Uint) && ty == types::numeric(element, shape)
+            })
+            && (self.folded(left).is_none() || self.folded(right).is_none())
     }
 
     fn compare_literals(

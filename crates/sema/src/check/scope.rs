@@ -71,19 +71,29 @@ struct BlockName {
     hidden: u32,
 }
 
+/// A name that a scope declares.
+struct Member {
+    scope: ScopeId,
+    symbol: Symbol,
+    entity: Entity,
+}
+
 #[derive(Clone, Copy, Default)]
 struct SymbolState {
     /// One more than the index of the innermost block-level name, or zero.
     innermost: u32,
     /// One more than the index of its built-in meaning, or zero if that has not been looked up.
     builtin: u32,
-    /// Whether any scope has declared it, which saves searching for most built-in names.
-    is_declared: bool,
+    /// One more than the index of the first member with this name, or zero. Most names have no other.
+    first_member: u32,
+    has_later_members: bool,
 }
 
 pub(super) struct Scopes {
     scopes: Vec<Scope>,
-    members: FxHashMap<(ScopeId, Symbol), Entity>,
+    members: Vec<Member>,
+    /// The index of each member that is not the first with its name.
+    later_members: FxHashMap<(ScopeId, Symbol), u32>,
     /// Structs and enums hidden by a variable or function of the same name.
     hidden_types: FxHashMap<(ScopeId, Symbol), Entity>,
     block_names: Vec<BlockName>,
@@ -97,7 +107,8 @@ impl Scopes {
         let inner = || Scope { parent: Some(ScopeId::GLOBAL), ..root() };
         Scopes {
             scopes: vec![root(), inner(), inner()],
-            members: FxHashMap::with_capacity_and_hasher(symbols / 2, Default::default()),
+            members: Vec::with_capacity(symbols / 2),
+            later_members: FxHashMap::default(),
             hidden_types: FxHashMap::default(),
             block_names: Vec::new(),
             symbols: vec![SymbolState::default(); symbols],
@@ -143,13 +154,36 @@ impl Scopes {
     }
 
     pub fn insert(&mut self, scope: ScopeId, symbol: Symbol, entity: Entity) {
-        self.state(symbol).is_declared = true;
-        self.members.insert((scope, symbol), entity);
+        if let Some(index) = self.member_index(scope, symbol) {
+            self.members[index].entity = entity;
+            return;
+        }
+        let index = self.members.len() as u32;
+        self.members.push(Member { scope, symbol, entity });
+        let state = self.state(symbol);
+        if state.first_member == 0 {
+            state.first_member = index + 1;
+        } else {
+            state.has_later_members = true;
+            self.later_members.insert((scope, symbol), index);
+        }
+    }
+
+    #[inline]
+    fn member_index(&self, scope: ScopeId, symbol: Symbol) -> Option<usize> {
+        let state = self.symbols.get(symbol.index())?;
+        let first = state.first_member.checked_sub(1)? as usize;
+        match state.has_later_members {
+            _ if self.members[first].scope == scope => Some(first),
+            true => self.later_members.get(&(scope, symbol)).map(|&index| index as usize),
+            false => None,
+        }
     }
 
     /// What the scope itself declares.
+    #[inline]
     pub fn own(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        self.members.get(&(scope, symbol)).copied()
+        self.member_index(scope, symbol).map(|index| self.members[index].entity)
     }
 
     /// The scope and all that it imports, however indirectly, nearest first.
@@ -197,12 +231,37 @@ impl Scopes {
         (position > mark).then(|| self.block_names[position as usize - 1].entity)
     }
 
+    /// The variable that the innermost block-level `symbol` is, if it was declared at or after `mark`.
+    #[inline(always)]
+    pub fn local(&self, symbol: Symbol, mark: u32) -> Option<LocalId> {
+        let position = self.symbols.get(symbol.index())?.innermost;
+        match (position > mark).then(|| &self.block_names[position as usize - 1].entity)? {
+            Entity::Local(local) => Some(*local),
+            _ => None,
+        }
+    }
+
+    /// The type that `symbol` means everywhere, if it has only one meaning and that is a type. This needs no search.
+    #[inline(always)]
+    pub fn unhidden_type(&self, symbol: Symbol) -> Option<(TypeId, Modifiers)> {
+        let entity = match *self.symbols.get(symbol.index())? {
+            SymbolState { innermost: 0, first_member: 0, builtin: builtin @ 1.., .. } => {
+                self.builtins[builtin as usize - 1].as_ref()?
+            }
+            SymbolState { innermost: 0, first_member: first @ 1.., has_later_members: false, .. } => {
+                &self.members.get(first as usize - 1).filter(|member| member.scope == ScopeId::GLOBAL)?.entity
+            }
+            _ => return None,
+        };
+        if let Entity::Type(ty, modifiers) = *entity { Some((ty, modifiers)) } else { None }
+    }
+
     pub fn block_names(&self, mark: u32) -> impl Iterator<Item = (Symbol, Entity)> + '_ {
         self.block_names[mark as usize..].iter().map(|name| (name.symbol, name.entity))
     }
 
     pub fn names_in(&self, scopes: &[ScopeId]) -> Vec<Symbol> {
-        self.members.keys().filter(|key| scopes.contains(&key.0)).map(|key| key.1).collect()
+        self.members.iter().filter(|member| scopes.contains(&member.scope)).map(|member| member.symbol).collect()
     }
 }
 
@@ -224,7 +283,7 @@ impl<'a> Checker<'a> {
             }
             position = name.hidden;
         }
-        let mut scope = state.is_declared.then_some(self.context.scope);
+        let mut scope = (state.first_member != 0).then_some(self.context.scope);
         while let Some(current) = scope {
             if let Some(entity) = self.declared_member(current, symbol, wanted) {
                 return Some(entity);

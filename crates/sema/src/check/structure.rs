@@ -344,8 +344,12 @@ impl Checker<'_> {
         Ok(self.structs[id.index()].scope)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn require_complete(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+        if self.types.numeric(ty).is_some() { Ok(()) } else { self.require_complete_non_numeric(ty, span) }
+    }
+
+    fn require_complete_non_numeric(&mut self, ty: TypeId, span: Span) -> Checked<()> {
         let ty = self.types.innermost(ty);
         let is_complete = match self.types.kind(ty) {
             Kind::Struct(id) => {

@@ -319,7 +319,7 @@ impl Checker<'_> {
             None => self.resolve_name(name, Wanted::Anything, "template")?,
         };
         let overloads =
-            if let Entity::Functions(set) = entity { self.overloads[set as usize].clone() } else { Vec::new() };
+            if let Entity::Functions(set) = entity { self.overloads[set as usize].to_vec() } else { Vec::new() };
         self.within(scope, |this| {
             let signature = this.signature(syntax)?;
             let explicit = syntax

@@ -17,8 +17,19 @@ pub(super) const TYPE_MODIFIERS: Modifiers = Modifiers::union(&[ORIENTATIONS, NO
 
 impl Checker<'_> {
     /// The type, and the modifiers written together with those that a typedef brings.
+    #[inline(always)]
     pub(super) fn specifiers(&mut self, specifiers: &ast::Specifiers) -> Checked<(TypeId, Modifiers)> {
         self.context.packs_rows = specifiers.packs_rows;
+        if let (ast::BaseType::Name(symbol), None) = (specifiers.base, specifiers.packs_rows)
+            && !specifiers.modifiers.has(TYPE_MODIFIERS)
+            && let Some((ty, inherited)) = self.scopes.unhidden_type(symbol)
+        {
+            return Ok((ty, specifiers.modifiers | inherited));
+        }
+        self.any_specifiers(specifiers)
+    }
+
+    fn any_specifiers(&mut self, specifiers: &ast::Specifiers) -> Checked<(TypeId, Modifiers)> {
         let (mut ty, inherited) = self.base_type(specifiers)?;
         if specifiers.modifiers.has(TYPE_MODIFIERS) {
             ty = self.modify(ty, specifiers.modifiers, specifiers.span)?;

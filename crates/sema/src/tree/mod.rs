@@ -16,6 +16,7 @@ pub use statement::*;
 pub use types::*;
 
 use hlslc_interface::Subobject;
+use hlslc_syntax::ast::Ast;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
@@ -37,6 +38,20 @@ pub struct Program {
     pub subobjects: Vec<Subobject>,
     /// The function that [`crate::Options::entry`] names. `None` for a library, and only then.
     pub entry: Option<FunctionId>,
+}
+
+impl Program {
+    /// The largest pools start at about their final size, so that they are not copied as they grow.
+    pub(crate) fn with_room_for(ast: &Ast) -> Program {
+        Program {
+            functions: Vec::with_capacity(ast.function_count()),
+            locals: Vec::with_capacity(ast.variable_count()),
+            expressions: Vec::with_capacity(ast.expression_count() * 5 / 4),
+            arguments: Vec::with_capacity(ast.expression_count() / 6),
+            statements: Vec::with_capacity(ast.statement_count()),
+            ..Program::default()
+        }
+    }
 }
 
 macro_rules! ids {
