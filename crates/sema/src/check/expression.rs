@@ -26,7 +26,7 @@ impl Checker<'_> {
     pub(super) fn expression(&mut self, syntax: &ast::Expression) -> Checked<ExpressionId> {
         // Nothing is commoner than a local variable.
         if let Syntax::Name(symbol) = syntax.kind
-            && let Some(local) = self.scopes.local(symbol, self.context.frame)
+            && let Some(Entity::Local(local)) = self.scopes.in_blocks(symbol, self.context.frame)
         {
             return Ok(self.add(ExpressionKind::Local(local), self.program[local].ty, syntax.span));
         }

@@ -226,19 +226,10 @@ impl Scopes {
     }
 
     /// The innermost block-level meaning, if it was declared at or after `mark`.
-    pub fn in_blocks(&mut self, symbol: Symbol, mark: u32) -> Option<Entity> {
-        let position = self.state(symbol).innermost;
-        (position > mark).then(|| self.block_names[position as usize - 1].entity)
-    }
-
-    /// The variable that the innermost block-level `symbol` is, if it was declared at or after `mark`.
     #[inline(always)]
-    pub fn local(&self, symbol: Symbol, mark: u32) -> Option<LocalId> {
+    pub fn in_blocks(&self, symbol: Symbol, mark: u32) -> Option<Entity> {
         let position = self.symbols.get(symbol.index())?.innermost;
-        match (position > mark).then(|| &self.block_names[position as usize - 1].entity)? {
-            Entity::Local(local) => Some(*local),
-            _ => None,
-        }
+        (position > mark).then(|| self.block_names[position as usize - 1].entity)
     }
 
     /// The type that `symbol` means everywhere, if it has only one meaning and that is a type. This needs no search.
@@ -440,7 +431,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What the innermost block or scope itself says of `symbol`.
-    pub(super) fn declared_here(&mut self, symbol: Symbol) -> Option<Entity> {
+    pub(super) fn declared_here(&self, symbol: Symbol) -> Option<Entity> {
         match self.in_function() {
             true => self.scopes.in_blocks(symbol, self.context.block),
             false => self.scopes.own(self.context.scope, symbol),
