@@ -1,8 +1,9 @@
 //! The module: its types, constants, globals, attributes and metadata.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::Body;
@@ -122,27 +123,38 @@ pub struct MetadataKind(pub(crate) u32);
 pub(crate) enum MetadataItem {
     String(Box<str>),
     Value(Value),
-    Node(Box<[Metadata]>),
+    Node(SmallVec<[Metadata; 8]>),
     Distinct(Box<[Metadata]>),
 }
 
 pub(crate) struct Interner<T> {
     pub items: Vec<T>,
-    indices: FxHashMap<T, u32>,
+    /// Each item's hash, so that growing the table reads no item, and its index.
+    indices: HashTable<(u64, u32)>,
 }
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Interner { items: Vec::new(), indices: FxHashMap::default() }
+        Interner { items: Vec::new(), indices: HashTable::new() }
     }
 }
 
-impl<T: Clone + Eq + Hash> Interner<T> {
+impl<T: Eq + Hash> Interner<T> {
+    /// Room for what even a small shader has.
+    fn with_capacity(count: usize) -> Self {
+        Interner { items: Vec::with_capacity(count), indices: HashTable::with_capacity(count) }
+    }
+
+    #[inline]
     fn intern(&mut self, item: T) -> u32 {
-        *self.indices.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() as u32 - 1
-        })
+        let hash = FxBuildHasher.hash_one(&item);
+        if let Some(&(_, index)) = self.indices.find(hash, |&(_, index)| self.items[index as usize] == item) {
+            return index;
+        }
+        let index = self.items.len() as u32;
+        self.items.push(item);
+        self.indices.insert_unique(hash, (hash, index), |&(hash, _)| hash);
+        index
     }
 }
 
@@ -165,7 +177,7 @@ pub struct Module {
 
 impl Module {
     pub fn new(triple: &'static str, data_layout: &'static str) -> Module {
-        let mut types = Interner::default();
+        let mut types = Interner::with_capacity(28);
         types.intern(TypeKind::Void);
         for bits in [1, 8, 16, 32, 64] {
             types.intern(TypeKind::Integer { bits });
@@ -177,12 +189,12 @@ impl Module {
             triple,
             data_layout,
             types,
-            constants: Interner::default(),
+            constants: Interner::with_capacity(56),
             variables: Vec::new(),
             functions: Vec::new(),
             attribute_groups: Interner::default(),
             attribute_sets: Interner::default(),
-            metadata: Interner::default(),
+            metadata: Interner::with_capacity(56),
             small_words: [None; 32],
             named_metadata: Vec::new(),
             metadata_kinds: Interner::default(),
@@ -321,7 +333,7 @@ impl Module {
     }
 
     pub fn metadata_node(&mut self, operands: &[Metadata]) -> Metadata {
-        Metadata(self.metadata.intern(MetadataItem::Node(operands.into())) + 1)
+        Metadata(self.metadata.intern(MetadataItem::Node(SmallVec::from_slice(operands))) + 1)
     }
 
     /// A distinct node whose first operand is itself, as loop and branch hints are.

@@ -94,7 +94,7 @@ impl Analysis<'_> {
     fn function(&mut self, function: &Function) {
         let brackets = function.brackets();
         let mut ends = vec![Value::NONE; brackets.len()];
-        for end in function.values().filter(|&value| function.inst(value).op == Op::End) {
+        for end in function.values().filter(|&value| matches!(function.inst(value).op, Op::End)) {
             ends[brackets[end.index()] as usize] = end;
         }
         let mut sources = vec![Sources::default(); brackets.len()];

@@ -1,6 +1,7 @@
 //! Finds the one resource behind each handle, and which indices are non-uniform.
 
 use hlslc_ir::{Function, Module, Op, Pool, Value};
+use hlslc_opt::Lists;
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
 
@@ -26,10 +27,10 @@ impl Candidates {
 }
 
 /// Calls `flow` with each value that goes into a phi or into memory, and the phi or the memory's root.
-pub fn for_each_transfer(function: &Function, mut flow: impl FnMut(Value, Value)) {
+fn for_each_transfer(function: &Function, mut flow: impl FnMut(Value, Value)) {
     let brackets = function.brackets();
     let mut ends = vec![0; brackets.len()];
-    for end in function.values().filter(|&value| function.inst(value).op == Op::End) {
+    for end in function.values().filter(|&value| matches!(function.inst(value).op, Op::End)) {
         ends[brackets[end.index()] as usize] = end.index();
     }
     for value in function.values() {
@@ -48,23 +49,41 @@ pub fn for_each_transfer(function: &Function, mut flow: impl FnMut(Value, Value)
     }
 }
 
-/// For each value, those that are computed from it in the way that `sources` says, or that it is transferred to.
-fn successors(function: &Function, sources: impl Fn(Op, &[Value]) -> &[Value]) -> FxHashMap<Value, Vec<Value>> {
-    let mut successors: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
-    let mut add = |from, to| successors.entry(from).or_default().push(to);
-    for_each_transfer(function, &mut add);
-    for value in function.values() {
-        let (op, args) = (function.inst(value).op, function.args(value));
-        if op == Op::Load {
-            add(function.pointer_root(args[0]), value);
+/// For each value, those that are computed from it in some way, or that it is transferred to.
+struct Successors {
+    /// The constants' lists come after the instructions'.
+    lists: Lists,
+    instructions: usize,
+}
+
+impl Successors {
+    /// `sources` picks the operands that count.
+    fn new(function: &Function, pool: &Pool, sources: impl Fn(Op, &[Value]) -> &[Value]) -> Successors {
+        let instructions = function.insts.len();
+        let mut this = Successors { lists: Lists::new(instructions + pool.constant_count()), instructions };
+        let mut add = |from, to| this.lists.push(this.owner(from), to);
+        for_each_transfer(function, &mut add);
+        for value in function.values() {
+            let (op, args) = (function.inst(value).op, function.args(value));
+            if matches!(op, Op::Load) {
+                add(function.pointer_root(args[0]), value);
+            }
+            sources(op, args).iter().for_each(|&from| add(from, value));
         }
-        sources(op, args).iter().for_each(|&from| add(from, value));
+        this
     }
-    successors
+
+    fn owner(&self, value: Value) -> Value {
+        if value.is_constant() { Value::at(self.instructions + value.index()) } else { value }
+    }
+
+    fn of(&self, value: Value) -> impl Iterator<Item = Value> {
+        self.lists.of(self.owner(value))
+    }
 }
 
 fn candidates(function: &Function, pool: &Pool) -> FxHashMap<Value, Candidates> {
-    let successors = successors(function, |op, args| match op {
+    let successors = Successors::new(function, pool, |op, args| match op {
         Op::Select => &args[1..],
         Op::Phi => args,
         _ => &[],
@@ -73,13 +92,14 @@ fn candidates(function: &Function, pool: &Pool) -> FxHashMap<Value, Candidates> 
         Some((op, _)) => matches!(op, Op::Select | Op::Phi | Op::Load | Op::Variable),
         None => pool.as_bits(value).is_none(),
     };
-    let origins = successors.keys().filter(|&&value| !is_passive(value));
+    let origins =
+        function.operands.iter().filter(|&&value| successors.of(value).next().is_some() && !is_passive(value));
     let mut known: FxHashMap<_, _> =
         origins.map(|&it| (it, if it.is_constant() { Candidates::One(it) } else { Candidates::Several })).collect();
     let mut pending: Vec<_> = known.keys().copied().collect();
     while let Some(value) = pending.pop() {
         let from = known[&value];
-        for &next in successors.get(&value).into_iter().flatten() {
+        for next in successors.of(value) {
             let to = known.entry(next).or_insert(Candidates::None);
             if std::mem::replace(to, to.merge(from)) != *to {
                 pending.push(next);
@@ -113,22 +133,23 @@ pub fn resolve(module: &mut Module, diagnostics: &mut Diagnostics) -> bool {
 }
 
 /// For each instruction, whether it is computed from `NonUniformResourceIndex`. Empty if none is.
-pub fn non_uniform_values(function: &Function) -> Vec<bool> {
-    let mut pending: Vec<_> = function.values().filter(|&value| function.inst(value).op == Op::NonUniform).collect();
+pub fn non_uniform_values(function: &Function, pool: &Pool) -> Vec<bool> {
+    let mut pending: Vec<_> =
+        function.values().filter(|&value| matches!(function.inst(value).op, Op::NonUniform)).collect();
     if pending.is_empty() {
         return Vec::new();
     }
-    let mut successors = successors(function, |op, args| match op {
+    let successors = Successors::new(function, pool, |op, args| match op {
         Op::Target(_) | Op::Access | Op::Load | Op::Call(_) => &[],
         _ if op.opens_construct() || op.is_terminator() => &[],
         _ => args,
     });
-    let mut tainted = vec![false; function.insts.len()];
+    let mut tainted = vec![false; function.insts.len() + pool.constant_count()];
     while let Some(value) = pending.pop() {
-        if !value.is_constant() {
-            tainted[value.index()] = true;
+        if !std::mem::replace(&mut tainted[successors.owner(value).index()], true) {
+            pending.extend(successors.of(value));
         }
-        pending.extend(successors.remove(&value).into_iter().flatten());
     }
+    tainted.truncate(function.insts.len());
     tainted
 }

@@ -252,7 +252,7 @@ impl Checker<'_> {
         let call = self.only_call(function, Operation::SetMeshOutputCounts, "SetMeshOutputCounts");
         // The validator compares basic blocks, so a store may come earlier in the call's own.
         let block_start = |call: Value| {
-            let is_straight = |inst: &&Inst| inst.op == Op::Variable || inst.op.effect() != Effect::Control;
+            let is_straight = |inst: &&Inst| matches!(inst.op, Op::Variable) || inst.op.effect() != Effect::Control;
             let before = function.insts[..call.index()].iter().rev().take_while(is_straight).count();
             Value::at(call.index() - before)
         };

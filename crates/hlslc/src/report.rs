@@ -127,6 +127,9 @@ impl<'a> Report<'a> {
 
     fn level(&self, diagnostic: &Diagnostic, map: &SourceMap) -> Level {
         let Severity::Warning(name) = diagnostic.severity else { return Level::Error };
+        if self.regions.is_empty() {
+            return self.options.level(name, None);
+        }
         let place = map.reading_order(diagnostic.span);
         let started = &self.regions[..self.regions.partition_point(|region| region.from <= place)];
         let latest = started.last().and_then(|region| region.setting);

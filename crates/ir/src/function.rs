@@ -113,14 +113,15 @@ impl Function {
         }
     }
 
-    /// The same function without its instructions, and with room for as many.
+    /// The same function without its instructions, and with room for a few more than it has.
     pub fn without_body(&self) -> Function {
+        let room = |count: usize| count + count / 8 + 16;
         Function {
             name: self.name.clone(),
             mangled_name: self.mangled_name.clone(),
             parameters: self.parameters.clone(),
-            insts: Vec::with_capacity(self.insts.len()),
-            operands: Vec::with_capacity(self.operands.len()),
+            insts: Vec::with_capacity(room(self.insts.len())),
+            operands: Vec::with_capacity(room(self.operands.len())),
             ..*self
         }
     }
@@ -134,6 +135,8 @@ impl Function {
             [] => {}
             [only] => self.operands.push(only),
             [first, second] => self.operands.extend([first, second]),
+            [first, second, third] => self.operands.extend([first, second, third]),
+            [first, second, third, fourth] => self.operands.extend([first, second, third, fourth]),
             _ => self.operands.extend_from_slice(args),
         }
         self.insts.push(Inst { op, ty, operands, span, precise });

@@ -422,6 +422,12 @@ pub struct Barrier {
 }
 
 impl Op {
+    /// As `==`, which is too large to be inlined, but with no call for operations of different kinds.
+    #[inline(always)]
+    pub fn is(self, other: Op) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other) && self == other
+    }
+
     pub fn opens_construct(self) -> bool {
         matches!(self, Op::Block | Op::If(_) | Op::Loop(_) | Op::Switch(_))
     }

@@ -33,7 +33,7 @@ pub use handles::{Handle, Handles};
 pub use liveness::Liveness;
 pub use pipeline::{clean_up, optimize};
 pub use rotate::rotate_loops;
-pub use shape::holds_resource;
+pub use shape::{Lists, holds_resource};
 pub use split_memory::{Granularity, split_memory};
 pub use usage::{Usage, check_resources, global_usage};
 

@@ -120,7 +120,9 @@ fn range(bounds: &[u32], symbol: Symbol) -> std::ops::Range<usize> {
 impl Interner {
     #[inline]
     pub fn intern(&mut self, text: &str) -> Symbol {
-        self.lookup(text).unwrap_or_else(|| self.insert(text))
+        let key = Key::new(text.as_bytes());
+        let hash = key.hash(text.as_bytes());
+        self.find(text, key, hash).unwrap_or_else(|| self.insert(text, key, hash))
     }
 
     /// Interns `length` bytes of `text` from `start`. For short ones, no branch depends on the length.
@@ -144,9 +146,14 @@ impl Interner {
     #[inline]
     pub fn lookup(&self, text: &str) -> Option<Symbol> {
         let key = Key::new(text.as_bytes());
+        self.find(text, key, key.hash(text.as_bytes()))
+    }
+
+    #[inline(always)]
+    fn find(&self, text: &str, key: Key, hash: u64) -> Option<Symbol> {
         let matches =
             |entry: &Entry| entry.key() == key && (text.len() <= Key::EXACT || self.text(entry.symbol) == text);
-        self.table.find(key.hash(text.as_bytes()), matches).map(|entry| entry.symbol)
+        self.table.find(hash, matches).map(|entry| entry.symbol)
     }
 
     #[inline]
@@ -160,18 +167,18 @@ impl Interner {
     }
 
     #[inline(never)]
-    fn insert(&mut self, text: &str) -> Symbol {
+    fn insert(&mut self, text: &str, Key { head, tail, length }: Key, hash: u64) -> Symbol {
         let symbol = Symbol(self.count() as u32);
         self.buffer.push_str(text);
         self.bounds.push(self.buffer.len() as u32);
-        let Key { head, tail, length } = Key::new(text.as_bytes());
         let entry = Entry { head, tail, length, symbol };
-        let hash = |entry: &Entry| entry.hash(&self.buffer, &self.bounds);
-        self.table.insert_unique(hash(&entry), entry, hash);
+        self.table.insert_unique(hash, entry, |entry| entry.hash(&self.buffer, &self.bounds));
         symbol
     }
 
     pub fn reserve(&mut self, more: usize) {
+        self.bounds.reserve(more);
+        self.buffer.reserve(more * Key::EXACT);
         self.table.reserve(more, |entry| entry.hash(&self.buffer, &self.bounds));
     }
 }

@@ -269,7 +269,7 @@ fn check_counts(module: &Module, entry: &EntryPoint, diagnostics: &mut Diagnosti
     let function = module.function(entry.function);
     for value in function
         .values()
-        .filter(|&value| entry.stage == Stage::Mesh && function.inst(value).op == Op::SetMeshOutputCounts)
+        .filter(|&value| entry.stage == Stage::Mesh && matches!(function.inst(value).op, Op::SetMeshOutputCounts))
     {
         let limits = [("vertices", entry.mesh.max_vertices), ("primitives", entry.mesh.max_primitives)];
         for (&count, (what, most)) in function.args(value).iter().zip(limits) {

@@ -38,7 +38,7 @@ impl Roots {
         let functions = || module.functions.iter();
         let interleaved = functions().flat_map(|function| interleaved_roots(function, &module.pool));
         let payloads = functions().flat_map(|function| {
-            let dispatches = function.values().filter(|&value| function.inst(value).op == Op::DispatchMesh);
+            let dispatches = function.values().filter(|&value| matches!(function.inst(value).op, Op::DispatchMesh));
             dispatches.map(|value| function.pointer_root(function.args(value)[3]))
         });
         Roots {

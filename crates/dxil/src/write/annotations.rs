@@ -10,6 +10,7 @@ use hlslc_ir::{GlobalId, Member, Op, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
 use super::Writer;
+use super::metadata::Tagged;
 use super::types::scalar_type;
 use crate::bindings::{Bound, normalized};
 use crate::layout::{ROW_BYTES, Rule, matrix_shape};
@@ -174,7 +175,7 @@ impl Writer<'_> {
         let base_name = types.as_struct(leaf).filter(|_| member.is_base).map(|base| &base.name);
         let shape = matrix_shape(types, leaf, member.matrix);
         let component = types.scalar_of(leaf).map(|scalar| annotated_component(scalar, member.normalization));
-        let mut tags = Vec::new();
+        let mut tags = Tagged::new();
         if member.bit_fields.is_empty() {
             tags.push((NAME, self.llvm.metadata_string(base_name.unwrap_or(&member.name))));
         }

@@ -13,7 +13,7 @@ use crate::operation::{Behaviour, Operation};
 use crate::target::stores_nothing;
 
 /// The letters of a signature that depend on the overload.
-const OVERLOADED: [char; 4] = ['o', 'R', 'C', 'V'];
+const OVERLOADED: [u8; 4] = *b"oRCV";
 
 impl Writer<'_> {
     fn overload_name(&self, overload: Type) -> String {
@@ -58,7 +58,7 @@ impl Writer<'_> {
 
     fn declare_operation(&mut self, operation: Operation, overload: Type) -> llvm::Value {
         let description = operation.describe();
-        let is_overloaded = description.signature.contains(OVERLOADED);
+        let is_overloaded = description.signature.bytes().any(|letter| OVERLOADED.contains(&letter));
         let key = (description.class, if is_overloaded { overload } else { Type::VOID });
         if let Some(&function) = self.operations.get(&key) {
             return function;

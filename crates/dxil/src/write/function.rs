@@ -66,7 +66,7 @@ pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) ->
         precise: false,
         payloads: FxHashMap::default(),
         used_fields,
-        non_uniform: non_uniform_values(function),
+        non_uniform: non_uniform_values(function, &program.module.pool),
         counted_handles: FxHashSet::default(),
         resources: BTreeSet::new(),
         imports: BTreeSet::new(),

@@ -32,7 +32,7 @@ enum Property {
     WaveSizeRange = 23,
 }
 
-type Tagged = Vec<(u32, Metadata)>;
+pub type Tagged = SmallVec<[(u32, Metadata); 8]>;
 
 impl Writer<'_> {
     pub fn word(&mut self, value: u32) -> Metadata {
@@ -64,8 +64,7 @@ impl Writer<'_> {
     }
 
     pub fn tagged(&mut self, pairs: Tagged) -> Metadata {
-        let operands: smallvec::SmallVec<[_; 16]> =
-            pairs.into_iter().flat_map(|(tag, value)| [self.word(tag), value]).collect();
+        let operands: SmallVec<[_; 16]> = pairs.into_iter().flat_map(|(tag, value)| [self.word(tag), value]).collect();
         self.list(&operands)
     }
 

@@ -153,7 +153,7 @@ impl<'a> Writer<'a> {
 
     fn find_mutable_globals(&mut self) {
         for function in &self.module.functions {
-            let stores = function.values().filter(|&value| function.inst(value).op == Op::Store);
+            let stores = function.values().filter(|&value| matches!(function.inst(value).op, Op::Store));
             let roots = stores.map(|value| function.pointer_root(function.args(value)[0]));
             self.mutable_globals.extend(roots.filter_map(|root| self.module.pool.as_global(root)));
         }

@@ -79,7 +79,6 @@ const TABLES: [(&str, &[Flag]); 8] = [
 impl<T> Flag<T> {
     /// The length of the name that `word` is, or that it starts with if a value can be attached.
     fn matched_length(&self, word: &str) -> Option<usize> {
-        word.bytes().next().filter(|&initial| initial.is_ascii() && self.initials >> initial & 1 == 1)?;
         let matches = |name: &&str| word.starts_with(name) && (word.len() == name.len() || !self.values.is_empty());
         self.names.split('|').filter(matches).map(str::len).max()
     }
@@ -120,7 +119,9 @@ impl<T> Flag<T> {
 }
 
 fn longest_match<'a, T>(flags: impl IntoIterator<Item = &'a Flag<T>>, word: &str) -> Option<(usize, &'a Flag<T>)> {
-    flags.into_iter().filter_map(|flag| Some((flag.matched_length(word)?, flag))).max_by_key(|found| found.0)
+    let initial = 1 << word.bytes().next().filter(u8::is_ascii)?;
+    let flags = flags.into_iter().filter(|flag| flag.initials & initial != 0);
+    flags.filter_map(|flag| Some((flag.matched_length(word)?, flag))).max_by_key(|found| found.0)
 }
 
 /// Reads the flags into `options`, and the rest into `request`, which the library does without.

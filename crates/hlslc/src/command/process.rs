@@ -39,6 +39,8 @@ mod glibc {
                 libc::madvise(start as _, libc::sbrk(0) as usize - start, libc::MADV_HUGEPAGE);
                 // This is never touched or freed, so the heap goes on just before the first large page.
                 std::hint::black_box(libc::malloc(start - SMALL_PAGE_BYTES - probe as usize));
+                // Nearly every compilation uses these, and one call costs less than a fault for each.
+                libc::madvise((start - SMALL_PAGE_BYTES) as _, SMALL_PAGE_BYTES, libc::MADV_POPULATE_WRITE);
             }
         }
     }

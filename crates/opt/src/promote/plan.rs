@@ -115,10 +115,10 @@ impl Plan {
     }
 
     fn scan(&mut self, function: &Function, pool: &Pool) -> Accesses {
-        let brackets = function.brackets();
         let mut accesses = Accesses::default();
         let mut construct: Option<u32> = None;
-        let mut loops: Vec<u32> = Vec::new();
+        // The open loops, each with the variables from outside it that are read in it, and so until its end.
+        let mut loops: Vec<(u32, Vec<usize>)> = Vec::new();
         for (at, value) in (0..).zip(function.values()) {
             let (inst, args) = (function.inst(value), function.args(value));
             match inst.op {
@@ -126,11 +126,15 @@ impl Plan {
                 Op::Access if !args[0].is_constant() => self.owners[value.index()] = self.owners[args[0].index()],
                 Op::Load => {
                     let Some(variable) = self.owner(args[0]) else { continue };
-                    let variable = &mut self.variables[variable];
-                    let outermost = loops.get(loops.partition_point(|&start| start < variable.position)).copied();
-                    variable.last_read = variable.last_read.max(outermost.map_or(at, |start| brackets[start as usize]));
+                    let Variable { position, last_read, .. } = &mut self.variables[variable];
+                    *last_read = at.max(*last_read);
+                    let outer_loops = loops.partition_point(|(start, _)| start < position);
+                    let from = loops.get_mut(outer_loops).map_or(at, |(start, read)| {
+                        read.push(variable);
+                        *start
+                    });
                     if has_dynamic_index(function, pool, args[0]) {
-                        accesses.dynamic_loads.push((args[0], outermost.unwrap_or(at)));
+                        accesses.dynamic_loads.push((args[0], from));
                     }
                 }
                 Op::Store => {
@@ -143,12 +147,14 @@ impl Plan {
                 Op::Block | Op::If(_) | Op::Switch(_) | Op::Loop(_) => {
                     self.constructs.push(Construct { start: at, end: 0, parent: construct, changed: SmallVec::new() });
                     construct = Some(self.constructs.len() as u32 - 1);
-                    loops.extend(matches!(inst.op, Op::Loop(_)).then_some(at));
+                    loops.extend(matches!(inst.op, Op::Loop(_)).then_some((at, Vec::new())));
                 }
                 Op::End => {
                     let closed = &mut self.constructs[construct.unwrap_or_default() as usize];
                     (closed.end, construct) = (at, closed.parent);
-                    loops.pop_if(|start| *start == closed.start);
+                    for variable in loops.pop_if(|(start, _)| *start == closed.start).into_iter().flat_map(|it| it.1) {
+                        self.variables[variable].last_read = at.max(self.variables[variable].last_read);
+                    }
                 }
                 _ => {
                     for &arg in args {

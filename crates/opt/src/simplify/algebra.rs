@@ -25,11 +25,12 @@ impl Simplifier<'_> {
     }
 
     /// The operands of `value`, if it is this operation and may be looked into.
+    #[inline(always)]
     fn operands<const N: usize>(&self, value: Value, op: Op) -> Option<[Value; N]> {
-        let (found, args) = self.definition(value)?;
+        let (_, args) = self.definition(value).filter(|(found, _)| found.is(op))?;
         let is_rigid =
             self.out.inst(value).precise && self.type_of(value).as_vector().is_some_and(|(s, _)| s.is_float());
-        if found == op && !is_rigid { args.try_into().ok() } else { None }
+        if is_rigid { None } else { args.try_into().ok() }
     }
 
     /// The operands of `value`, if it is this operation with a constant on the right.

@@ -59,7 +59,10 @@ impl Simplifier<'_> {
 
     /// Arithmetic that is the same in every component is done once.
     pub(super) fn on_splats(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
-        let scalars = args.iter().map(|&arg| self.splatted(arg)).collect::<Option<Values>>()?;
+        let mut scalars = Values::new();
+        for &arg in args {
+            scalars.push(self.splatted(arg)?);
+        }
         let result = self.make(op, Type::scalar(ty.as_vector()?.0), &scalars);
         Some(self.splat(ty, result))
     }

@@ -16,8 +16,8 @@ impl Simplifier<'_> {
                 continue;
             }
             match self.definition(condition) {
-                Some((op, both)) if op == implies_both && pending.len() < 4 => pending.extend_from_slice(both),
-                Some((op, &[value, constant])) if op == implies_equal => self.assume_equal(value, constant),
+                Some((op, both)) if op.is(implies_both) && pending.len() < 4 => pending.extend_from_slice(both),
+                Some((op, &[value, constant])) if op.is(implies_equal) => self.assume_equal(value, constant),
                 _ => {}
             }
         }

@@ -45,15 +45,16 @@ const BLANK: Op = Op::Construct;
 /// Says whether another walk may find more to do.
 pub fn simplify(function: &mut Function, pool: &mut Pool, settings: &Settings) -> Result<bool, TooLarge> {
     let count = function.insts.len();
+    let out = function.without_body();
     let mut simplifier = Simplifier {
         source: function,
         brackets: function.brackets(),
         map: vec![Value::NONE; count],
         at: 0,
         frames: Vec::new(),
-        out: function.without_body(),
-        notes: Vec::with_capacity(count),
-        scope: Vec::with_capacity(count),
+        notes: Vec::with_capacity(out.insts.capacity()),
+        scope: Vec::with_capacity(out.insts.capacity()),
+        out,
         facts: Vec::new(),
         table: Table::new(count),
         memory: Memory::default(),

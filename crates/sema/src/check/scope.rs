@@ -3,7 +3,7 @@
 use super::template::TemplateId;
 use super::*;
 use crate::builtin::names::{self, Generic};
-use crate::tree::Intrinsic;
+use crate::tree::{Intrinsic, Qualifier};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ScopeId(u32);
@@ -138,8 +138,8 @@ impl Scopes {
         self.chain(scope).find(|&scope| self.get(scope).is_namespace).unwrap_or(ScopeId::GLOBAL)
     }
 
-    pub fn qualifier(&self, scope: ScopeId) -> Vec<Symbol> {
-        let mut names: Vec<_> =
+    pub fn qualifier(&self, scope: ScopeId) -> Qualifier {
+        let mut names: Qualifier =
             self.chain(scope).map(|scope| self.get(scope).name).filter(|&name| name != Symbol::EMPTY).collect();
         names.reverse();
         names

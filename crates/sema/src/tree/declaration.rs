@@ -6,6 +6,10 @@ use hlslc_interface::{
     VulkanVarying,
 };
 use hlslc_source::{Span, Symbol};
+use smallvec::SmallVec;
+
+/// The namespaces and structs around a declaration, outermost first.
+pub type Qualifier = SmallVec<[Symbol; 4]>;
 
 /// What a parameter, a result or a field says about itself as a stage's input or output.
 #[derive(Clone, Debug, Default)]
@@ -19,8 +23,7 @@ pub struct Varying {
 #[derive(Clone, Debug)]
 pub struct Global {
     pub name: Symbol,
-    /// The enclosing namespaces and structs, outermost first.
-    pub qualifier: Vec<Symbol>,
+    pub qualifier: Qualifier,
     /// Void for a [`Storage::Buffer`].
     pub ty: TypeId,
     pub storage: Storage,
@@ -100,8 +103,7 @@ pub enum MeshRole {
 pub struct Function {
     /// Without template arguments. An operator's is like `operator+`.
     pub name: Symbol,
-    /// The enclosing namespaces and structs, outermost first.
-    pub qualifier: Vec<Symbol>,
+    pub qualifier: Qualifier,
     /// Whether the first parameter is `this`.
     pub has_this: bool,
     pub parameters: Vec<Parameter>,

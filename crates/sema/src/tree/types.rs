@@ -1,6 +1,6 @@
 //! Types.
 
-use super::{Constant, SpirvTypeId, StructId, TypeId, Varying};
+use super::{Constant, Qualifier, SpirvTypeId, StructId, TypeId, Varying};
 use hlslc_interface::{
     MatrixLayout, Normalization, PayloadAccess, ResourceKind, Scalar, SpirvAttributes, StreamTopology,
 };
@@ -46,8 +46,7 @@ pub enum Type {
 pub struct Struct {
     /// Without template arguments; empty if the struct has no name.
     pub name: Symbol,
-    /// The enclosing namespaces and structs, outermost first.
-    pub qualifier: Vec<Symbol>,
+    pub qualifier: Qualifier,
     /// Declared with `class`.
     pub is_class: bool,
     /// The base, if there is one, comes first. Interfaces hold nothing and are left out.

@@ -49,7 +49,7 @@ pub fn run(module: &mut Module, varyings: &mut Varyings, diagnostics: &mut Diagn
             }
             let route = routes.get(&builder.function.pointer_root(args[0]))?;
             let (_, mut path) = path_of(&builder.function, args[0]);
-            if inst.op == Op::Load {
+            if matches!(inst.op, Op::Load) {
                 return Some(route.load(builder, &mut path, inst.ty));
             }
             route.store(builder, &mut path, args[1]);

@@ -16,7 +16,7 @@ pub fn expand_loads_and_stores(module: &mut Module) {
             return None;
         }
         let access = Access::new(builder, args[0], args[1]);
-        if inst.op == Op::RawStore {
+        if matches!(inst.op, Op::RawStore) {
             for (index, component) in (0..).zip(builder.parts(args[2])) {
                 access.store(builder, index, component);
             }

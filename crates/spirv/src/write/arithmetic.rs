@@ -85,7 +85,7 @@ impl Body<'_, '_> {
             }
             Op::Convert | Op::Bitcast => {
                 let (operand, from) = (self.id(args[0]), self.type_of(args[0]));
-                return Some(if inst.op == Op::Convert {
+                return Some(if matches!(inst.op, Op::Convert) {
                     self.convert(operand, from, ty)
                 } else {
                     self.bitcast(operand, from, ty)

@@ -31,7 +31,7 @@ pub fn construct_ends(function: &Function) -> Vec<u32> {
     for (at, inst) in function.insts.iter().enumerate() {
         if inst.op.opens_construct() {
             open.push(at);
-        } else if let Some(construct) = open.pop_if(|_| inst.op == Op::End) {
+        } else if let Some(construct) = open.pop_if(|_| matches!(inst.op, Op::End)) {
             ends[construct] = at as u32;
         }
     }
