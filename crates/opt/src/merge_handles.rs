@@ -31,7 +31,7 @@ pub fn origins(function: &Function, pool: &Pool) -> Option<Vec<Origin>> {
             users.push(used, user);
         }
     };
-    for_each_incoming(function, &mut link);
+    for_each_incoming(function, &function.brackets(), &mut link);
     for value in function.values().filter(|&value| is_resource(&pool.types, function.inst(value).ty)) {
         let args = function.args(value);
         origins[value.index()] = match function.inst(value).op {

@@ -68,8 +68,7 @@ pub fn is_per_component(op: Op) -> bool {
 
 /// Calls `visit` with each `Phi` that an instruction gives a value to, and that value. A `Phi` gives itself its own
 /// operand.
-pub fn for_each_incoming(function: &Function, mut visit: impl FnMut(Value, Value)) {
-    let brackets = function.brackets();
+pub fn for_each_incoming(function: &Function, brackets: &[u32], mut visit: impl FnMut(Value, Value)) {
     let mut ends = vec![0; function.insts.len()];
     for value in function.values() {
         let (op, args) = (function.inst(value).op, function.args(value));
@@ -83,7 +82,7 @@ pub fn for_each_incoming(function: &Function, mut visit: impl FnMut(Value, Value
             }
             _ => {
                 if op.opens_construct() {
-                    ends[value.index()] = end_of(function, &brackets, value.index()) as u32;
+                    ends[value.index()] = end_of(function, brackets, value.index()) as u32;
                 }
                 continue;
             }
@@ -130,7 +129,7 @@ pub fn spread_forward(function: &Function, mut pending: Vec<Value>, passes: impl
             users.push(used, user);
         }
     };
-    for_each_incoming(function, &mut add);
+    for_each_incoming(function, &function.brackets(), &mut add);
     for user in function.values().filter(|&user| passes(user)) {
         function.args(user).iter().for_each(|&used| add(user, used));
     }

@@ -3,7 +3,7 @@
 use hlslc_ir::{Builder, Function, Op, Pool, Type, TypeKind, Types, Value};
 use rustc_hash::FxHashMap;
 
-use crate::shape::{holds_resource, mapped};
+use crate::shape::{Values, holds_resource, mapped};
 
 /// A longer array is more likely to be indexed dynamically than taken apart.
 const LONGEST_ARRAY: u32 = 32;
@@ -54,7 +54,8 @@ pub fn split_phis(function: &mut Function, pool: &mut Pool) -> bool {
                 continue;
             }
             Op::Exit | Op::Repeat | Op::Fallthrough => {
-                let given = leaves(&mut out, &args.split_off(1));
+                let given = leaves(&mut out, &args[1..]);
+                args.truncate(1);
                 args.extend(given);
             }
             // What the `Phi`s of a loop or a case start with must be taken apart before the construct opens.
@@ -82,9 +83,9 @@ pub fn split_phis(function: &mut Function, pool: &mut Pool) -> bool {
     true
 }
 
-fn leaves(out: &mut Builder, values: &[Value]) -> Vec<Value> {
-    let mut found = Vec::new();
-    let mut pending: Vec<Value> = values.iter().rev().copied().collect();
+fn leaves(out: &mut Builder, values: &[Value]) -> Values {
+    let mut found = Values::new();
+    let mut pending: Values = values.iter().rev().copied().collect();
     while let Some(value) = pending.pop() {
         if is_split(&out.pool.types, out.type_of(value)) {
             pending.extend(out.parts(value).into_iter().rev());
@@ -109,6 +110,6 @@ fn assemble(out: &mut Builder, ty: Type, leaves: &mut impl Iterator<Item = Value
         return leaves.next().unwrap_or(Value::NONE);
     }
     let count = out.pool.types.part_count(ty).unwrap_or(0);
-    let parts: Vec<Value> = (0..count).map(|index| assemble(out, out.pool.types.part(ty, index), leaves)).collect();
+    let parts: Values = (0..count).map(|index| assemble(out, out.pool.types.part(ty, index), leaves)).collect();
     out.construct(ty, &parts)
 }

@@ -76,7 +76,7 @@ impl Simplifier<'_> {
                     (Op::Phi, _) if value.index() > last_phi => {
                         let incoming = self.incoming.get_or_insert_with(|| {
                             let mut lists = Lists::new(source.insts.len());
-                            for_each_incoming(source, |phi, given| lists.push(phi, given));
+                            for_each_incoming(source, &self.brackets, |phi, given| lists.push(phi, given));
                             lists
                         });
                         pending.extend(incoming.of(value));
