@@ -9,7 +9,7 @@ use std::thread;
 
 use rustc_hash::FxHashMap;
 
-use super::{Transcript, job, words};
+use super::{Transcript, job, process, words};
 use crate::args::outputs::Request;
 use crate::pipeline::NO_PIX_NOTE;
 use crate::stack::large_stack;
@@ -179,7 +179,10 @@ impl Batch {
         thread::scope(|scope| {
             for _ in 1..self.threads.min(self.jobs) {
                 // If a thread cannot start, the others do its share.
-                let _ = large_stack().spawn_scoped(scope, work);
+                let _ = large_stack().spawn_scoped(scope, || {
+                    process::prepare_thread();
+                    work()
+                });
             }
             work();
         });

@@ -6,12 +6,19 @@ use crate::stack::with_large_stack;
 pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
-        glibc::keep_heap_in_large_pages();
+        glibc::keep_freed_memory();
+        glibc::use_large_pages();
         if glibc::grow_main_stack() {
             return Ok(work());
         }
     }
     with_large_stack(work)
+}
+
+/// For a thread that will compile, since each has a heap of its own.
+pub fn prepare_thread() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    glibc::use_large_pages();
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -22,26 +29,35 @@ mod glibc {
     /// The most that glibc will serve from its heap instead of mapping afresh.
     const HEAP_BYTES: usize = 32 << 20;
     /// Clearing a large page would cost a small compilation more than it saves.
-    const SMALL_PAGE_BYTES: usize = 256 << 10;
+    const SMALL_PAGE_BYTES: usize = 128 << 10;
+    /// More than the heap starts with, so that asking for it makes the heap grow.
+    const PROBE_BYTES: usize = 256 << 10;
     const LARGE_PAGE: usize = 2 << 20;
 
-    /// Only advice: if any of it is refused, compiling is slower.
-    pub fn keep_heap_in_large_pages() {
-        // SAFETY: no other thread runs yet, and the advice changes no memory's contents.
+    pub fn keep_freed_memory() {
+        // SAFETY: these only set parameters of the allocator, and no other thread runs yet.
         unsafe {
             libc::mallopt(libc::M_MMAP_THRESHOLD, HEAP_BYTES as i32);
             libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * HEAP_BYTES as i32);
             libc::mallopt(libc::M_TOP_PAD, HEAP_BYTES as i32);
-            let probe = libc::malloc(SMALL_PAGE_BYTES);
+        }
+    }
+
+    /// Only advice, for this thread's heap: if any of it is refused, compiling is slower.
+    pub fn use_large_pages() {
+        // SAFETY: the advice changes no memory's contents, and only the address of the freed block is used.
+        unsafe {
+            let probe = libc::malloc(PROBE_BYTES);
+            if probe.is_null() {
+                return;
+            }
             let start = (probe as usize + SMALL_PAGE_BYTES).next_multiple_of(LARGE_PAGE);
             libc::free(probe);
-            if !probe.is_null() && libc::sbrk(0) as usize > start {
-                libc::madvise(start as _, libc::sbrk(0) as usize - start, libc::MADV_HUGEPAGE);
-                // This is never touched or freed, so the heap goes on just before the first large page.
-                std::hint::black_box(libc::malloc(start - SMALL_PAGE_BYTES - probe as usize));
-                // Nearly every compilation uses these, and one call costs less than a fault for each.
-                libc::madvise((start - SMALL_PAGE_BYTES) as _, SMALL_PAGE_BYTES, libc::MADV_POPULATE_WRITE);
-            }
+            libc::madvise(start as _, HEAP_BYTES - LARGE_PAGE, libc::MADV_HUGEPAGE);
+            // This is never touched or freed, so the heap goes on just before the first large page.
+            std::hint::black_box(libc::malloc(start - SMALL_PAGE_BYTES - probe as usize));
+            // Nearly every compilation uses these, and one call costs less than a fault for each.
+            libc::madvise((start - SMALL_PAGE_BYTES) as _, SMALL_PAGE_BYTES, libc::MADV_POPULATE_WRITE);
         }
     }
 
