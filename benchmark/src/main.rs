@@ -19,6 +19,9 @@ fn main() -> ExitCode {
         }
         ["speed", ours, theirs, files @ ..] if !files.is_empty() => speed::measure([ours, theirs], files).map(drop),
         ["scaling"] => scaling::measure(),
+        ["scaling", aspect, count, flag] => {
+            count.parse().map_err(Into::into).and_then(|count| scaling::print_cost(aspect, count, flag))
+        }
         _ => Err(USAGE.into()),
     };
     outcome.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

@@ -1,5 +1,7 @@
 //! How time and memory grow when one aspect of a shader grows tenfold.
 
+use std::env;
+use std::process::Command;
 use std::time::Instant;
 
 use hlslc::{Compiler, Options};
@@ -11,7 +13,7 @@ use crate::Result;
 static HEAP: PeakAlloc = PeakAlloc;
 
 const SMALL: usize = 1000;
-const RUNS: usize = 7;
+const RUNS: usize = 11;
 
 fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
@@ -42,29 +44,46 @@ const FAMILIES: [(&str, Family); 6] = [
     }),
 ];
 
-/// The least seconds and the most bytes of heap.
-fn cost(family: Family, count: usize, options: &Options) -> Result<[f64; 2]> {
+/// Compiles one shader, and prints the seconds and the most bytes of heap that it took.
+pub fn print_cost(name: &str, count: usize, flag: &str) -> Result<()> {
+    let (_, family) = FAMILIES.iter().find(|family| family.0 == name).ok_or("there is no such aspect")?;
+    let options = Options::from_args(["-T", "cs_6_0", flag])?;
     let (declarations, statements) = family(count);
     let source = format!(
         "RWStructuredBuffer<float> Data;\n{declarations}\n[numthreads(1, 1, 1)] void main(uint id : SV_GroupID) {{\n\
          float x = Data[id];\n{statements}\nData[id] = x; }}"
     );
-    let mut seconds = f64::MAX;
     HEAP.reset_peak_usage();
+    let start = Instant::now();
+    Compiler::new().compile("scaling.hlsl", &source, &options)?;
+    println!("{} {}", start.elapsed().as_secs_f64(), HEAP.peak_usage());
+    Ok(())
+}
+
+/// Each run has a process of its own. In a shared one, a small shader would reuse memory that the allocator had kept,
+/// and only a large one would pay for new pages.
+fn cost(name: &str, count: usize, flag: &str) -> Result<[f64; 2]> {
+    let output = Command::new(env::current_exe()?).args(["scaling", name, &count.to_string(), flag]).output()?;
+    let text = String::from_utf8(output.stdout)?;
+    let (seconds, bytes) = text.trim().split_once(' ').ok_or_else(|| String::from_utf8_lossy(&output.stderr))?;
+    Ok([seconds.parse()?, bytes.parse()?])
+}
+
+/// The middle costs of the small and of the large shader, which take turns so that a busy machine slows both alike.
+fn median_costs(name: &str, flag: &str) -> Result<[[f64; 2]; 2]> {
+    let mut runs = [Vec::new(), Vec::new()];
     for _ in 0..RUNS {
-        let start = Instant::now();
-        Compiler::new().compile("scaling.hlsl", &source, options)?;
-        seconds = seconds.min(start.elapsed().as_secs_f64());
+        runs[0].push(cost(name, SMALL, flag)?);
+        runs[1].push(cost(name, 10 * SMALL, flag)?);
     }
-    Ok([seconds, HEAP.peak_usage() as f64])
+    Ok(runs.map(|mut costs| *costs.select_nth_unstable_by(RUNS / 2, |a, b| a[0].total_cmp(&b[0])).1))
 }
 
 pub fn measure() -> Result<()> {
     println!("From {SMALL} to {}:\n{:22}{:8}{:>8}{:>8}{:>10}", 10 * SMALL, "", "target", "time", "memory", "large ms");
-    for (name, family) in FAMILIES {
+    for (name, _) in FAMILIES {
         for (target, flag) in [("dxil", ""), ("spirv", "-spirv")] {
-            let options = Options::from_args(["-T", "cs_6_0", flag])?;
-            let (small, large) = (cost(family, SMALL, &options)?, cost(family, 10 * SMALL, &options)?);
+            let [small, large] = median_costs(name, flag)?;
             println!(
                 "{name:22}{target:8}{:7.1}x{:7.1}x{:10.1}",
                 large[0] / small[0],
