@@ -161,8 +161,9 @@ impl<'a> Search<'a> {
 
     /// The same for `a/../b.h`, `./b.h` and the absolute path.
     fn identity(&self, path: &str) -> PathBuf {
-        let mut plain = PathBuf::new();
-        for component in self.working_directory.join(path).components() {
+        let whole = self.working_directory.join(path);
+        let mut plain = PathBuf::with_capacity(whole.as_os_str().len());
+        for component in whole.components() {
             if component != Component::ParentDir || !plain.pop() {
                 plain.push(component);
             }

@@ -67,10 +67,10 @@ impl Ast {
     pub(crate) fn with_room_for(tokens: usize) -> Ast {
         Ast {
             expressions: Vec::with_capacity(tokens / 2),
-            statements: Vec::with_capacity(tokens / 14),
+            statements: Vec::with_capacity(tokens / 12),
             parameters: Vec::with_capacity(tokens / 40),
-            declarators: Vec::with_capacity(tokens / 28),
-            specifiers: Vec::with_capacity(tokens / 28),
+            declarators: Vec::with_capacity(tokens / 20),
+            specifiers: Vec::with_capacity(tokens / 20),
             functions: Vec::with_capacity(tokens / 64),
             ..Ast::default()
         }

@@ -66,10 +66,12 @@ pub(super) struct ParameterInfo {
     pub default: Option<DefaultArgument>,
 }
 
+type Parameters = SmallVec<[ParameterInfo; 3]>;
+
 pub(super) struct Signature {
     pub result: TypeId,
     modifiers: Modifiers,
-    pub parameters: Vec<ParameterInfo>,
+    pub parameters: Parameters,
 }
 
 /// A body that is not yet checked.
@@ -82,7 +84,7 @@ pub(super) struct PendingBody {
 
 pub(super) struct FunctionInfo {
     /// Without `this`.
-    pub parameters: Vec<ParameterInfo>,
+    pub parameters: Parameters,
     pub owner: Option<StructId>,
     pub is_const: bool,
     pub returns_coherent: bool,
@@ -215,7 +217,7 @@ impl Checker<'_> {
         if matches!(self.types.kind(result), Kind::String | Kind::Array(_, None) | Kind::Subobject(_) | Kind::Effect) {
             return self.fail_on_type(name.span, "a function cannot return {}", result);
         }
-        let mut parameters = Vec::with_capacity(syntax.parameters.len());
+        let mut parameters = Parameters::with_capacity(syntax.parameters.len());
         for parameter in &self.ast[syntax.parameters] {
             parameters.push(self.parameter_info(parameter)?);
         }
@@ -299,7 +301,7 @@ impl Checker<'_> {
             span: name.span,
         });
         self.functions.push(FunctionInfo {
-            parameters: Vec::new(),
+            parameters: Parameters::new(),
             owner,
             is_const: syntax.is_const,
             returns_coherent: signature.modifiers.has(Modifiers::GLOBALLY_COHERENT),
