@@ -228,7 +228,7 @@ impl<'a> Optimizer<'a> {
             forced_loops,
         };
         let again = simplify(function, &mut self.module.pool, &settings)?;
-        let uncovered = sweep(function, &mut self.module.pool, self.options.target);
+        let uncovered = sweep(function, &mut self.module.pool);
         self.check(function);
         Ok(again || uncovered)
     }

@@ -1,16 +1,14 @@
 //! Removes the instructions, `Phi`s, components and constructs that nothing needs.
 
-use hlslc_interface::Target;
+use hlslc_interface::BranchHint;
 use hlslc_ir::{Effect, Function, Op, Pool, RayQueryOp, Type, Value};
 
 use crate::liveness::{ALL, Liveness};
 use crate::shape::Values;
-use crate::simplify::flattening_allowance;
-use crate::trip_count::cost;
 
 /// Says whether what went may leave more to do: a construct, a load from a variable, or part of the cost of an `If`
-/// that only computes, which is now cheap enough to flatten.
-pub fn sweep(function: &mut Function, pool: &mut Pool, target: Target) -> bool {
+/// that only computes, which may now be cheap enough to flatten.
+pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
     let masks = live_masks(function);
     if masks.masks.iter().zip(&function.insts).all(|(&mask, inst)| is_kept_whole(inst, mask)) {
         return false;
@@ -18,8 +16,8 @@ pub fn sweep(function: &mut Function, pool: &mut Pool, target: Target) -> bool {
     let mut out = function.without_body();
     let mut map = vec![Value::NONE; function.insts.len()];
     let mut uncovered = false;
-    // While all that has followed the last `If` could be flattened: what it may still cost, and whether any has gone.
-    let (mut allowance, mut is_lighter) = (None, false);
+    // While nothing with an effect has followed the last `If`: whether anything has gone since.
+    let mut is_lighter = None;
     let mut at = 0;
     while let Some(inst) = function.insts.get(at) {
         let (args, mask) = (function.args(Value::at(at)), masks[at]);
@@ -41,18 +39,16 @@ pub fn sweep(function: &mut Function, pool: &mut Pool, target: Target) -> bool {
             } else if matches!(inst.op, Op::Load) {
                 uncovered |= matches!(function.definition(function.pointer_root(args[0])), Some((Op::Variable, _)));
             }
-            is_lighter |= inst.ty != Type::VOID;
+            is_lighter = is_lighter.map(|so_far: bool| so_far || inst.ty != Type::VOID);
             at += 1;
             continue;
         }
         match inst.op {
-            Op::If(hint) => (allowance, is_lighter) = (flattening_allowance(hint), false),
-            Op::End => uncovered |= allowance.take().is_some() && is_lighter,
+            Op::If(BranchHint::None | BranchHint::Flatten) => is_lighter = Some(false),
+            Op::End => uncovered |= is_lighter.take() == Some(true),
             Op::Exit | Op::Else => {}
-            op => {
-                let left = allowance.filter(|_| op.effect() == Effect::Pure);
-                allowance = left.and_then(|left| left.checked_sub(cost(function, pool, Value::at(at), target)));
-            }
+            op if is_lighter.is_some() && op.effect() != Effect::Pure => is_lighter = None,
+            _ => {}
         }
         // An operand that is gone gave only components that nothing needs.
         let mut kept = |arg: Value| match arg.is_constant() {

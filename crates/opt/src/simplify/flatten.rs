@@ -13,7 +13,7 @@ use crate::trip_count::cost;
 const LONGEST_SCAN: usize = 160;
 
 /// The most that may be computed needlessly.
-pub fn flattening_allowance(hint: BranchHint) -> Option<usize> {
+fn allowance(hint: BranchHint) -> Option<usize> {
     match hint {
         BranchHint::None => Some(8),
         BranchHint::Flatten => Some(64),
@@ -55,7 +55,7 @@ impl Simplifier<'_> {
         if range.len() > LONGEST_SCAN {
             return None;
         }
-        let mut left = flattening_allowance(hint)?;
+        let mut left = allowance(hint)?;
         let hoisted =
             &self.hoisted[self.hoisted.len() - self.hoisted.iter().rev().take_while(|pair| pair.1 > branch).count()..];
         for value in range

@@ -24,7 +24,6 @@ use crate::fold::{fold, is_foldable};
 use crate::pipeline::TooLarge;
 use crate::shape::{Lists, is_per_component, mapped};
 use control::Frame;
-pub use flatten::flattening_allowance;
 use memory::Memory;
 use numbering::Table;
 
