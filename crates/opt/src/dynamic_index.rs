@@ -1,11 +1,12 @@
 //! Puts arrays and matrices that are still indexed dynamically back in memory: constants in a table, and other values
 //! in a variable that is stored once.
 
-use hlslc_ir::{Builder, Compare, Function, Global, GlobalId, GlobalKind, Module, Op, Space, Value};
+use hlslc_ir::{Builder, Compare, Function, Global, GlobalId, GlobalKind, Module, Op, Pool, Space, Value};
 use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 
 use crate::shape::{holds_resource, mapped};
+use crate::simplify::reorder;
 
 struct Placer<'a> {
     out: Builder<'a>,
@@ -15,21 +16,54 @@ struct Placer<'a> {
     places: FxHashMap<Value, Value>,
 }
 
-/// Says whether anything changed. `constants` has the value of each constant global, and gains the new ones.
-pub fn place_indexed_values(function: &mut Function, module: &mut Module, constants: &mut Vec<Option<Value>>) -> bool {
-    let pool = &module.pool;
+/// For each instruction, whether it gives a value that must be stored. `None` if nothing is indexed dynamically.
+fn values_to_store(function: &Function, pool: &Pool) -> Option<Vec<bool>> {
     let indexed_by = |value| match function.definition(value) {
         Some((Op::ExtractDynamic, &[whole, _])) if function.type_of(pool, whole).as_vector().is_none() => Some(whole),
         _ => None,
     };
     let mut wholes = function.values().filter_map(indexed_by).peekable();
-    if wholes.peek().is_none() {
-        return false;
-    }
+    wholes.peek()?;
     let mut needs_place = vec![false; function.insts.len()];
     for whole in wholes.filter(|whole| !whole.is_constant()) {
         needs_place[whole.index()] = !holds_resource(&pool.types, function.inst(whole).ty);
     }
+    Some(needs_place)
+}
+
+/// Promotion puts an array together where it is read. If that is in a loop which changes none of its parts, storing it
+/// there would copy the whole array on every iteration. This moves the putting together to before the loop.
+fn assemble_before_loops(function: &mut Function, mut is_wanted: Vec<bool>) {
+    let assembles = |value| matches!(function.inst(value).op, Op::Construct | Op::Insert(_) | Op::Extract(_));
+    let operands = |value| function.args(value).iter().filter(|arg| !arg.is_constant()).map(|arg| arg.index());
+    for value in function.values().rev() {
+        is_wanted[value.index()] &= assembles(value);
+        if is_wanted[value.index()] {
+            operands(value).for_each(|operand| is_wanted[operand] = true);
+        }
+    }
+    // For each value, the first position at which all that it is made of exists.
+    let mut ready: Vec<usize> = Vec::with_capacity(function.insts.len());
+    let (brackets, mut loops, mut moved) = (function.brackets(), Vec::<Value>::new(), Vec::new());
+    for value in function.values() {
+        loops.pop_if(|header| brackets[header.index()] as usize == value.index());
+        loops.extend(matches!(function.inst(value).op, Op::Loop(_)).then_some(value));
+        let mut from = value.index() + 1;
+        if is_wanted[value.index()] {
+            from = operands(value).map(|operand| ready[operand]).max().unwrap_or(0);
+            let outermost = loops.get(loops.partition_point(|header| header.index() < from));
+            moved.extend(outermost.map(|&header| (header, value)));
+        }
+        ready.push(from);
+    }
+    reorder(function, moved);
+}
+
+/// Says whether anything changed. `constants` has the value of each constant global, and gains the new ones.
+pub fn place_indexed_values(function: &mut Function, module: &mut Module, constants: &mut Vec<Option<Value>>) -> bool {
+    let Some(wholes) = values_to_store(function, &module.pool) else { return false };
+    assemble_before_loops(function, wholes);
+    let Some(needs_place) = values_to_store(function, &module.pool) else { return false };
 
     let out = Builder::new(&mut module.pool, function.without_body());
     let mut placer = Placer { out, globals: &mut module.globals, constants, places: FxHashMap::default() };

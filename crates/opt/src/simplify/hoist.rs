@@ -34,7 +34,7 @@ impl Simplifier<'_> {
     }
 }
 
-/// Puts each hoisted instruction before its `If`.
+/// Puts the second instruction of each pair before the first, which opens a construct around it.
 pub fn reorder(function: &mut Function, mut hoisted: Vec<(Value, Value)>) {
     hoisted.sort_unstable();
     let mut positions = vec![None; function.insts.len()];

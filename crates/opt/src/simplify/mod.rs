@@ -24,6 +24,7 @@ use crate::fold::{fold, is_foldable};
 use crate::pipeline::TooLarge;
 use crate::shape::{Lists, is_per_component, mapped};
 use control::Frame;
+pub use hoist::reorder;
 use memory::Memory;
 use numbering::Table;
 
@@ -75,7 +76,7 @@ pub fn simplify(function: &mut Function, pool: &mut Pool, settings: &Settings) -
     let hoisted = simplifier.hoisted;
     *function = simplifier.out;
     if !hoisted.is_empty() {
-        hoist::reorder(function, hoisted);
+        reorder(function, hoisted);
     }
     Ok(again)
 }

@@ -81,3 +81,24 @@ fn a_component_that_is_never_read_keeps_nothing_alive() {
     });
     assert!(!text.contains("Load"), "{text}");
 }
+
+#[test]
+fn an_array_is_stored_before_the_loops_that_only_read_it() {
+    // The array's second element is made inside this many of the two loops.
+    for depth in 0..=2 {
+        let text = optimized(module(), |b| {
+            let (limit, ty) = (input(b, Type::U32), b.pool.types.array(Type::U32, 8));
+            let mut parts = [(); 8].map(|()| input(b, Type::U32));
+            count_to(b, LoopHint::Keep, limit, |b, outer| {
+                count_to(b, LoopHint::Keep, limit, |b, inner| {
+                    parts[1] = [limit, outer, inner][depth];
+                    let array = b.construct(ty, &parts);
+                    let element = b.emit(Op::ExtractDynamic, Type::U32, &[array, inner]);
+                    output(b, element);
+                });
+            });
+        });
+        let (before, _) = text.split_once("Store").unwrap();
+        assert_eq!(before.matches("Loop").count(), depth, "{text}");
+    }
+}
