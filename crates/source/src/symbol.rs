@@ -1,8 +1,9 @@
 //! Interned text.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
-use rustc_hash::FxBuildHasher;
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
 
 /// The spelling of a token. Symbols are numbered densely from zero, so they can index a side table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,10 +23,7 @@ pub struct Interner {
     buffer: String,
     /// Symbol `n` is `buffer[bounds[n]..bounds[n + 1]]`.
     bounds: Vec<u32>,
-    /// Each symbol's key, with its hash, so that the table can grow without reading any text.
-    keys: Vec<(Key, u32)>,
-    /// An open-addressed table, of a power of two slots. It is so sparse that the first slot nearly always decides.
-    slots: Vec<Symbol>,
+    table: HashTable<Entry>,
 }
 
 /// A text's length and, if it has up to [`Key::EXACT`] bytes, all of them with zeros after. Otherwise its two ends.
@@ -74,25 +72,41 @@ impl Key {
 
     /// Reads `bytes` only if they are more than the key holds.
     #[inline]
-    fn hash(self, bytes: &[u8]) -> u32 {
+    fn hash(self, bytes: &[u8]) -> u64 {
+        let mut hasher = FxHasher::default();
         if bytes.len() > Key::EXACT {
-            return FxBuildHasher.hash_one(bytes) as u32;
+            hasher.write(bytes);
+        } else {
+            // A folded product lets every bit of both ends reach the low bits, which choose the bucket.
+            let product = u128::from(self.head ^ 0x243f_6a88_85a3_08d3) * u128::from(self.tail ^ 0x9319_8a2e_0370_7344);
+            hasher.write_u64(product as u64 ^ (product >> 64) as u64 ^ u64::from(self.length));
         }
-        // A folded product lets every bit of both ends reach the low bits, which choose the slot.
-        let product = u128::from(self.head ^ 0x243f_6a88_85a3_08d3) * u128::from(self.tail ^ 0x9319_8a2e_0370_7344);
-        let folded = product as u64 ^ (product >> 64) as u64;
-        (folded ^ folded >> 32) as u32
+        hasher.finish()
     }
 }
 
-/// The least number of slots for each symbol.
-const SPARSENESS: usize = 4;
-const FREE: Symbol = Symbol(u32::MAX);
+/// A [`Key`] and its symbol, in three words.
+struct Entry {
+    head: u64,
+    tail: u64,
+    length: u32,
+    symbol: Symbol,
+}
+
+impl Entry {
+    fn hash(&self, buffer: &str, bounds: &[u32]) -> u64 {
+        self.key().hash(&buffer.as_bytes()[range(bounds, self.symbol)])
+    }
+
+    #[inline]
+    fn key(&self) -> Key {
+        Key { head: self.head, tail: self.tail, length: self.length }
+    }
+}
 
 impl Default for Interner {
     fn default() -> Self {
-        let mut interner = Interner { buffer: String::new(), bounds: vec![0], keys: Vec::new(), slots: Vec::new() };
-        interner.reserve(500);
+        let mut interner = Interner { buffer: String::new(), bounds: vec![0], table: HashTable::with_capacity(800) };
         interner.intern("");
         interner
     }
@@ -116,18 +130,16 @@ impl Interner {
     pub fn intern_part(&mut self, text: &str, start: usize, length: usize) -> Symbol {
         if length <= Key::EXACT
             && let Some(&bytes) = text.as_bytes()[start..].first_chunk()
+            && let key = Key::of_start(bytes, length)
+            && let Some(entry) = self.table.find(key.hash(&[]), |entry| entry.key() == key)
         {
-            let key = Key::of_start(bytes, length);
-            let symbol = self.slots[key.hash(&[]) as usize & (self.slots.len() - 1)];
-            if self.keys.get(symbol.index()).is_some_and(|known| known.0 == key) {
-                return symbol;
-            }
+            return entry.symbol;
         }
-        self.intern_slowly(&text[start..start + length])
+        self.intern_new_or_long(&text[start..start + length])
     }
 
     #[inline(never)]
-    fn intern_slowly(&mut self, text: &str) -> Symbol {
+    fn intern_new_or_long(&mut self, text: &str) -> Symbol {
         self.intern(text)
     }
 
@@ -138,15 +150,10 @@ impl Interner {
     }
 
     #[inline(always)]
-    fn find(&self, text: &str, key: Key, hash: u32) -> Option<Symbol> {
-        let mut at = hash as usize;
-        loop {
-            let symbol = self.slots[at & (self.slots.len() - 1)];
-            if self.keys.get(symbol.index())?.0 == key && (text.len() <= Key::EXACT || self.text(symbol) == text) {
-                return Some(symbol);
-            }
-            at += 1;
-        }
+    fn find(&self, text: &str, key: Key, hash: u64) -> Option<Symbol> {
+        let matches =
+            |entry: &Entry| entry.key() == key && (text.len() <= Key::EXACT || self.text(entry.symbol) == text);
+        self.table.find(hash, matches).map(|entry| entry.symbol)
     }
 
     #[inline]
@@ -160,34 +167,19 @@ impl Interner {
     }
 
     #[inline(never)]
-    fn insert(&mut self, text: &str, key: Key, hash: u32) -> Symbol {
-        if self.count() * SPARSENESS >= self.slots.len() {
-            self.reserve(self.count());
-        }
+    fn insert(&mut self, text: &str, Key { head, tail, length }: Key, hash: u64) -> Symbol {
         let symbol = Symbol(self.count() as u32);
         self.buffer.push_str(text);
         self.bounds.push(self.buffer.len() as u32);
-        self.keys.push((key, hash));
-        self.place(symbol, hash);
+        let entry = Entry { head, tail, length, symbol };
+        self.table.insert_unique(hash, entry, |entry| entry.hash(&self.buffer, &self.bounds));
         symbol
     }
 
-    fn place(&mut self, symbol: Symbol, hash: u32) {
-        let (mask, mut at) = (self.slots.len() - 1, hash as usize);
-        while self.slots[at & mask] != FREE {
-            at += 1;
-        }
-        self.slots[at & mask] = symbol;
-    }
-
     pub fn reserve(&mut self, more: usize) {
-        self.buffer.reserve(more * Key::EXACT);
         self.bounds.reserve(more);
-        self.keys.reserve(more);
-        self.slots = vec![FREE; ((self.count() + more) * SPARSENESS).next_power_of_two()];
-        for index in 0..self.count() {
-            self.place(Symbol(index as u32), self.keys[index].1);
-        }
+        self.buffer.reserve(more * Key::EXACT);
+        self.table.reserve(more, |entry| entry.hash(&self.buffer, &self.bounds));
     }
 }
 
