@@ -32,8 +32,8 @@ fn values_to_store(function: &Function, pool: &Pool) -> Option<Vec<bool>> {
 }
 
 /// Promotion puts an array together where it is read. If that is in a loop which changes none of its parts, storing it
-/// there would copy the whole array on every iteration. This moves the putting together to before the loop.
-fn assemble_before_loops(function: &mut Function, mut is_wanted: Vec<bool>) {
+/// there would copy the whole array on every iteration. This pairs the loop with each step to move before it.
+fn steps_to_hoist(function: &Function, mut is_wanted: Vec<bool>) -> Vec<(Value, Value)> {
     let assembles = |value| matches!(function.inst(value).op, Op::Construct | Op::Insert(_) | Op::Extract(_));
     let operands = |value| function.args(value).iter().filter(|arg| !arg.is_constant()).map(|arg| arg.index());
     for value in function.values().rev() {
@@ -56,14 +56,17 @@ fn assemble_before_loops(function: &mut Function, mut is_wanted: Vec<bool>) {
         }
         ready.push(from);
     }
-    reorder(function, moved);
+    moved
 }
 
 /// Says whether anything changed. `constants` has the value of each constant global, and gains the new ones.
 pub fn place_indexed_values(function: &mut Function, module: &mut Module, constants: &mut Vec<Option<Value>>) -> bool {
-    let Some(wholes) = values_to_store(function, &module.pool) else { return false };
-    assemble_before_loops(function, wholes);
-    let Some(needs_place) = values_to_store(function, &module.pool) else { return false };
+    let Some(mut needs_place) = values_to_store(function, &module.pool) else { return false };
+    let moved = steps_to_hoist(function, needs_place.clone());
+    if !moved.is_empty() {
+        reorder(function, moved);
+        needs_place = values_to_store(function, &module.pool).expect("reordering removes nothing");
+    }
 
     let out = Builder::new(&mut module.pool, function.without_body());
     let mut placer = Placer { out, globals: &mut module.globals, constants, places: FxHashMap::default() };
