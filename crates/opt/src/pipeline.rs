@@ -12,7 +12,7 @@ use crate::interpolate::trace_interpolations;
 use crate::merge_handles::merge_handles;
 use crate::narrow::narrow_loads;
 use crate::precise::propagate_precise;
-use crate::promote::promote;
+use crate::promote::{DynamicReads, promote};
 use crate::shared_memory::drop_unread_stores;
 use crate::simplify::{Settings, simplify};
 use crate::split_phis::split_phis;
@@ -208,7 +208,12 @@ impl<'a> Optimizer<'a> {
 
     /// Says whether another round may find more to do.
     fn round(&mut self, function: &mut Function) -> Result<bool, TooLarge> {
-        let promoted = promote(function, &mut self.module.pool, !self.lowered);
+        let dynamic_reads = match self.options.target {
+            _ if self.lowered => DynamicReads::None,
+            Target::Spirv => DynamicReads::UnlessCarried,
+            Target::Dxil => DynamicReads::All,
+        };
+        let promoted = promote(function, &mut self.module.pool, dynamic_reads);
         self.check(function);
         let mut again = self.fold(function, &[])?;
         // What was stored through a variable may be the index or the address that kept another in memory.

@@ -5,10 +5,11 @@ mod plan;
 use hlslc_ir::{Builder, Compare, Function, Inst, Op, Pool, Type, Value};
 
 use crate::shape::{Values, access_path, constant_index, mapped};
+pub use plan::DynamicReads;
 use plan::{Node, Plan};
 
 /// With `dynamic_reads`, it may make an `ExtractDynamic` of an array or a matrix. Says whether anything changed.
-pub fn promote(function: &mut Function, pool: &mut Pool, dynamic_reads: bool) -> bool {
+pub fn promote(function: &mut Function, pool: &mut Pool, dynamic_reads: DynamicReads) -> bool {
     let Some(plan) = Plan::new(function, pool, dynamic_reads) else { return false };
     let mut promoter = Promoter {
         source: function,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Function, Op, Pool, Type, Value};
+use hlslc_ir::{Function, Op, Pool, Type, TypeKind, Types, Value};
 use smallvec::SmallVec;
 
 use crate::shape::{access_path, constant_index, holds_resource, pointee};
@@ -15,6 +15,18 @@ const MOST_NODES: usize = 1 << 21;
 
 /// The longest array of resources that is rebuilt for a store with a dynamic index.
 const MOST_SELECTED: u32 = 64;
+/// The most scalars of a variable that count as few enough to carry round a loop.
+const MOST_CARRIED: u32 = 32;
+
+/// Which parts become values although they are indexed dynamically, if they are complete before they first are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DynamicReads {
+    None,
+    /// All but large ones that a loop changes. Those need memory in the end, and lavapipe runs the loop a fifth
+    /// slower with a `Phi` for each element than with the array in memory throughout, where DXC leaves it.
+    UnlessCarried,
+    All,
+}
 
 /// A variable, or a part of one. It is split only where a store goes below it, so that a copy of a large struct which
 /// is only read stays one value.
@@ -35,6 +47,8 @@ pub struct Variable {
     pub last_read: u32,
     last_store: u32,
     has_memory: bool,
+    /// It is stored in a loop that it is declared outside.
+    is_carried: bool,
 }
 
 pub struct Construct {
@@ -75,9 +89,8 @@ struct Accesses {
 }
 
 impl Plan {
-    /// With `dynamic_reads`, a part that is complete before it is first indexed dynamically becomes a value too.
     /// There is no plan if it would change nothing.
-    pub fn new(function: &Function, pool: &Pool, dynamic_reads: bool) -> Option<Plan> {
+    pub fn new(function: &Function, pool: &Pool, dynamic_reads: DynamicReads) -> Option<Plan> {
         if !function.insts.iter().any(|inst| matches!(inst.op, Op::Variable)) {
             return None;
         }
@@ -139,7 +152,9 @@ impl Plan {
                 }
                 Op::Store => {
                     let Some(variable) = self.owner(args[0]) else { continue };
-                    self.variables[variable].last_store = at;
+                    let Variable { position, last_store, is_carried, .. } = &mut self.variables[variable];
+                    *last_store = at;
+                    *is_carried |= loops.last().is_some_and(|(start, _)| start > position);
                     let depth = if loops.is_empty() { Depth::Vectors } else { Depth::Counters };
                     self.split_along(function, pool, args[0], depth);
                     accesses.nested_stores.extend(construct.map(|construct| (value, construct)));
@@ -172,7 +187,14 @@ impl Plan {
     fn declare(&mut self, position: u32, ty: Type) {
         let (variable, node) = (self.variables.len() as u32, self.nodes.len() as u32);
         self.nodes.push(Node { ty, variable, children: 0..0, in_memory: false });
-        self.variables.push(Variable { position, node, last_read: 0, last_store: 0, has_memory: false });
+        self.variables.push(Variable {
+            position,
+            node,
+            last_read: 0,
+            last_store: 0,
+            has_memory: false,
+            is_carried: false,
+        });
         self.owners[position as usize] = variable + 1;
     }
 
@@ -209,11 +231,16 @@ impl Plan {
     }
 
     /// A value that is indexed dynamically goes back to memory in the end, so each version of it would cost a copy.
-    fn judge_dynamic_load(&mut self, function: &Function, pool: &Pool, pointer: Value, from: u32, allowed: bool) {
+    fn judge_dynamic_load(&mut self, function: &Function, pool: &Pool, pointer: Value, from: u32, reads: DynamicReads) {
         let Some(variable) = self.owner(pointer).map(|index| &self.variables[index]) else { return };
         let has_one_version = variable.last_store < from && !variable.has_memory;
         let must_dissolve = || holds_resource(&pool.types, pointee(&pool.types, function.inst(pointer).ty));
-        if !(allowed && (has_one_version || must_dissolve())) {
+        let is_costly = || {
+            reads == DynamicReads::UnlessCarried
+                && variable.is_carried
+                && scalar_count(&pool.types, self.nodes[variable.node as usize].ty) > MOST_CARRIED
+        };
+        if reads == DynamicReads::None || !(has_one_version && !is_costly() || must_dissolve()) {
             self.split_along(function, pool, pointer, Depth::Memory);
         }
     }
@@ -241,6 +268,16 @@ impl Plan {
                 }
             }
         }
+    }
+}
+
+fn scalar_count(types: &Types, ty: Type) -> u32 {
+    match (types.kind(ty), types.part_count(ty)) {
+        (TypeKind::Struct(id), _) => {
+            types.structure(id).members.iter().fold(0, |sum, member| sum.saturating_add(scalar_count(types, member.ty)))
+        }
+        (_, Some(count)) if ty.as_scalar().is_none() => count.saturating_mul(scalar_count(types, types.part(ty, 0))),
+        _ => 1,
     }
 }
 

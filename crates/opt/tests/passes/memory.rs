@@ -102,3 +102,22 @@ fn an_array_is_stored_before_the_loops_that_only_read_it() {
         assert_eq!(before.matches("Loop").count(), depth, "{text}");
     }
 }
+
+#[test]
+fn a_large_array_that_a_loop_changes_stays_in_memory_for_spirv() {
+    let stores_in_loop = |target, length| {
+        let text = optimized_with(module(), Options::new(target), |b| {
+            let (limit, ty) = (input(b, Type::U32), b.pool.types.array(Type::U32, length));
+            let array = b.variable(ty);
+            let first = b.access_at(array, 0);
+            count_to(b, LoopHint::Keep, limit, |b, counter| b.store(first, counter));
+            let any = b.access(array, limit);
+            let element = b.load(any);
+            output(b, element);
+        });
+        text.split_once("Repeat").unwrap().0.contains("Store")
+    };
+    assert!(stores_in_loop(Target::Spirv, 33));
+    assert!(!stores_in_loop(Target::Spirv, 32));
+    assert!(!stores_in_loop(Target::Dxil, 33));
+}
