@@ -17,6 +17,13 @@ fn is_installed(library: &str) -> bool {
     output.is_ok_and(|output| Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_absolute())
 }
 
+/// Whether the linker that rustc chooses takes the argument.
+fn links_with(argument: &str, folder: &Path) -> io::Result<bool> {
+    fs::write(folder.join("probe.rs"), "fn main() {}")?;
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    Ok(rustc.args(["probe.rs", &format!("-Clink-arg={argument}")]).current_dir(folder).output()?.status.success())
+}
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=HLSLC_LINK_DYNAMICALLY");
     let variable = |name| env::var(name).unwrap_or_default();
@@ -34,6 +41,12 @@ fn main() -> io::Result<()> {
         STAND_INS.iter().try_for_each(|(name, script)| fs::write(folder.join(name), script))?;
         for argument in ["-static", "-no-pie", &format!("-L{}", folder.display())] {
             println!("cargo::rustc-link-arg-bins={argument}");
+        }
+        // Large pages can hold the code only if it shares a segment with the constants before it.
+        for argument in ["-Wl,-z,noseparate-code", "-Wl,--no-rosegment"] {
+            if links_with(argument, &folder)? {
+                println!("cargo::rustc-link-arg-bins={argument}");
+            }
         }
     }
     Ok(())

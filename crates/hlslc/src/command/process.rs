@@ -6,6 +6,7 @@ use crate::stack::with_large_stack;
 pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
+        glibc::map_code_in_large_pages();
         glibc::keep_freed_memory();
         glibc::use_large_pages();
         if glibc::grow_main_stack() {
@@ -24,6 +25,8 @@ pub fn prepare_thread() {
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
 mod glibc {
+    use std::time::UNIX_EPOCH;
+
     use crate::stack::STACK_BYTES;
 
     /// The most that glibc will serve from its heap instead of mapping afresh.
@@ -33,6 +36,26 @@ mod glibc {
     /// More than the heap starts with, so that asking for it makes the heap grow.
     const PROBE_BYTES: usize = 256 << 10;
     const LARGE_PAGE: usize = 2 << 20;
+    const RUNS_PER_REQUEST: u32 = 31;
+
+    unsafe extern "C" {
+        /// The linker puts these at the start of the executable and at the end of its code.
+        static __ehdr_start: u8;
+        static etext: u8;
+    }
+
+    /// Asks the kernel to cache the executable in large pages, so that this run and later ones map it with two faults
+    /// instead of dozens. Where the kernel, the file system or the linker's layout does not allow it, nothing changes.
+    pub fn map_code_in_large_pages() {
+        // The request interrupts every processor even when there is nothing to do, and its effect outlasts the process.
+        if !UNIX_EPOCH.elapsed().is_ok_and(|now| now.subsec_micros().is_multiple_of(RUNS_PER_REQUEST)) {
+            return;
+        }
+        let start = (&raw const __ehdr_start as usize).next_multiple_of(LARGE_PAGE);
+        let length = (&raw const etext as usize).saturating_sub(start) / LARGE_PAGE * LARGE_PAGE;
+        // SAFETY: the advice changes no memory's contents.
+        unsafe { libc::madvise(start as _, length, libc::MADV_COLLAPSE) };
+    }
 
     pub fn keep_freed_memory() {
         // SAFETY: these only set parameters of the allocator, and no other thread runs yet.
