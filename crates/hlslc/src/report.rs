@@ -37,26 +37,33 @@ impl Default for ReportOptions {
 }
 
 /// Whether the flag's or pragma's `group` is, or holds, the warning.
-fn covers(group: &str, name: &str) -> bool {
-    group == name
-        || group == "everything"
-        || (group == "payload-access-qualifier" && name.starts_with("payload-access-"))
+fn covers(group: &str, severity: Severity) -> bool {
+    match severity {
+        Severity::Error => false,
+        Severity::Advice(name) => group == name,
+        Severity::Warning(name) => {
+            group == name
+                || group == "everything"
+                || (group == "payload-access-qualifier" && name.starts_with("payload-access-"))
+        }
+    }
 }
 
 impl ReportOptions {
-    fn level(&self, name: &str, pragma: Option<Level>) -> Level {
+    fn level(&self, severity: Severity, pragma: Option<Level>) -> Level {
+        let (Severity::Warning(name) | Severity::Advice(name)) = severity else { return Level::Error };
         let mut is_on = !OFF_BY_DEFAULT.contains(&name);
         let mut is_error = ERRORS_BY_DEFAULT.contains(&name).then_some(true);
         let mut all_are_errors = false;
         for flag in &self.warning_flags {
             let (flag, wanted) = flag.strip_prefix("no-").map_or((flag.as_str(), true), |rest| (rest, false));
             match flag.strip_prefix("error") {
-                Some("") => all_are_errors = wanted,
-                Some(rest) if rest.strip_prefix(['=', '-']).is_some_and(|group| covers(group, name)) => {
+                Some("") => all_are_errors = wanted && matches!(severity, Severity::Warning(_)),
+                Some(rest) if rest.strip_prefix(['=', '-']).is_some_and(|group| covers(group, severity)) => {
                     is_error = Some(wanted);
                     is_on |= wanted;
                 }
-                _ if covers(flag, name) => is_on = wanted,
+                _ if covers(flag, severity) => is_on = wanted,
                 _ => {}
             }
         }
@@ -126,16 +133,16 @@ impl<'a> Report<'a> {
     }
 
     fn level(&self, diagnostic: &Diagnostic, map: &SourceMap) -> Level {
-        let Severity::Warning(name) = diagnostic.severity else { return Level::Error };
+        let severity = diagnostic.severity;
         if self.regions.is_empty() {
-            return self.options.level(name, None);
+            return self.options.level(severity, None);
         }
         let place = map.reading_order(diagnostic.span);
         let started = &self.regions[..self.regions.partition_point(|region| region.from <= place)];
         let latest = started.last().and_then(|region| region.setting);
         let in_force = std::iter::successors(latest, |&index| self.settings[index].previous);
-        let pragma = in_force.map(|index| &self.settings[index]).find(|setting| covers(&setting.group, name));
-        self.options.level(name, pragma.map(|setting| setting.level))
+        let pragma = in_force.map(|index| &self.settings[index]).find(|setting| covers(&setting.group, severity));
+        self.options.level(severity, pragma.map(|setting| setting.level))
     }
 
     /// Takes in what has been reported since the last call. Returns whether compilation may go on.
@@ -156,5 +163,24 @@ impl<'a> Report<'a> {
         }
         self.gathered = diagnostics.list().len();
         self.errors == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn level(flags: &[&str], severity: Severity) -> Level {
+        let warning_flags = flags.iter().map(|&flag| flag.to_owned()).collect();
+        ReportOptions { warning_flags, ..ReportOptions::default() }.level(severity, None)
+    }
+
+    #[test]
+    fn advice_is_an_error_only_by_its_own_name() {
+        let advice = Severity::Advice("unset-value");
+        assert_eq!(level(&["error"], Severity::Warning("conversion")), Level::Error);
+        assert_eq!(level(&["error", "error=everything"], advice), Level::Warning);
+        assert_eq!(level(&["error=unset-value"], advice), Level::Error);
+        assert_eq!(level(&["no-unset-value"], advice), Level::Off);
     }
 }

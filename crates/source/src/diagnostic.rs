@@ -5,8 +5,10 @@ use crate::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
-    /// Carries the name that `-W` and `-Wno-` use, such as `conversion`.
+    /// A warning that DXC gives too. Carries the name that `-W` and `-Wno-` use, such as `conversion`.
     Warning(&'static str),
+    /// A warning that DXC lacks. `-WX` leaves it a warning, so that a build which passes with DXC still passes.
+    Advice(&'static str),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +32,10 @@ impl Diagnostic {
 
     pub fn warning(name: &'static str, span: Span, message: impl Into<String>) -> Self {
         Diagnostic { severity: Severity::Warning(name), span, message: message.into(), notes: Vec::new() }
+    }
+
+    pub fn advice(name: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Diagnostic { severity: Severity::Advice(name), span, message: message.into(), notes: Vec::new() }
     }
 
     pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Self {
@@ -57,6 +63,10 @@ impl Diagnostics {
 
     pub fn warning(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
         self.push(Diagnostic::warning(name, span, message));
+    }
+
+    pub fn advice(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
+        self.push(Diagnostic::advice(name, span, message));
     }
 
     pub fn map_spans(&mut self, map: impl Fn(Span) -> Span) {

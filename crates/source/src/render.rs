@@ -25,7 +25,7 @@ pub fn render(diagnostic: &Diagnostic, style: Style, map: &SourceMap, names: &In
     let mut message = diagnostic.message.clone();
     let label = match diagnostic.severity {
         Severity::Error => "error",
-        Severity::Warning(name) => {
+        Severity::Warning(name) | Severity::Advice(name) => {
             if style.show_flag && !name.is_empty() {
                 let _ = write!(message, " [{}-W{name}]", if style.promoted { "-Werror," } else { "" });
             }
