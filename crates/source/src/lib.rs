@@ -6,8 +6,8 @@ mod render;
 mod span;
 mod symbol;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Note, Severity};
+pub use diagnostic::*;
 pub use map::{Location, SourceMap};
-pub use render::{Style, render};
+pub use render::*;
 pub use span::Span;
 pub use symbol::{Interner, Symbol};
