@@ -103,8 +103,11 @@ impl Parser<'_> {
 
     fn expression(&mut self, weakest: u8, is_live: bool) -> Outcome<Value> {
         self.depth += 1;
-        if self.depth > limits::NESTING {
-            return Err((self.directive, format!("this expression is nested more than {} deep", limits::NESTING)));
+        if self.depth > limits::CONDITION_DEPTH {
+            return Err((
+                self.directive,
+                format!("this expression is nested more than {} deep", limits::CONDITION_DEPTH),
+            ));
         }
         let mut left = self.operand(is_live)?;
         while let [operator, rest @ ..] = self.tokens

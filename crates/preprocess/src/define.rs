@@ -1,6 +1,7 @@
 //! The macro table, `#define` and `#undef`.
 
-use std::ops::{Index, IndexMut, Range};
+use std::num::NonZeroU32;
+use std::ops::{Index, Range};
 
 use hlslc_source::{Diagnostic, Span, Symbol};
 
@@ -9,7 +10,7 @@ use crate::state::Preprocessor;
 use crate::{Token, TokenKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct MacroId(u32);
+pub(crate) struct MacroId(NonZeroU32);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -27,7 +28,6 @@ pub(crate) struct Macro {
     pub defined_at: Span,
     /// A range of [`Macros::bodies`].
     pub body: Range<usize>,
-    pub is_active: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +39,8 @@ pub(crate) struct BodyToken {
 #[derive(Default)]
 pub(crate) struct Macros {
     by_symbol: Vec<Option<MacroId>>,
+    /// Whether each name's macro is being rescanned. It is as long as `by_symbol`.
+    active: Vec<bool>,
     /// Never shrinks, since a macro can be undefined while its arguments are being read.
     list: Vec<Macro>,
     pub bodies: Vec<BodyToken>,
@@ -52,16 +54,33 @@ impl Macros {
         *self.by_symbol.get(name.index())?
     }
 
+    #[inline]
+    pub fn is_active(&self, name: Symbol) -> bool {
+        self.active.get(name.index()).is_some_and(|&is_active| is_active)
+    }
+
+    /// The name has been bound.
+    pub fn set_active(&mut self, name: Symbol, is_active: bool) {
+        self.active[name.index()] = is_active;
+    }
+
+    /// A name that is read during its own expansion stays unexpanded, even once that expansion is over.
+    #[inline]
+    pub fn as_argument(&self, token: Token) -> Token {
+        Token { starts_line: false, no_expand: token.no_expand | self.is_active(token.text), ..token }
+    }
+
     pub fn bind(&mut self, name: Symbol, id: Option<MacroId>) {
         if self.by_symbol.len() <= name.index() {
             self.by_symbol.resize(name.index() + 1, None);
+            self.active.resize(name.index() + 1, false);
         }
         self.by_symbol[name.index()] = id;
     }
 
     pub fn define(&mut self, name: Symbol, form: Form, defined_at: Span, body: Range<usize>) {
-        self.bind(name, Some(MacroId(self.list.len() as u32)));
-        self.list.push(Macro { form, defined_at, body, is_active: false });
+        self.bind(name, Some(MacroId(NonZeroU32::MIN.saturating_add(self.list.len() as u32))));
+        self.list.push(Macro { form, defined_at, body });
     }
 
     fn has_definition(&self, id: MacroId, form: Form, body: Range<usize>) -> bool {
@@ -75,13 +94,7 @@ impl Index<MacroId> for Macros {
     type Output = Macro;
 
     fn index(&self, id: MacroId) -> &Macro {
-        &self.list[id.0 as usize]
-    }
-}
-
-impl IndexMut<MacroId> for Macros {
-    fn index_mut(&mut self, id: MacroId) -> &mut Macro {
-        &mut self.list[id.0 as usize]
+        &self.list[id.0.get() as usize - 1]
     }
 }
 

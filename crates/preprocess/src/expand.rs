@@ -21,7 +21,7 @@ impl Preprocessor<'_> {
                 return token;
             }
             match self.macros.lookup(token.text) {
-                Some(id) if self.macros[id].is_active => token.no_expand = true,
+                Some(_) if self.macros.is_active(token.text) => token.no_expand = true,
                 Some(id) if self.expand(id, token) => continue,
                 None if self.in_condition && token.text == self.words.defined => return self.defined_operator(token),
                 _ => {}
@@ -33,20 +33,48 @@ impl Preprocessor<'_> {
     /// Appends the expansion of `tokens` to `output`, as if nothing followed them.
     pub fn expand_tokens(&mut self, tokens: &[Token], output: &mut Vec<Token>) {
         let Some(first) = tokens.first() else { return };
-        if self.nesting >= limits::NESTING {
-            return self.halt(first.span, format!("macro calls are nested more than {} deep", limits::NESTING));
+        if self.nesting >= limits::CALL_DEPTH {
+            return self.halt(first.span, format!("macro calls are nested more than {} deep", limits::CALL_DEPTH));
         }
         self.nesting += 1;
         self.pending.push(Token::new(TokenKind::End, Symbol::EMPTY, first.span));
         self.pending.extend(tokens.iter().rev());
+        let waiting = self.budget.waiting_tokens;
         loop {
+            self.move_plain_tokens(output);
+            self.budget.waiting_tokens = waiting + output.len();
             let token = self.next_expanded();
             if token.kind == TokenKind::End {
                 break;
             }
             output.push(token);
         }
+        self.budget.waiting_tokens = waiting;
         self.nesting -= 1;
+    }
+
+    /// Moves pending tokens to `output` at once, up to the first that expansion must look at.
+    #[inline]
+    fn move_plain_tokens(&mut self, output: &mut Vec<Token>) {
+        let needs_a_look = |token: &Token| {
+            self.macros.lookup(token.text).is_some()
+                | (token.kind == TokenKind::End)
+                | (token.text == self.words.defined)
+        };
+        let plain = self.pending.iter().rposition(needs_a_look).map_or(0, |index| index + 1);
+        output.extend(self.pending.drain(plain..).rev());
+    }
+
+    /// Whether expansion could change the tokens. Macro libraries pass the names of macros around without calling them.
+    pub fn holds_call(&self, tokens: &[Token]) -> bool {
+        tokens.iter().enumerate().any(|(index, token)| match self.macros.lookup(token.text) {
+            None => false,
+            Some(_) if token.no_expand => false,
+            Some(id) if matches!(self.macros[id].form, Form::Function { .. }) => {
+                tokens.get(index + 1).is_some_and(|next| next.kind == TokenKind::LeftParen)
+            }
+            Some(_) => true,
+        })
     }
 
     /// Replaces a use of a macro. Returns false, having read nothing, if the name turns out not to be one.
@@ -72,14 +100,16 @@ impl Preprocessor<'_> {
         call.expansion = self.map.add_expansion(name.text, name.span);
         let mut result = self.buffer();
         self.substitute(&mut call, self.macros[id].body.clone(), form != Form::Object, &mut result);
-        self.charge(result.len() + call.tokens.len() + 1, name.span);
+        self.count_call(name.span);
+        self.count_copies(result.len() + call.tokens.len(), name.span);
+        self.check_held_tokens(result.len(), name.span);
         if let Some(first) = result.first_mut() {
             (first.starts_line, first.follows_space) = (name.starts_line, name.follows_space);
         } else if let Some(next) = self.pending.last_mut() {
             next.follows_space |= name.follows_space;
         }
-        self.macros[id].is_active = true;
-        self.active.push((id, self.pending.len()));
+        self.macros.set_active(name.text, true);
+        self.active.push((name.text, self.pending.len()));
         self.pending.extend(result.iter().rev());
         self.recycle(result);
         if form != Form::Object {
@@ -130,7 +160,8 @@ impl Preprocessor<'_> {
         self.next_raw();
         let (mut depth, mut start) = (0_usize, 0);
         loop {
-            let mut token = self.next_raw();
+            self.move_argument_tokens(&mut depth, tokens);
+            let token = self.next_raw();
             match token.kind {
                 TokenKind::End => {
                     self.pending.push(token);
@@ -148,14 +179,29 @@ impl Preprocessor<'_> {
                 }
                 TokenKind::LeftParen => depth += 1,
                 TokenKind::RightParen => depth -= 1,
-                TokenKind::Identifier => {
-                    token.no_expand |= self.macros.lookup(token.text).is_some_and(|id| self.macros[id].is_active);
-                }
                 _ => {}
             }
-            token.starts_line = false;
-            tokens.push(token);
+            tokens.push(self.macros.as_argument(token));
+            self.check_held_tokens(tokens.len(), name.span);
         }
+    }
+
+    /// The fast path: moves pending tokens into an argument, up to one that may end it or the innermost expansion.
+    #[inline]
+    fn move_argument_tokens(&mut self, depth: &mut usize, tokens: &mut Vec<Token>) {
+        let floor = self.active.last().map_or(0, |&(_, height)| height).min(self.pending.len());
+        // Branches on the kind of each token would be mispredicted.
+        let ends_run = |token: &Token| {
+            let (opens, closes) = (token.kind == TokenKind::LeftParen, token.kind == TokenKind::RightParen);
+            if (token.kind == TokenKind::End) | ((*depth == 0) & (closes | (token.kind == TokenKind::Comma))) {
+                return true;
+            }
+            *depth = *depth + usize::from(opens) - usize::from(closes);
+            false
+        };
+        let run = floor + self.pending[floor..].iter().rposition(ends_run).map_or(0, |index| index + 1);
+        tokens.extend(self.pending[run..].iter().rev().map(|&token| self.macros.as_argument(token)));
+        self.pending.truncate(run);
     }
 
     /// What a macro expands to, with the quotes taken off its strings, and where it is defined.

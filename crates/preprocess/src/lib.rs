@@ -1,5 +1,6 @@
 //! The HLSL lexer and preprocessor.
 
+mod budget;
 mod builtin;
 mod condition;
 mod define;
@@ -29,13 +30,21 @@ pub mod limits {
     /// Files open at once.
     pub const INCLUDE_DEPTH: usize = 200;
     /// Files read, counting each time that one is.
-    pub const INCLUDES: usize = 1 << 16;
+    pub const INCLUDES: usize = 1 << 18;
     /// Bytes of source, counting each time that a file is read.
     pub const SOURCE_BYTES: usize = 256 << 20;
-    /// Macro calls within the arguments of macro calls, and operators within a `#if`.
-    pub const NESTING: usize = 200;
-    /// Tokens that macros copy, plus the bytes that `#` and `##` make.
-    pub const EXPANSION_WORK: usize = 1 << 24;
+    /// Operators within a `#if`.
+    pub const CONDITION_DEPTH: usize = 1024;
+    /// Macro calls within the arguments of macro calls. Boost.Preprocessor counts up to 1,024.
+    pub const CALL_DEPTH: usize = 2048;
+    /// Macro calls in all. Each stays in the source map.
+    pub const CALLS: usize = 1 << 25;
+    /// Tokens that macros copy in all, which bounds their time.
+    pub const COPIED_TOKENS: usize = 1 << 30;
+    /// Tokens in the arguments and results of unfinished macro calls, which bounds their memory.
+    pub const HELD_TOKENS: usize = 1 << 23;
+    /// Bytes that `#` and `##` make in all.
+    pub const MADE_BYTES: usize = 1 << 27;
     /// Tokens handed to the parser.
     pub const TOKENS: usize = 1 << 23;
     /// Diagnostics, after which preprocessing stops.

@@ -49,7 +49,7 @@ impl Preprocessor<'_> {
             return self.error(span, "_Pragma takes one string");
         };
         let text = unquote(self.names.text(text));
-        self.charge(text.len(), span);
+        self.count_made_bytes(text.len(), span);
         let mut lexer = Lexer::new(text.into(), 0, None);
         let tokens: Vec<_> =
             std::iter::from_fn(|| lexer.next_in_line(self.names)).map(|token| Token { span, ..token }).collect();

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use hlslc_source::{Diagnostics, Interner, SourceMap, Span, Symbol};
 use rustc_hash::FxHashMap;
 
+use crate::budget::Budget;
 use crate::builtin::{self, Words};
-use crate::define::{MacroId, Macros};
+use crate::define::Macros;
 use crate::directive::Conditional;
 use crate::include::Guard;
 use crate::lexer::Lexer;
@@ -47,14 +48,16 @@ pub(crate) struct Preprocessor<'a> {
     /// Tokens to read before the file's, last first.
     pub pending: Vec<Token>,
     /// The macros being rescanned, each with the length that `pending` has once its tokens are read.
-    pub active: Vec<(MacroId, usize)>,
+    pub active: Vec<(Symbol, usize)>,
     /// Emptied buffers, kept so that a macro call allocates nothing.
     pub spare: Vec<Vec<Token>>,
+    /// The same for `##`.
+    pub pasted: String,
     /// Where the outermost macro call ends, which is what `__LINE__` means within it.
     pub call_end: Span,
     pub in_condition: bool,
     pub nesting: usize,
-    pub work: usize,
+    pub budget: Budget,
     pub counter: u32,
     /// Set by an error after which more would only be noise.
     pub halted: bool,
@@ -85,10 +88,11 @@ impl<'a> Preprocessor<'a> {
             pending: Vec::new(),
             active: Vec::new(),
             spare: Vec::new(),
+            pasted: String::new(),
             call_end: Span::NONE,
             in_condition: false,
             nesting: 0,
-            work: 0,
+            budget: Budget::default(),
             counter: 0,
             halted: false,
         }
@@ -166,9 +170,10 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Lets the macros whose tokens have all been read expand again.
+    #[inline]
     fn finish_expansions(&mut self) {
-        while let Some((id, _)) = self.active.pop_if(|&mut (_, height)| height >= self.pending.len()) {
-            self.macros[id].is_active = false;
+        while let Some((name, _)) = self.active.pop_if(|&mut (_, height)| height >= self.pending.len()) {
+            self.macros.set_active(name, false);
         }
     }
 
@@ -179,14 +184,6 @@ impl<'a> Preprocessor<'a> {
     pub fn recycle(&mut self, mut buffer: Vec<Token>) {
         buffer.clear();
         self.spare.push(buffer);
-    }
-
-    /// Counts work against the limit on macro expansion.
-    pub fn charge(&mut self, amount: usize, span: Span) {
-        self.work += amount;
-        if self.work > limits::EXPANSION_WORK {
-            self.halt(span, format!("macro expansion produces more than {} tokens", limits::EXPANSION_WORK));
-        }
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) {

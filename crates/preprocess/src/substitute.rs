@@ -84,31 +84,36 @@ impl Preprocessor<'_> {
     fn operand(&mut self, call: &mut Call, body: Range<usize>, as_written: bool, result: &mut Vec<Token>) -> usize {
         let next = body.start + 1;
         if let Some(parameter) = self.macros.bodies[body.start].parameter.map(usize::from) {
-            let range =
-                if as_written { call.arguments[parameter].clone() } else { self.expanded_argument(call, parameter) };
+            let range = if as_written {
+                call.arguments[parameter].clone()
+            } else {
+                self.expanded_argument(call, parameter, result.len())
+            };
             result.extend_from_slice(&call.tokens[range]);
-            if result.len() > limits::EXPANSION_WORK / 2 {
-                self.charge(limits::EXPANSION_WORK + 1, call.name.span);
-            }
+            self.check_held_tokens(result.len() + call.tokens.len(), call.name.span);
             return next;
         }
         let Some(length) = parenthesised_length(&self.macros.bodies[next..body.end]) else { return next };
-        if !self.expanded_argument(call, call.arguments.len() - 1).is_empty() {
+        if !self.expanded_argument(call, call.arguments.len() - 1, result.len()).is_empty() {
             self.substitute(call, next + 1..next + length - 1, true, result);
         }
         next + length
     }
 
-    fn expanded_argument(&mut self, call: &mut Call, parameter: usize) -> Range<usize> {
+    /// `substituted` is the length of the call's result so far.
+    fn expanded_argument(&mut self, call: &mut Call, parameter: usize, substituted: usize) -> Range<usize> {
         call.expanded.resize(call.arguments.len(), None);
         if let Some(range) = &call.expanded[parameter] {
             return range.clone();
         }
         let mut range = call.arguments[parameter].clone();
-        if call.tokens[range.clone()].iter().any(|token| self.macros.lookup(token.text).is_some()) {
+        if self.holds_call(&call.tokens[range.clone()]) {
             let mut expanded = self.buffer();
-            self.charge(range.len(), call.name.span);
+            self.count_copies(range.len(), call.name.span);
+            let waiting = call.tokens.len() + substituted;
+            self.budget.waiting_tokens += waiting;
             self.expand_tokens(&call.tokens[range], &mut expanded);
+            self.budget.waiting_tokens -= waiting;
             range = call.tokens.len()..call.tokens.len() + expanded.len();
             call.tokens.extend_from_slice(&expanded);
             self.recycle(expanded);
@@ -130,19 +135,21 @@ impl Preprocessor<'_> {
                 }
                 text.push(character);
             }
-            if text.len() > limits::EXPANSION_WORK {
+            if text.len() > limits::MADE_BYTES {
                 break;
             }
         }
         text.push('"');
-        self.charge(text.len(), hash.span);
+        self.count_made_bytes(text.len(), hash.span);
         Token { kind: TokenKind::String, text: self.names.intern(&text), ..hash }
     }
 
     /// Joins `tokens[right]` onto the token before it.
     fn paste(&mut self, tokens: &mut Vec<Token>, right: usize, span: Span) {
-        let text = [tokens[right - 1].spelling(self.names), tokens[right].spelling(self.names)].concat();
-        self.charge(text.len(), span);
+        let mut text = std::mem::take(&mut self.pasted);
+        text.clear();
+        text.extend([tokens[right - 1].spelling(self.names), tokens[right].spelling(self.names)]);
+        self.count_made_bytes(text.len(), span);
         let (kind, end) = scan(&text, 0);
         if end < text.len() || kind == TokenKind::Unknown {
             return self.error(span, format!("pasting formed '{text}', which is not a token"));
@@ -150,5 +157,6 @@ impl Preprocessor<'_> {
         tokens.remove(right);
         let left = &mut tokens[right - 1];
         *left = Token { kind, text: symbol(kind, &text, self.names), span, no_expand: false, ..*left };
+        self.pasted = text;
     }
 }

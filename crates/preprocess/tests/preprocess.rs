@@ -156,11 +156,32 @@ fn reports_errors_at_their_line() {
     check_error("#include \"absent.h\"", 1, "'absent.h' file not found");
 }
 
+fn on_a_large_stack(test: fn()) {
+    std::thread::Builder::new().stack_size(32 << 20).spawn(test).unwrap().join().unwrap();
+}
+
+/// Each macro passes the next one's expansion to another.
+fn nested_calls(depth: usize) -> String {
+    let macros: String = (0..depth).map(|n| format!("#define M{n} same(M{})\n", n + 1)).collect();
+    format!("#define same(x) x\n{macros}M0")
+}
+
+#[test]
+fn macro_libraries_may_nest_deeply_and_copy_far_more_than_they_leave() {
+    on_a_large_stack(|| check(&nested_calls(1024), "M1024"));
+    let fan = |n: usize| format!("#define F{}(x) {}\n", n + 1, format!("F{n}(x) ").repeat(8));
+    let macros: String = (0..5).map(fan).collect();
+    check(&format!("#define F0(x)\n{macros}before F5({}) after", "(a, b) ".repeat(200)), "before after");
+}
+
 #[test]
 fn stops_runaway_input() {
     check_error("#include \"self.h\"", 1, "nested more than");
     check_error(&format!("#if {}1\n#endif", "(".repeat(5000)), 1, "nested more than");
-    check_error(&format!("#define f(x) x\n{}1{}", "f(".repeat(1000), ")".repeat(1000)), 2, "nested more than");
+    on_a_large_stack(|| check_error(&nested_calls(3000), 3002, "nested more than"));
+    let mut doubling = String::from("#define g(x) x##x\n#define f(x) g(x)\n");
+    doubling += &format!("{}a{}", "f(".repeat(40), ")".repeat(40));
+    check_error(&doubling, 3, "bytes of pasted tokens");
     let growing = format!("#define f(x) x x x x x x x x x x x x x x x x\n{}1{}", "f(".repeat(7), ")".repeat(7));
     check_error(&growing, 2, "macro expansion produces more than");
 }
