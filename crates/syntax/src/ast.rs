@@ -76,6 +76,24 @@ impl Ast {
         }
     }
 
+    /// The expressions directly inside one, apart from those in its types and template arguments.
+    pub fn operands(&self, expression: &Expression) -> impl Iterator<Item = &Expression> + use<'_> {
+        use ExpressionKind::*;
+        let (single, list) = match expression.kind {
+            Unary(_, only) | Cast(_, only) | Member(only, _) | MemberPath(only, _) | SizeOf(only) => {
+                ([Some(only), None, None], List::EMPTY)
+            }
+            Binary(_, left, right) | Assign(_, left, right) | Comma(left, right) | Index(left, right) => {
+                ([Some(left), Some(right), None], List::EMPTY)
+            }
+            Conditional(condition, then, otherwise) => ([condition, then, otherwise].map(Some), List::EMPTY),
+            Call(callee, arguments) => ([Some(callee), None, None], arguments),
+            InitializerList(items) => ([None; 3], items),
+            _ => ([None; 3], List::EMPTY),
+        };
+        single.into_iter().flatten().map(|id| &self[id]).chain(&self[list])
+    }
+
     pub fn expression_count(&self) -> usize {
         self.expressions.len()
     }
@@ -428,6 +446,19 @@ pub struct Declarator {
     pub dimensions: List<Expression>,
     pub annotations: List<Annotation>,
     pub initializer: Option<Id<Expression>>,
+}
+
+impl Declarator {
+    pub fn plain(name: Name) -> Declarator {
+        Declarator {
+            qualifier: List::EMPTY,
+            name,
+            template_arguments: None,
+            dimensions: List::EMPTY,
+            annotations: List::EMPTY,
+            initializer: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -38,6 +38,11 @@ impl<T> List<T> {
         self.length == 0
     }
 
+    /// The first `count` nodes.
+    pub fn first(self, count: usize) -> Self {
+        List::new(self.start as usize, count.min(self.len()))
+    }
+
     pub(crate) fn range(self) -> std::ops::Range<usize> {
         self.start as usize..(self.start + self.length) as usize
     }

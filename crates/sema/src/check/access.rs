@@ -28,6 +28,9 @@ impl Checker<'_> {
                 let entity = self.resolve_member(scope, name, Wanted::Anything)?;
                 self.member_value(base, entity, &ast::Segment { name, arguments: None })
             }
+            Kind::InputPatch(_, length) | Kind::OutputPatch(_, length) if self.text(name.symbol) == "Length" => {
+                Ok(self.add_constant(Constant::Integer(length.into()), Element::Uint, name.span))
+            }
             Kind::Array(_, Some(length)) if self.text(name.symbol) == "Length" => match self.options.version {
                 LanguageVersion::V2016 => {
                     Ok(self.add_constant(Constant::Integer(length.into()), Element::Uint, name.span))
@@ -81,10 +84,27 @@ impl Checker<'_> {
 
     /// The part of `object` that is an `owner`.
     pub(super) fn as_owner(&mut self, object: ExpressionId, owner: StructId, name: ast::Name) -> Checked<ExpressionId> {
-        match self.steps_to_base(self.type_of(object), self.structs[owner.index()].ty) {
-            Some(steps) => Ok(self.upcast(object, steps)),
-            None => self.fail_on_name(name, "{} is not a member of this object"),
+        let mut path = SmallVec::<[_; 4]>::new();
+        if !self.find_part(self.type_of(object), owner, &mut path) {
+            return self.fail_on_name(name, "{} is not a member of this object");
         }
+        let span = self.span_of(object);
+        Ok(path
+            .into_iter()
+            .rev()
+            .fold(object, |whole, (index, ty)| self.add(ExpressionKind::Field(whole, index), ty, span)))
+    }
+
+    /// Looks for `part` among the bases and anonymous members of `ty`, and gives the fields on the way, last first.
+    fn find_part(&self, ty: TypeId, part: StructId, path: &mut SmallVec<[(u32, TypeId); 4]>) -> bool {
+        let Some(id) = self.types.as_struct(ty) else { return false };
+        if id == part {
+            return true;
+        }
+        let mut fields = (0..).zip(&self.program[id].fields);
+        let found = fields.find(|(_, field)| field.name == Symbol::EMPTY && self.find_part(field.ty, part, path));
+        path.extend(found.map(|(index, field)| (index, field.ty)));
+        found.is_some()
     }
 
     pub(super) fn field(

@@ -1,32 +1,30 @@
 //! Calls, and the choice among overloads.
 
-use super::scope::Wanted;
-use super::template::{TemplateArguments, TemplateId};
+use super::overloads::{Candidates, Overload};
+use super::scope::{Moment, Wanted};
+use super::template::{Literals, TemplateArgument, TemplateArguments};
 use super::*;
 use crate::tree::{Argument, CastKind, Passing, Role, SpirvOperand, Storage};
 
 const MAX_CANDIDATE_NOTES: usize = 12;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Overload {
-    Function(FunctionId),
-    Template(TemplateId),
-}
 
 /// How well a candidate fits: the lower the better, field by field.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
     cost: u64,
     inexactness: u32,
-    /// Plain functions come first, then the more specialised templates.
-    generality: i64,
+    is_template: bool,
 }
 
 impl Fit {
-    const PERFECT: Fit = Fit { cost: 0, inexactness: 0, generality: i64::MIN };
+    const PERFECT: Fit = Fit { cost: 0, inexactness: 0, is_template: false };
 }
 
-type Sets = SmallVec<[u32; 2]>;
+/// Overload sets, each with how much of it can be seen.
+type Sets = SmallVec<[(u32, Moment); 2]>;
+
+/// The candidates that fit best, with the function that each comes to.
+type Winners = SmallVec<[(Overload, FunctionId); 2]>;
 
 struct Call<'a> {
     segment: &'a ast::Segment,
@@ -34,15 +32,27 @@ struct Call<'a> {
     operands: &'a [ExpressionId],
 }
 
+fn add_set(entity: Entity, horizon: Moment, sets: &mut Sets) {
+    let Entity::Functions(set) = entity else { return };
+    match sets.iter_mut().find(|known| known.0 == set) {
+        Some(known) => known.1 = known.1.max(horizon),
+        None => sets.push((set, horizon)),
+    }
+}
+
 impl Checker<'_> {
     #[inline(never)]
-    pub(super) fn call(&mut self, callee: &ast::Expression, arguments: List<ast::Expression>) -> Checked<ExpressionId> {
-        let object = match callee.kind {
+    pub(super) fn call(
+        &mut self,
+        callee: Id<ast::Expression>,
+        arguments: List<ast::Expression>,
+    ) -> Checked<ExpressionId> {
+        let object = match self.ast[callee].kind {
             ast::ExpressionKind::Member(object, _) | ast::ExpressionKind::MemberPath(object, _) => {
                 Some(self.operand(object))
             }
             ast::ExpressionKind::Name(_) | ast::ExpressionKind::Path(_) | ast::ExpressionKind::Type(_) => None,
-            _ => Some(self.expression(callee)),
+            _ => Some(self.operand(callee)),
         };
         let operands = self.operands(arguments);
         self.resolve_call(callee, object.transpose()?, &operands?)
@@ -51,18 +61,18 @@ impl Checker<'_> {
     #[inline(never)]
     fn resolve_call(
         &mut self,
-        callee: &ast::Expression,
+        callee: Id<ast::Expression>,
         object: Option<ExpressionId>,
         operands: &[ExpressionId],
     ) -> Checked<ExpressionId> {
-        let (ast, span) = (self.ast, callee.span);
+        let (ast, span) = (self.ast, self.ast[callee].span);
         let plain = |symbol| [ast::Segment { name: ast::Name { symbol, span }, arguments: None }];
-        match (callee.kind, object) {
+        match (ast[callee].kind, object) {
             (ast::ExpressionKind::Name(symbol), _) => match self.scopes.unhidden_type(symbol) {
                 Some((ty, _)) => self.construct(ty, operands, span),
-                None => self.call_by_name(&plain(symbol), operands),
+                None => self.call_by_name(callee, &plain(symbol), operands),
             },
-            (ast::ExpressionKind::Path(path), _) => self.call_by_name(&ast[path], operands),
+            (ast::ExpressionKind::Path(path), _) => self.call_by_name(callee, &ast[path], operands),
             (ast::ExpressionKind::Member(_, symbol), Some(object)) => {
                 self.call_member(object, &plain(symbol), operands)
             }
@@ -80,17 +90,22 @@ impl Checker<'_> {
         call.unwrap_or_else(|| self.fail_on_type(span, "a value of type {} cannot be called", self.type_of(value)))
     }
 
-    fn call_by_name(&mut self, path: &[ast::Segment], operands: &[ExpressionId]) -> Checked<ExpressionId> {
+    fn call_by_name(
+        &mut self,
+        callee: Id<ast::Expression>,
+        path: &[ast::Segment],
+        operands: &[ExpressionId],
+    ) -> Checked<ExpressionId> {
         let (segment, qualifier) = path.split_last().ok_or(Failed)?;
         let name = segment.name;
         let scope = self.resolve_qualifier(qualifier)?;
-        let found = match scope {
-            Some(scope) => Some(self.resolve_member(scope, name, Wanted::Anything)?),
-            None => self.lookup(name.symbol, Wanted::Anything),
+        let meanings = match scope {
+            Some(scope) => self.member_meanings(scope, name.symbol, Wanted::Anything),
+            None => self.meanings(name.symbol, Wanted::Anything),
         };
-        let (mut sets, mut intrinsic) = (Sets::new(), None);
+        let (mut sets, mut intrinsic, found) = (Sets::new(), None, self.as_one(&meanings));
         match found {
-            Some(Entity::Functions(set)) => sets.push(set),
+            Some(Entity::Functions(_)) => meanings.iter().for_each(|&it| add_set(it, self.horizon(), &mut sets)),
             Some(Entity::Intrinsic(found)) => intrinsic = Some(found),
             None => {}
             Some(_)
@@ -98,12 +113,9 @@ impl Checker<'_> {
             }
             Some(entity) => return self.call_entity(entity, segment, operands),
         }
-        let is_method = sets.first().is_some_and(|&set| self.holds_methods(set));
-        if !is_method {
-            self.add_imported_sets(scope, name.symbol, &mut sets);
-        }
+        let is_method = sets.first().is_some_and(|&(set, _)| self.holds_methods(set));
         if scope.is_none() && !is_method {
-            self.add_associated_sets(name.symbol, operands, &mut sets);
+            self.add_associated_sets(callee, name.symbol, operands, &mut sets);
         }
         if !is_method
             && scope.is_none_or(|scope| scope == ScopeId::GLOBAL)
@@ -121,7 +133,7 @@ impl Checker<'_> {
             {
                 self.call_intrinsic(intrinsic, segment, operands)
             }
-            None if sets.is_empty() => Err(self.undeclared(name, None, "function")),
+            None if sets.is_empty() => Err(self.undeclared(name, scope, "function")),
             _ => self.call_overloaded(&sets, &Call { segment, object: None, operands }),
         }
     }
@@ -158,46 +170,57 @@ impl Checker<'_> {
     }
 
     fn holds_methods(&self, set: u32) -> bool {
-        self.overloads[set as usize].first().is_some_and(|&overload| match overload {
+        self.overloads.all(set).next().is_some_and(|overload| match overload {
             Overload::Function(function) => self.functions[function.index()].owner.is_some(),
-            Overload::Template(template) => self.scopes.get(self.templates[template].scope).owner.is_some(),
+            Overload::Template(template) => self.templates[template].owner.is_some(),
         })
     }
 
-    fn add_set(&self, scope: ScopeId, symbol: Symbol, sets: &mut Sets) -> bool {
-        let Some(Entity::Functions(set)) = self.scopes.own(scope, symbol) else { return false };
-        if !sets.contains(&set) {
-            sets.push(set);
-        }
-        true
-    }
-
-    /// The overloads that `using namespace` adds to those that lookup found.
-    fn add_imported_sets(&self, qualifier: Option<ScopeId>, symbol: Symbol, sets: &mut Sets) {
-        if !self.has_using_directives || qualifier.is_some_and(|scope| self.scopes.own(scope, symbol).is_some()) {
+    /// Argument-dependent lookup: the overloads in the namespaces of the arguments' types. It alone can find what was
+    /// declared after a template, and only for arguments that depend on the template's parameters.
+    fn add_associated_sets(
+        &mut self,
+        callee: Id<ast::Expression>,
+        symbol: Symbol,
+        operands: &[ExpressionId],
+        sets: &mut Sets,
+    ) {
+        if !self.scopes.is_in_some_namespace(symbol) {
             return;
         }
-        for scope in self.scopes.chain(qualifier.unwrap_or(self.context.scope)) {
-            let is_here = self.add_set(scope, symbol, sets);
-            for &import in &self.scopes.with_imports(scope)[1..] {
-                self.add_set(import, symbol, sets);
-            }
-            if is_here || qualifier.is_some() {
-                break;
-            }
-        }
-    }
-
-    /// Argument-dependent lookup: the overloads in the namespaces of the arguments' structs and enums.
-    fn add_associated_sets(&self, symbol: Symbol, operands: &[ExpressionId], sets: &mut Sets) {
-        for &operand in operands {
-            let own = match self.types.kind(self.types.innermost(self.type_of(operand))) {
-                Kind::Struct(id) => self.structs[id.index()].scope,
-                Kind::Enum(index, _) => self.enums[index as usize].scope,
-                _ => continue,
+        let is_frozen = self.horizon() != Moment::END && !self.templates.is_dependent_call(callee);
+        let horizon = if is_frozen { self.horizon() } else { Moment::END };
+        let mut add = |this: &Self, namespace| {
+            let entity = this.scopes.visible(namespace, symbol, Wanted::Anything, horizon);
+            entity.into_iter().for_each(|entity| add_set(entity, horizon, sets));
+        };
+        let mut types: SmallVec<[TypeId; 8]> = operands.iter().map(|&operand| self.type_of(operand)).collect();
+        let mut next = 0;
+        while let Some(&ty) = types.get(next) {
+            next += 1;
+            let ty = self.types.innermost(ty);
+            let namespace = match self.types.kind(ty) {
+                Kind::Void | Kind::String | Kind::Numeric(Numeric { shape: Shape::Scalar, .. }, _) => continue,
+                // Vectors, matrices and resources are structs of the global namespace in DXC.
+                Kind::Numeric(..) => {
+                    add(self, ScopeId::GLOBAL);
+                    continue;
+                }
+                Kind::Struct(id) => self.scopes.namespace_of(self.structs[id.index()].scope),
+                Kind::Enum(index, _) => self.scopes.namespace_of(self.enums[index as usize].scope),
+                Kind::BufferPointer { .. } | Kind::Spirv(_) | Kind::SpirvConstant { .. } => ScopeId::VULKAN,
+                _ => ScopeId::GLOBAL,
             };
-            for scope in self.scopes.with_imports(own) {
-                self.add_set(self.scopes.namespace_of(scope), symbol, sets);
+            add(self, namespace);
+            let arguments = self.template_parts(ty).into_iter().flat_map(|(_, arguments)| arguments);
+            let arguments = arguments.filter_map(|argument| match argument {
+                TemplateArgument::Type(ty) | TemplateArgument::ConstType(ty) => Some(ty),
+                _ => None,
+            });
+            for related in arguments.chain(self.base_of(ty)) {
+                if !types.contains(&related) {
+                    types.push(related);
+                }
             }
         }
     }
@@ -230,66 +253,94 @@ impl Checker<'_> {
         object: ExpressionId,
         operands: &[ExpressionId],
     ) -> Checked<ExpressionId> {
-        self.call_overloaded(&[set], &Call { segment, object: Some(object), operands })
+        self.call_overloaded(&[(set, Moment::END)], &Call { segment, object: Some(object), operands })
     }
 
-    fn candidates(&self, sets: &[u32], call: &Call) -> SmallVec<[Overload; 8]> {
-        let mut all = SmallVec::<[Overload; 8]>::new();
-        sets.iter().for_each(|&set| all.extend_from_slice(&self.overloads[set as usize]));
-        let horizon = self.context.horizon;
-        let is_user_type = |&operand: &ExpressionId| {
-            matches!(self.types.kind(self.type_of(operand)), Kind::Struct(_) | Kind::Enum(..))
-        };
-        if horizon != u32::MAX && !call.operands.iter().any(is_user_type) {
-            let is_earlier = |overload: &Overload| match *overload {
-                Overload::Function(function) => self.functions[function.index()].sequence <= horizon,
-                Overload::Template(template) => self.templates[template].sequence <= horizon,
-            };
-            if all.iter().any(is_earlier) {
-                all.retain(|overload| is_earlier(overload));
-            }
-        }
-        all
-    }
-
-    fn call_overloaded(&mut self, sets: &[u32], call: &Call) -> Checked<ExpressionId> {
+    fn call_overloaded(&mut self, sets: &[(u32, Moment)], call: &Call) -> Checked<ExpressionId> {
         let explicit =
-            call.segment.arguments.map(|arguments| self.template_arguments(&self.ast[arguments])).transpose()?;
-        let candidates = self.candidates(sets, call);
-        let (mut best, mut rival): (Option<(Fit, FunctionId)>, _) = (None, None);
-        let has_perfect = candidates.len() > 2
-            && explicit.is_none()
-            && candidates.iter().any(|&candidate| {
-                self.converts_nothing(candidate, call) == Some(true)
-                    && self.try_candidate(candidate, None, call).is_some_and(|(fit, _)| fit == Fit::PERFECT)
-            });
-        for &candidate in &candidates {
-            // Such a function can neither win nor tie, and working out its costs is most of the work of a call.
-            if has_perfect && self.converts_nothing(candidate, call) == Some(false) {
-                continue;
+            call.segment.arguments.map(|arguments| self.exact_arguments(&self.ast[arguments])).transpose()?;
+        let mut winners = if explicit.is_none() { self.perfect_matches(sets, call) } else { Winners::new() };
+        if winners.is_empty() {
+            let mut candidates = Candidates::new();
+            for &(set, horizon) in sets {
+                self.add_viable_overloads(set, call.operands, horizon, &mut candidates);
             }
-            let Some((fit, function)) = self.try_candidate(candidate, explicit.as_ref(), call) else { continue };
-            match best {
-                Some((least, known)) if fit == least && known != function => rival = Some(function),
-                Some((least, _)) if fit >= least => {}
-                _ => (best, rival) = (Some((fit, function)), None),
+            winners = self.best_fits(&candidates, explicit.as_ref(), call, Literals::Conflict);
+            // DXC gives up here, so a trial must too, or it would choose another specialisation.
+            if winners.is_empty() && self.trials == 0 {
+                winners = self.best_fits(&candidates, explicit.as_ref(), call, Literals::Yield);
             }
         }
-        match (best, rival) {
-            (Some((_, function)), None) => self.finish_call(function, call),
-            (Some((_, first)), Some(second)) => Err(self.ambiguous_call([first, second], call)),
-            (None, _) => Err(self.no_match(&candidates, explicit.as_ref(), call)),
+        match winners[..] {
+            [] => Err(self.no_match(sets, explicit.as_ref(), call)),
+            [(_, function)] => self.finish_call(function, call),
+            [(_, first), (_, second), ..] => match self.break_tie(&winners, call) {
+                Some(function) => self.finish_call(function, call),
+                None => Err(self.ambiguous_call([first, second], call)),
+            },
         }
     }
 
-    /// Whether a plain function's parameters have the types of the arguments. `None` for a template.
+    /// Plain functions that convert nothing. No other can win or tie, and working out its costs is most of a call.
+    fn perfect_matches(&mut self, sets: &[(u32, Moment)], call: &Call) -> Winners {
+        let mut winners = Winners::new();
+        for &(set, horizon) in sets {
+            let types = call.operands.iter().map(|&operand| self.type_of(operand));
+            for candidate in self.overloads_taking(set, types, horizon) {
+                if self.converts_nothing(candidate, call)
+                    && let Some((Fit::PERFECT, function)) =
+                        self.try_candidate(candidate, None, call, Literals::Conflict)
+                    && !winners.contains(&(candidate, function))
+                {
+                    winners.push((candidate, function));
+                }
+            }
+        }
+        winners
+    }
+
+    fn best_fits(
+        &mut self,
+        candidates: &[Overload],
+        explicit: Option<&TemplateArguments>,
+        call: &Call,
+        literals: Literals,
+    ) -> Winners {
+        let (mut least, mut winners) = (None, Winners::new());
+        for &candidate in candidates {
+            let Some((fit, function)) = self.try_candidate(candidate, explicit, call, literals) else { continue };
+            if least.is_none_or(|least| fit < least) {
+                least = Some(fit);
+                winners.clear();
+            }
+            if least == Some(fit) && !winners.contains(&(candidate, function)) {
+                winners.push((candidate, function));
+            }
+        }
+        winners
+    }
+
+    /// The most specialised of several templates, or the method of the most derived struct.
+    fn break_tie(&mut self, winners: &Winners, call: &Call) -> Option<FunctionId> {
+        let template = |winner: &(Overload, _)| if let Overload::Template(id) = winner.0 { Some(id) } else { None };
+        if let Some(templates) = winners.iter().map(template).collect::<Option<Vec<_>>>() {
+            return self.most_specialized_function(&templates, call.operands.len()).map(|index| winners[index].1);
+        }
+        let owner = |function: FunctionId| self.functions[function.index()].owner.map(|id| self.structs[id.index()].ty);
+        let hides =
+            |one, other| owner(one).zip(owner(other)).and_then(|(one, other)| self.steps_to_base(one, other)) > Some(0);
+        let functions = || winners.iter().map(|winner| winner.1);
+        functions().find(|&one| functions().all(|other| other == one || hides(one, other)))
+    }
+
+    /// Whether this is a plain function whose parameters have the types of the arguments.
     #[inline]
-    fn converts_nothing(&self, candidate: Overload, call: &Call) -> Option<bool> {
-        let Overload::Function(function) = candidate else { return None };
-        Some(call.operands.iter().zip(&self.functions[function.index()].parameters).all(|(&operand, parameter)| {
+    fn converts_nothing(&self, candidate: Overload, call: &Call) -> bool {
+        let Overload::Function(function) = candidate else { return false };
+        call.operands.iter().zip(&self.functions[function.index()].parameters).all(|(&operand, parameter)| {
             let given = self.type_of(operand);
             given == parameter.ty || self.types.same(self.concrete_type(given), parameter.ty)
-        }))
+        })
     }
 
     fn try_candidate(
@@ -297,21 +348,15 @@ impl Checker<'_> {
         candidate: Overload,
         explicit: Option<&TemplateArguments>,
         call: &Call,
+        literals: Literals,
     ) -> Option<(Fit, FunctionId)> {
-        let (function, generality) = match candidate {
+        let function = match candidate {
             Overload::Function(_) if explicit.is_some() => return None,
-            Overload::Function(function) => (function, i64::MIN),
+            Overload::Function(function) => function,
             Overload::Template(template) => {
                 let types: SmallVec<[TypeId; 8]> = call.operands.iter().map(|&operand| self.type_of(operand)).collect();
-                let function = self
-                    .deduce_function(
-                        template,
-                        explicit.map_or(&[], |explicit| explicit),
-                        &types,
-                        call.segment.name.span,
-                    )
-                    .ok()?;
-                (function, -self.function_specificity(template))
+                let explicit = explicit.map_or(&[][..], |explicit| explicit);
+                self.deduce_function(template, explicit, &types, literals, call.segment.name.span).ok()?
             }
         };
         let info = &self.functions[function.index()];
@@ -327,7 +372,7 @@ impl Checker<'_> {
         {
             fit.inexactness += u32::from(info.owner.is_some());
         }
-        Some((Fit { generality, ..fit }, function))
+        Some((Fit { is_template: matches!(candidate, Overload::Template(_)), ..fit }, function))
     }
 
     fn is_const(&self, object: ExpressionId) -> bool {
@@ -340,7 +385,7 @@ impl Checker<'_> {
     }
 
     fn fit(&self, operands: &[ExpressionId], parameters: impl Iterator<Item = (TypeId, Passing)>) -> Option<Fit> {
-        let mut fit = Fit { cost: 0, inexactness: 0, generality: 0 };
+        let mut fit = Fit::PERFECT;
         for (&operand, (parameter, passing)) in operands.iter().zip(parameters) {
             let given = self.type_of(operand);
             if given != parameter {
@@ -506,17 +551,25 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn no_match(&mut self, candidates: &[Overload], explicit: Option<&TemplateArguments>, call: &Call) -> Failed {
+    fn no_match(&mut self, sets: &[(u32, Moment)], explicit: Option<&TemplateArguments>, call: &Call) -> Failed {
         let name = call.segment.name;
         let message =
             format!("no overload of '{}' takes ({})", self.text(name.symbol), self.describe_operands(call.operands));
         let mut error = Diagnostic::error(name.span, message);
         let types: Vec<_> = call.operands.iter().map(|&operand| self.type_of(operand)).collect();
-        for &candidate in candidates.iter().take(if self.trials == 0 { MAX_CANDIDATE_NOTES } else { 0 }) {
+        let candidates = sets.iter().flat_map(|&(set, horizon)| self.overloads.declared_by(set, horizon));
+        for candidate in candidates.take(if self.trials == 0 { MAX_CANDIDATE_NOTES } else { 0 }).collect::<Candidates>()
+        {
             let function = match candidate {
                 Overload::Function(function) => function,
                 Overload::Template(template) => {
-                    match self.deduce_function(template, explicit.map_or(&[], |it| it), &types, name.span) {
+                    match self.deduce_function(
+                        template,
+                        explicit.map_or(&[], |it| it),
+                        &types,
+                        Literals::Yield,
+                        name.span,
+                    ) {
                         Ok(function) => function,
                         Err(Failed) => {
                             let reason =

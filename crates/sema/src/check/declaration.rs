@@ -14,7 +14,7 @@ impl Checker<'_> {
             if self.has_given_up() {
                 return;
             }
-            self.sequence += 1;
+            self.scopes.now = self.scopes.now.next();
             let result = self.declaration(member);
             self.account_for(result);
         }
@@ -74,7 +74,7 @@ impl Checker<'_> {
         let namespace = self.scopes.get_mut(scope);
         (namespace.name, namespace.is_namespace) = (name.symbol, true);
         if name.symbol == Symbol::EMPTY {
-            self.import(scope);
+            self.scopes.add_directive(outer, scope);
         }
         self.context.scope = scope;
         self.namespace_members(members);
@@ -82,7 +82,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn named_namespace(&mut self, path: ast::Path) -> Checked<ScopeId> {
+    pub(super) fn named_namespace(&mut self, path: ast::Path) -> Checked<ScopeId> {
         match self.resolve_path(path, Wanted::TypeOrNamespace, "namespace")? {
             (Entity::Namespace(scope), _) => Ok(scope),
             (_, last) => self.fail_on_name(last.name, "{} is not a namespace"),
@@ -94,30 +94,29 @@ impl Checker<'_> {
         if self.in_function() {
             self.context.scope = self.scopes.add(self.context.scope, Symbol::EMPTY);
         }
-        self.import(namespace);
+        self.scopes.add_directive(self.context.scope, namespace);
         Ok(())
     }
 
-    fn import(&mut self, namespace: ScopeId) {
-        self.has_using_directives = true;
-        let imports = &mut self.scopes.get_mut(self.context.scope).imports;
-        if !imports.contains(&namespace) {
-            imports.push(namespace);
-        }
-    }
-
     fn using_declaration(&mut self, path: ast::Path) -> Checked<()> {
-        match self.resolve_path(path, Wanted::Anything, "identifier")? {
-            (Entity::Functions(source), last) => {
-                let set = self.overload_set(last.name)? as usize;
-                let mut added = self.overloads[source as usize].clone();
-                added.retain(|overload| !self.overloads[set].contains(overload));
-                self.overloads[set].extend(added);
-                Ok(())
+        let (last, qualifier) = self.ast[path].split_last().ok_or(Failed)?;
+        let (scope, name) = (self.resolve_qualifier(qualifier)?, last.name);
+        let meanings = match (self.resolve_in(scope, name, Wanted::Anything, "identifier")?, scope) {
+            (Entity::Functions(_), Some(scope)) => self.member_meanings(scope, name.symbol, Wanted::Anything),
+            (entity, _) if self.declared_here(name.symbol) == Some(entity) => return Ok(()),
+            (entity, _) => return self.declare(name, entity),
+        };
+        let set = self.overload_set(name)?;
+        let mut present: FxHashSet<_> = self.overloads.all(set).collect();
+        for meaning in meanings {
+            let Entity::Functions(source) = meaning else { continue };
+            for overload in self.overloads.declared_by(source, self.horizon()).collect::<Vec<_>>() {
+                if present.insert(overload) {
+                    self.add_overload(set, overload);
+                }
             }
-            (entity, last) if self.declared_here(last.name.symbol) == Some(entity) => Ok(()),
-            (entity, last) => self.declare(last.name, entity),
         }
+        Ok(())
     }
 
     pub(super) fn alias(&mut self, attributes: List<ast::Attribute>, target: &ast::TypeName) -> Checked<Entity> {

@@ -68,6 +68,7 @@ impl Checker<'_> {
     fn describe_arguments(&self, arguments: &[TemplateArgument], describe: &dyn Fn(TypeId) -> String) -> String {
         let one = |argument: &TemplateArgument| match *argument {
             TemplateArgument::Type(ty) => describe(ty),
+            TemplateArgument::ConstType(ty) => format!("const {}", describe(ty)),
             TemplateArgument::Value(types::BOOL, value) => (value != 0).to_string(),
             TemplateArgument::Value(_, value) => value.to_string(),
             TemplateArgument::Template(template) => self.text(self.templates[template].name.symbol).to_owned(),
@@ -111,6 +112,10 @@ impl Checker<'_> {
     /// Reports a name that is not in `scope`, or not visible at all, with the nearest that is.
     #[cold]
     pub(super) fn undeclared(&mut self, name: ast::Name, scope: Option<ScopeId>, noun: &str) -> Failed {
+        if self.trials == 0 && !self.undeclared_names.insert(name.span) {
+            return Failed;
+        }
+        let searched = if self.trials == 0 { self.searched_scopes(scope) } else { Vec::new() };
         let text = self.text(name.symbol);
         let mut message = match scope {
             Some(ScopeId::VULKAN) => format!("no member named '{text}' in 'vk'"),
@@ -126,17 +131,31 @@ impl Checker<'_> {
             None => format!("unknown {noun} '{text}'"),
         };
         if self.trials == 0 && !self.has_given_up() {
-            message += &suggestion(text, self.visible_names(scope).into_iter());
+            let is_inherited = |&searched: &ScopeId| {
+                self.scopes.get(searched).owner.is_some() && self.scopes.own(searched, name.symbol).is_some()
+            };
+            message += &match scope.is_none() && searched.iter().any(is_inherited) {
+                true => {
+                    "; a member of a base that depends on a template parameter needs 'this.' or the base's name".into()
+                }
+                false => suggestion(text, self.visible_names(scope, &searched).into_iter()),
+            };
         }
         self.error(name.span, message)
     }
 
-    fn visible_names(&self, scope: Option<ScopeId>) -> Vec<&str> {
-        let searched: Vec<_> = match scope {
-            Some(scope) => self.scopes.with_imports(scope).to_vec(),
-            None => self.scopes.chain(self.context.scope).flat_map(|scope| self.scopes.with_imports(scope)).collect(),
-        };
-        let mut visible: Vec<_> = self.scopes.names_in(&searched).into_iter().map(|symbol| self.text(symbol)).collect();
+    fn searched_scopes(&mut self, scope: Option<ScopeId>) -> Vec<ScopeId> {
+        let starts = scope.map_or_else(|| self.scopes.chain(self.context.scope).collect(), |scope| vec![scope]);
+        let mut searched = Vec::new();
+        for start in starts {
+            searched.extend(self.scopes.with_bases(start));
+            searched.extend(self.scopes.used_namespaces(start, self.horizon()));
+        }
+        searched
+    }
+
+    fn visible_names(&self, scope: Option<ScopeId>, searched: &[ScopeId]) -> Vec<&str> {
+        let mut visible: Vec<_> = self.scopes.names_in(searched).into_iter().map(|symbol| self.text(symbol)).collect();
         if scope.is_none() {
             visible.extend(self.scopes.block_names(self.context.frame).map(|(symbol, _)| self.text(symbol)));
             visible.extend(Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name()));

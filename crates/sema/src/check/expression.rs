@@ -74,7 +74,7 @@ impl Checker<'_> {
                 let (target, operand) = (self.type_name(&self.ast[target]), self.operand(operand));
                 self.cast(operand?, target?, span)
             }
-            Syntax::Call(callee, arguments) => self.call(&self.ast[callee], arguments),
+            Syntax::Call(callee, arguments) => self.call(callee, arguments),
             Syntax::Index(base, index) => self.index(base, index, span),
             Syntax::Member(base, symbol) => {
                 let base = self.operand(base)?;
@@ -94,6 +94,14 @@ impl Checker<'_> {
             ExpressionKind::Heap { index, .. } if self.types.as_resource(self.type_of(value)).is_none() => index,
             _ => value,
         })
+    }
+
+    /// An expression of which only the type matters.
+    pub(super) fn unevaluated(&mut self, syntax: &ast::Expression) -> Checked<ExpressionId> {
+        let outer = std::mem::replace(&mut self.context.is_evaluated, false);
+        let value = self.expression(syntax);
+        self.context.is_evaluated = outer;
+        value
     }
 
     fn string(&mut self, text: Symbol, span: Span) -> ExpressionId {
@@ -121,7 +129,9 @@ impl Checker<'_> {
             (Entity::Global(global), None) => {
                 Ok(self.add(ExpressionKind::Global(global), self.program[global].ty, span))
             }
-            (Entity::Constant(ty, value), None) => Ok(self.add(ExpressionKind::Constant(value), ty, span)),
+            (Entity::Constant(ty, value) | Entity::Number(ty, value), None) => {
+                Ok(self.add(ExpressionKind::Constant(value), ty, span))
+            }
             _ => self.uncommon_value(entity, segment),
         }
     }
@@ -163,8 +173,8 @@ impl Checker<'_> {
 
     fn size_of(&mut self, operand: Id<ast::Expression>, span: Span) -> Checked<ExpressionId> {
         let ty = match self.as_type(&self.ast[operand])? {
-            Some(ty) => ty,
-            None => self.operand(operand).map(|value| self.type_of(value))?,
+            Some((ty, _)) => ty,
+            None => self.unevaluated(&self.ast[operand]).map(|value| self.type_of(value))?,
         };
         self.require_complete(ty, span)?;
         match self.size_and_alignment(ty).and_then(|(size, _)| u32::try_from(size).ok()) {

@@ -2,7 +2,8 @@
 
 use super::annotation::INTERPOLATIONS;
 use super::attribute::Subject;
-use super::call::Overload;
+use super::overloads::Overload;
+use super::scope::Moment;
 use super::variable::COMMON_MODIFIERS;
 use super::*;
 use crate::tree::{Function, MeshRole, Parameter, Passing, Varying};
@@ -79,7 +80,6 @@ pub(super) struct Signature {
 pub(super) struct PendingBody {
     pub syntax: Id<ast::Function>,
     pub scope: ScopeId,
-    pub horizon: u32,
 }
 
 pub(super) struct FunctionInfo {
@@ -88,8 +88,7 @@ pub(super) struct FunctionInfo {
     pub owner: Option<StructId>,
     pub is_const: bool,
     pub returns_coherent: bool,
-    /// The namespace-level declaration that first declared it.
-    pub sequence: u32,
+    pub returns_const: bool,
     pub pending: Option<PendingBody>,
     pub is_defined: bool,
     /// Part of a template, so its body is checked only if it is called.
@@ -103,30 +102,17 @@ pub(super) struct FunctionInfo {
 }
 
 impl Checker<'_> {
-    /// The set that the innermost scope has under this name, which is made if need be.
-    pub(super) fn overload_set(&mut self, name: ast::Name) -> Checked<u32> {
-        if let Some(Entity::Functions(set)) = self.declared_here(name.symbol) {
-            return Ok(set);
-        }
-        self.overloads.push(SmallVec::new());
-        let set = self.overloads.len() as u32 - 1;
-        self.declare(name, Entity::Functions(set)).map(|()| set)
-    }
-
-    /// Where an out-of-line definition looks names up: its own template parameters, then its struct or namespace.
-    pub(super) fn definition_scope(&mut self, home: ScopeId) -> ScopeId {
-        let (here, scope) = (self.context.scope, self.scopes.add(home, Symbol::EMPTY));
-        if !self.scopes.get(here).is_namespace {
-            self.scopes.get_mut(scope).imports.push(here);
-        }
-        scope
-    }
-
     pub(super) fn function_declaration(&mut self, id: Id<ast::Function>) -> Checked<()> {
         let syntax = &self.ast[id];
         let name = syntax.declarator.name;
         if self.in_function() {
-            return self.within(self.scopes.namespace_of(self.context.scope), |this| this.function_declaration(id));
+            // In an instance, the prototype dates from where the template stands.
+            let now = self.scopes.now;
+            self.scopes.now = now.min(self.horizon());
+            let result =
+                self.within(self.scopes.namespace_of(self.context.scope), |this| this.function_declaration(id));
+            self.scopes.now = now;
+            return result;
         }
         if let Some(home) = self.resolve_qualifier(&self.ast[syntax.declarator.qualifier])? {
             let scope = self.definition_scope(home);
@@ -138,7 +124,7 @@ impl Checker<'_> {
         let set = self.overload_set(name)?;
         let function = self.earlier_declaration(set, &signature, syntax)?.unwrap_or_else(|| {
             let function = self.new_function(syntax, &signature, owner);
-            self.overloads[set as usize].push(Overload::Function(function));
+            self.add_overload(set, Overload::Function(function));
             function
         });
         self.redeclare(function, id, signature)
@@ -181,11 +167,16 @@ impl Checker<'_> {
         signature: &Signature,
         syntax: &ast::Function,
     ) -> Checked<Option<FunctionId>> {
-        let earlier = self.overloads[set as usize].iter().find_map(|&overload| {
+        let types = signature.parameters.iter().map(|parameter| parameter.ty);
+        let earlier = self.overloads_taking(set, types, Moment::END).into_iter().find_map(|overload| {
             let Overload::Function(function) = overload else { return None };
             let info = &self.functions[function.index()];
-            (info.is_const == syntax.is_const && self.same_parameters(&info.parameters, &signature.parameters))
-                .then_some(function)
+            // A method hides one that `using` brought from a base.
+            let is_own = self.scopes.get(self.context.scope).owner.is_none_or(|owner| info.owner == Some(owner));
+            (is_own
+                && info.is_const == syntax.is_const
+                && self.same_parameters(&info.parameters, &signature.parameters))
+            .then_some(function)
         });
         match earlier {
             Some(function) if !self.types.same(self.program[function].result, signature.result) => {
@@ -247,8 +238,11 @@ impl Checker<'_> {
             (false, true) => Passing::Out,
             (true, true) => Passing::InOut,
         };
-        self.check_direction(ty, modifiers, passing, name.span)?;
-        let default = syntax.declarator.initializer.map(|value| DefaultArgument::Unchecked(value, self.context.scope));
+        self.check_direction(ty, syntax.specifiers.modifiers, passing, name.span)?;
+        let default = syntax
+            .declarator
+            .initializer
+            .map(|value| DefaultArgument::Unchecked(value, self.scopes.freeze(self.context.scope)));
         Ok(ParameterInfo { ty, passing, modifiers, is_coherent: modifiers.has(Modifiers::GLOBALLY_COHERENT), default })
     }
 
@@ -296,16 +290,16 @@ impl Checker<'_> {
             is_precise: false,
             is_inline: false,
             is_no_inline: false,
-            is_template_instance: is_lazy,
+            is_template_instance: is_lazy || owner.is_some_and(|owner| self.structs[owner.index()].is_specialized),
             attributes: None,
             span: name.span,
         });
         self.functions.push(FunctionInfo {
-            parameters: Parameters::new(),
+            parameters: signature.parameters.clone(),
             owner,
             is_const: syntax.is_const,
             returns_coherent: signature.modifiers.has(Modifiers::GLOBALLY_COHERENT),
-            sequence: self.sequence.min(self.context.horizon),
+            returns_const: signature.modifiers.has(Modifiers::CONST),
             pending: None,
             is_defined: false,
             is_lazy,
@@ -324,7 +318,6 @@ impl Checker<'_> {
         syntax: &ast::Function,
         signature: Signature,
     ) -> Checked<()> {
-        self.functions[function.index()].parameters = signature.parameters;
         self.describe_interface(function, syntax, signature.modifiers)
     }
 
@@ -348,8 +341,7 @@ impl Checker<'_> {
             }
             (false, Some(_)) => {
                 info.is_defined = true;
-                info.pending =
-                    Some(PendingBody { syntax: id, scope: self.context.scope, horizon: self.context.horizon });
+                info.pending = Some(PendingBody { syntax: id, scope: self.context.scope });
                 (self.program[function].span, self.program[function].result) = (name.span, signature.result);
             }
             _ => {}
@@ -470,8 +462,7 @@ impl Checker<'_> {
         let Some(pending) = self.functions[function.index()].pending.take() else { return };
         let Some(body) = self.ast[pending.syntax].body else { return };
         self.within(pending.scope, |this| {
-            (this.context.function, this.context.horizon, this.context.flow.is_reachable) =
-                (Some(function), pending.horizon, true);
+            (this.context.function, this.context.flow.is_reachable) = (Some(function), true);
             let entered = this.enter_function(function);
             this.account_for(entered);
             let (mark, errors) = (this.statements.len(), this.errors);

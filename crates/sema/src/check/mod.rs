@@ -10,15 +10,17 @@ mod call;
 mod constant;
 mod convert;
 mod declaration;
-mod deduce;
 mod describe;
+mod directives;
 mod entry;
 mod expression;
 mod function;
 mod initializer;
 mod leaves;
 mod literal;
+mod lookup;
 mod operator;
+mod overloads;
 mod scope;
 mod statement;
 mod structure;
@@ -69,8 +71,8 @@ struct Context {
     flow: statement::Flow,
     /// An index into [`template::Templates::trail`].
     instantiation: Option<u32>,
-    /// Inside a template, functions of later namespace-level declarations are found only through a struct argument.
-    horizon: u32,
+    /// False in the operand of `sizeof` or `decltype`, where a call needs no body.
+    is_evaluated: bool,
     packs_rows: Option<bool>,
 }
 
@@ -86,7 +88,7 @@ struct Checker<'a> {
     structs: Vec<structure::StructInfo>,
     enums: Vec<structure::EnumInfo>,
     functions: Vec<function::FunctionInfo>,
-    overloads: Vec<SmallVec<[call::Overload; 2]>>,
+    overloads: overloads::Overloads,
     templates: template::Templates,
     /// Methods whose bodies wait for the outermost struct to close.
     waiting_methods: Vec<FunctionId>,
@@ -102,13 +104,12 @@ struct Checker<'a> {
     extension_types: FxHashMap<u32, crate::tree::SpirvTypeId>,
     /// Uniforms that are assigned to, which `-Gec` allows.
     written_uniforms: Vec<GlobalId>,
-    has_using_directives: bool,
+    /// Undeclared names that have been reported. A template would report them again in each instance.
+    undeclared_names: FxHashSet<Span>,
     /// What `std::is_same` gives when false and when true.
     truth_types: [Option<StructId>; 2],
     /// The word `auto`, if the program has it.
     auto: Option<Symbol>,
-    /// How many namespace-level declarations have begun.
-    sequence: u32,
     depth: u32,
     /// While positive, a substitution is on trial and its errors are not reported.
     trials: u32,
@@ -127,7 +128,7 @@ pub(crate) fn program(
     let mut checker = Checker {
         ast,
         scopes: Scopes::new(interner.count()),
-        has_using_directives: false,
+        undeclared_names: FxHashSet::default(),
         truth_types: [None; 2],
         auto: interner.lookup("auto"),
         interner,
@@ -139,7 +140,7 @@ pub(crate) fn program(
         structs: Vec::new(),
         enums: Vec::new(),
         functions: Vec::with_capacity(ast.function_count()),
-        overloads: Vec::new(),
+        overloads: overloads::Overloads::default(),
         templates: template::Templates::default(),
         waiting_methods: Vec::new(),
         open_structs: 0,
@@ -149,7 +150,6 @@ pub(crate) fn program(
         coherent_locals: FxHashSet::default(),
         leaked_locals: FxHashSet::default(),
         written_uniforms: Vec::new(),
-        sequence: 0,
         depth: 0,
         trials: 0,
         swallowed: None,
@@ -176,7 +176,7 @@ impl Context {
             buffer: None,
             flow: statement::Flow::default(),
             instantiation: None,
-            horizon: u32::MAX,
+            is_evaluated: true,
             packs_rows: None,
         }
     }
@@ -187,8 +187,7 @@ impl Checker<'_> {
     fn within<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.context;
         let frame = self.scopes.block_mark();
-        self.context =
-            Context { instantiation: outer.instantiation, horizon: outer.horizon, ..Context::at(scope, frame) };
+        self.context = Context { instantiation: outer.instantiation, ..Context::at(scope, frame) };
         let result = check(self);
         self.scopes.close_block(frame);
         self.context = outer;
@@ -200,6 +199,15 @@ impl Checker<'_> {
         self.trials += 1;
         let result = check(self);
         self.trials -= 1;
+        result
+    }
+
+    /// Runs `check` and reports its errors, even in the middle of a trial: an error in a definition is not a failed
+    /// substitution.
+    fn in_earnest<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let trials = std::mem::take(&mut self.trials);
+        let result = check(self);
+        self.trials = trials;
         result
     }
 
@@ -217,11 +225,7 @@ impl Checker<'_> {
     /// Reports that a limit was passed, even on trial, and gives up on the program.
     #[cold]
     fn fatal(&mut self, span: Span, message: &str) -> Failed {
-        self.trials = {
-            let trials = std::mem::take(&mut self.trials);
-            self.error(span, message);
-            trials
-        };
+        self.in_earnest(|this| this.error(span, message));
         self.errors = MAX_ERRORS;
         Failed
     }

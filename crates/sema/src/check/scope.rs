@@ -1,8 +1,9 @@
-//! Scopes and the lookup of names.
+//! Scopes, and the names that each declares.
 
+use super::directives::Directives;
 use super::template::TemplateId;
 use super::*;
-use crate::builtin::names::{self, Generic};
+use crate::builtin::names::Generic;
 use crate::tree::{Intrinsic, Qualifier};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,12 +15,28 @@ impl ScopeId {
     pub const STD: ScopeId = ScopeId(2);
 }
 
+/// A point in the source, counted in namespace-level declarations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Moment(u32);
+
+impl Moment {
+    pub const START: Moment = Moment(0);
+    pub const END: Moment = Moment(u32::MAX);
+
+    pub fn next(self) -> Moment {
+        Moment(self.0 + 1)
+    }
+}
+
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Entity {
     Local(LocalId),
     Global(GlobalId),
+    /// A `const` scalar variable whose value is known.
     Constant(TypeId, Constant),
+    /// An enumerator or a template's value parameter.
+    Number(TypeId, Constant),
     String(Symbol),
     Field(StructId, u32),
     /// An index into the checker's overload sets.
@@ -40,6 +57,8 @@ pub(super) enum Entity {
     Unsupported(&'static str),
     /// Its declaration had an error, so its uses fail silently.
     Poisoned,
+    /// Several namespaces offer different meanings.
+    Ambiguous,
 }
 
 impl Entity {
@@ -47,7 +66,7 @@ impl Entity {
         Entity::Type(ty, Modifiers::NONE)
     }
 
-    fn can_qualify(self) -> bool {
+    pub fn can_qualify(self) -> bool {
         use Entity::*;
         matches!(self, Type(..) | Generic(_) | Template(_) | Namespace(_) | Unsupported(_) | Poisoned)
     }
@@ -58,10 +77,26 @@ pub(super) struct Scope {
     pub parent: Option<ScopeId>,
     /// Empty for a scope that does not qualify the names in it.
     pub name: Symbol,
-    /// Searched when a name is not here: base classes and `using` directives.
-    pub imports: Vec<ScopeId>,
+    /// Searched when a name is not here.
+    pub bases: SmallVec<[Base; 2]>,
+    /// From here, what namespaces declare later cannot be seen.
+    pub horizon: Moment,
+    pub has_directives: bool,
     pub owner: Option<StructId>,
     pub is_namespace: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Base {
+    pub scope: ScopeId,
+    /// A template's own text cannot see into a base that depends on its parameters.
+    pub is_dependent: bool,
+}
+
+impl Scope {
+    fn new(parent: Option<ScopeId>, name: Symbol, horizon: Moment) -> Scope {
+        Scope { parent, name, bases: SmallVec::new(), horizon, has_directives: false, owner: None, is_namespace: false }
+    }
 }
 
 struct BlockName {
@@ -76,6 +111,7 @@ struct Member {
     scope: ScopeId,
     symbol: Symbol,
     entity: Entity,
+    since: Moment,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -87,15 +123,20 @@ struct SymbolState {
     /// One more than the index of the first member with this name, or zero. Most names have no other.
     first_member: u32,
     has_later_members: bool,
+    is_in_inner_namespace: bool,
 }
 
 pub(super) struct Scopes {
+    pub now: Moment,
+    directives: Directives,
+    /// The namespaces, other than the global one, that declare each name.
+    declarers: FxHashMap<Symbol, SmallVec<[ScopeId; 4]>>,
     scopes: Vec<Scope>,
     members: Vec<Member>,
     /// The index of each member that is not the first with its name.
     later_members: FxHashMap<(ScopeId, Symbol), u32>,
     /// Structs and enums hidden by a variable or function of the same name.
-    hidden_types: FxHashMap<(ScopeId, Symbol), Entity>,
+    pub hidden_types: FxHashMap<(ScopeId, Symbol), Entity>,
     block_names: Vec<BlockName>,
     symbols: Vec<SymbolState>,
     builtins: Vec<Option<Entity>>,
@@ -103,9 +144,12 @@ pub(super) struct Scopes {
 
 impl Scopes {
     pub fn new(symbols: usize) -> Scopes {
-        let root = || Scope { parent: None, name: Symbol::EMPTY, imports: Vec::new(), owner: None, is_namespace: true };
+        let root = || Scope { is_namespace: true, ..Scope::new(None, Symbol::EMPTY, Moment::END) };
         let inner = || Scope { parent: Some(ScopeId::GLOBAL), ..root() };
         Scopes {
+            now: Moment::START,
+            directives: Directives::default(),
+            declarers: FxHashMap::default(),
             scopes: vec![root(), inner(), inner()],
             members: Vec::with_capacity(symbols / 2),
             later_members: FxHashMap::default(),
@@ -117,8 +161,26 @@ impl Scopes {
     }
 
     pub fn add(&mut self, parent: ScopeId, name: Symbol) -> ScopeId {
-        self.scopes.push(Scope { parent: Some(parent), name, imports: Vec::new(), owner: None, is_namespace: false });
+        self.scopes.push(Scope::new(Some(parent), name, self.get(parent).horizon));
         ScopeId(self.scopes.len() as u32 - 1)
+    }
+
+    /// A scope that will always see what `scope` sees now.
+    pub fn freeze(&mut self, scope: ScopeId) -> ScopeId {
+        let frozen = self.add(scope, Symbol::EMPTY);
+        self.get_mut(frozen).horizon = self.get(scope).horizon.min(self.now);
+        frozen
+    }
+
+    pub fn reparent(&mut self, scope: ScopeId, parent: ScopeId) {
+        let horizon = self.get(parent).horizon;
+        let scope = self.get_mut(scope);
+        (scope.parent, scope.horizon) = (Some(parent), horizon);
+    }
+
+    /// Only a namespace can gain names that an earlier template must not see.
+    pub fn visible_since(&self, scope: ScopeId) -> Moment {
+        if self.get(scope).is_namespace { self.now } else { Moment::START }
     }
 
     pub fn get(&self, scope: ScopeId) -> &Scope {
@@ -159,7 +221,11 @@ impl Scopes {
             return;
         }
         let index = self.members.len() as u32;
-        self.members.push(Member { scope, symbol, entity });
+        self.members.push(Member { scope, symbol, entity, since: self.visible_since(scope) });
+        if scope != ScopeId::GLOBAL && self.get(scope).is_namespace {
+            self.declarers.entry(symbol).or_default().push(scope);
+            self.state(symbol).is_in_inner_namespace = true;
+        }
         let state = self.state(symbol);
         if state.first_member == 0 {
             state.first_member = index + 1;
@@ -186,19 +252,111 @@ impl Scopes {
         self.member_index(scope, symbol).map(|index| self.members[index].entity)
     }
 
-    /// The scope and all that it imports, however indirectly, nearest first.
-    pub fn with_imports(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
+    /// What the scope itself had declared by `horizon`.
+    #[inline]
+    pub fn visible(&self, scope: ScopeId, symbol: Symbol, wanted: Wanted, horizon: Moment) -> Option<Entity> {
+        let member =
+            self.member_index(scope, symbol).map(|index| &self.members[index]).filter(|it| it.since <= horizon)?;
+        match wanted == Wanted::Anything || member.entity.can_qualify() {
+            true => Some(member.entity),
+            false => self.hidden_types.get(&(scope, symbol)).copied(),
+        }
+    }
+
+    /// Whether any scope outside functions declares it.
+    #[inline]
+    pub fn is_member_anywhere(&self, symbol: Symbol) -> bool {
+        self.symbols.get(symbol.index()).is_some_and(|state| state.first_member != 0)
+    }
+
+    #[inline]
+    pub fn is_in_inner_namespace(&self, symbol: Symbol) -> bool {
+        self.symbols.get(symbol.index()).is_some_and(|state| state.is_in_inner_namespace)
+    }
+
+    pub fn is_in_some_namespace(&self, symbol: Symbol) -> bool {
+        self.is_in_inner_namespace(symbol) || self.own(ScopeId::GLOBAL, symbol).is_some()
+    }
+
+    /// The scope and its bases, however indirect, nearest first.
+    pub fn with_bases(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
         let mut all: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
         let mut next = 0;
         while let Some(&scope) = all.get(next) {
-            for import in &self.get(scope).imports {
-                if !all.contains(import) {
-                    all.push(*import);
+            for base in &self.get(scope).bases {
+                if !all.contains(&base.scope) {
+                    all.push(base.scope);
                 }
             }
             next += 1;
         }
         all
+    }
+
+    /// `using namespace used;` in `user`.
+    pub fn add_directive(&mut self, user: ScopeId, used: ScopeId) {
+        self.get_mut(user).has_directives = true;
+        self.directives.add(user, used, self.visible_since(user));
+    }
+
+    pub fn uses_namespace(&mut self, user: ScopeId, used: ScopeId, horizon: Moment) -> bool {
+        self.get(user).has_directives && self.directives.reaches(user, used, horizon)
+    }
+
+    pub fn used_namespaces(&mut self, user: ScopeId, horizon: Moment) -> SmallVec<[ScopeId; 8]> {
+        self.directives.used_from(user, horizon, usize::MAX, |_| false).unwrap_or_default()
+    }
+
+    /// The namespaces that declare `symbol` and that `user` uses, however indirectly.
+    pub fn used_declarers(&mut self, user: ScopeId, symbol: Symbol, horizon: Moment) -> SmallVec<[ScopeId; 8]> {
+        /// Following this many directives costs about as much as asking after one namespace.
+        const STEPS_PER_DECLARER: usize = 8;
+        let Some(declarers) = self.declarers.get(&symbol) else { return SmallVec::new() };
+        match self.directives.used_from(user, horizon, STEPS_PER_DECLARER * declarers.len(), |_| false) {
+            Some(used) => used.into_iter().filter(|&scope| self.own(scope, symbol).is_some()).collect(),
+            None => declarers.iter().copied().filter(|&scope| self.directives.reaches(user, scope, horizon)).collect(),
+        }
+    }
+
+    /// Those of `declarers` that `user` reaches without going through another.
+    pub fn nearest_declarers(
+        &mut self,
+        user: ScopeId,
+        declarers: &[ScopeId],
+        horizon: Moment,
+    ) -> SmallVec<[ScopeId; 8]> {
+        let declarers: FxHashSet<_> = declarers.iter().copied().collect();
+        let used = self.directives.used_from(user, horizon, usize::MAX, |scope| declarers.contains(&scope));
+        used.into_iter().flatten().filter(|scope| declarers.contains(scope)).collect()
+    }
+
+    pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
+        self.chain(inner).any(|scope| scope == outer)
+    }
+
+    /// The innermost block-level meaning at or after `mark` that is wanted.
+    #[inline]
+    pub fn wanted_in_blocks(&self, symbol: Symbol, wanted: Wanted, mark: u32) -> Option<Entity> {
+        let mut position = self.symbols.get(symbol.index())?.innermost;
+        while position > mark {
+            let name = &self.block_names[position as usize - 1];
+            if wanted == Wanted::Anything || name.entity.can_qualify() {
+                return Some(name.entity);
+            }
+            position = name.hidden;
+        }
+        None
+    }
+
+    /// The built-in meaning, if it has been looked up.
+    #[inline]
+    pub fn known_builtin(&self, symbol: Symbol) -> Option<Option<Entity>> {
+        Some(self.builtins[self.symbols.get(symbol.index())?.builtin.checked_sub(1)? as usize])
+    }
+
+    pub fn set_builtin(&mut self, symbol: Symbol, entity: Option<Entity>) {
+        self.builtins.push(entity);
+        self.state(symbol).builtin = self.builtins.len() as u32;
     }
 
     pub fn block_mark(&self) -> u32 {
@@ -252,6 +410,7 @@ impl Scopes {
     }
 
     pub fn names_in(&self, scopes: &[ScopeId]) -> Vec<Symbol> {
+        let scopes: FxHashSet<_> = scopes.iter().collect();
         self.members.iter().filter(|member| scopes.contains(&member.scope)).map(|member| member.symbol).collect()
     }
 }
@@ -261,244 +420,4 @@ pub(super) enum Wanted {
     Anything,
     /// A type, template or namespace: variables and functions are passed over.
     TypeOrNamespace,
-}
-
-impl<'a> Checker<'a> {
-    pub(super) fn lookup(&mut self, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
-        let state = *self.scopes.state(symbol);
-        let mut position = state.innermost;
-        while position > self.context.frame {
-            let name = &self.scopes.block_names[position as usize - 1];
-            if wanted == Wanted::Anything || name.entity.can_qualify() {
-                return Some(name.entity);
-            }
-            position = name.hidden;
-        }
-        let mut scope = (state.first_member != 0).then_some(self.context.scope);
-        while let Some(current) = scope {
-            if let Some(entity) = self.declared_member(current, symbol, wanted) {
-                return Some(entity);
-            }
-            scope = self.scopes.get(current).parent;
-        }
-        self.builtin(symbol).or_else(|| self.imported_vulkan_builtin(symbol))
-    }
-
-    fn declared_member(&self, scope: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
-        let find = |scope| match self.scopes.own(scope, symbol)? {
-            entity if wanted == Wanted::Anything || entity.can_qualify() => Some(entity),
-            _ => self.scopes.hidden_types.get(&(scope, symbol)).copied(),
-        };
-        match find(scope) {
-            None if !self.scopes.get(scope).imports.is_empty() => {
-                self.scopes.with_imports(scope).into_iter().find_map(find)
-            }
-            found => found,
-        }
-    }
-
-    pub(super) fn member(&mut self, scope: ScopeId, symbol: Symbol, wanted: Wanted) -> Option<Entity> {
-        self.declared_member(scope, symbol, wanted).or_else(|| match scope {
-            ScopeId::GLOBAL => self.builtin(symbol),
-            ScopeId::VULKAN => self.vulkan_builtin(symbol),
-            ScopeId::STD if self.text(symbol) == "is_same" => Some(Entity::Generic(Generic::IsSame)),
-            _ => None,
-        })
-    }
-
-    #[inline]
-    pub(super) fn builtin(&mut self, symbol: Symbol) -> Option<Entity> {
-        if self.scopes.state(symbol).builtin == 0 {
-            let entity = self.global_builtin(symbol);
-            self.scopes.builtins.push(entity);
-            self.scopes.state(symbol).builtin = self.scopes.builtins.len() as u32;
-        }
-        self.scopes.builtins[self.scopes.symbols[symbol.index()].builtin as usize - 1]
-    }
-
-    fn global_builtin(&mut self, symbol: Symbol) -> Option<Entity> {
-        let name = self.text(symbol);
-        if let Some(builtin) = names::global_type(name) {
-            return self.builtin_type(builtin, symbol);
-        }
-        match name {
-            "vk" if self.is_vulkan() => Some(Entity::Namespace(ScopeId::VULKAN)),
-            "SubpassInput" | "SubpassInputMS" if self.is_vulkan() => self.vulkan_builtin(symbol),
-            "std" => Some(Entity::Namespace(ScopeId::STD)),
-            "ResourceDescriptorHeap" => Some(Entity::Heap { is_sampler: false }),
-            "SamplerDescriptorHeap" => Some(Entity::Heap { is_sampler: true }),
-            _ => (Intrinsic::from_name(name).map(Entity::Intrinsic))
-                .or_else(|| names::constant(name).map(uint_constant))
-                .or_else(|| names::unsupported_value(name).map(Entity::Unsupported)),
-        }
-    }
-
-    fn vulkan_builtin(&mut self, symbol: Symbol) -> Option<Entity> {
-        let name = self.text(symbol);
-        if let Some(builtin) = names::vulkan_type(name) {
-            return self.builtin_type(builtin, symbol);
-        }
-        match name {
-            "static_pointer_cast" => Some(Entity::PointerCast { is_static: true }),
-            "reinterpret_pointer_cast" => Some(Entity::PointerCast { is_static: false }),
-            _ => (Intrinsic::from_name(&format!("vk::{name}")).map(Entity::Intrinsic))
-                .or_else(|| names::vulkan_constant(name).map(uint_constant)),
-        }
-    }
-
-    #[cold]
-    fn imported_vulkan_builtin(&mut self, symbol: Symbol) -> Option<Entity> {
-        let imports = |scope| self.scopes.with_imports(scope).contains(&ScopeId::VULKAN);
-        if self.scopes.chain(self.context.scope).any(imports) { self.vulkan_builtin(symbol) } else { None }
-    }
-
-    /// Looks a name up and reports its absence. `noun` says what was expected.
-    #[inline]
-    pub(super) fn resolve_name(&mut self, name: ast::Name, wanted: Wanted, noun: &str) -> Checked<Entity> {
-        match self.lookup(name.symbol, wanted) {
-            Some(entity) => self.usable(entity, name),
-            None => Err(self.undeclared(name, None, noun)),
-        }
-    }
-
-    #[inline]
-    pub(super) fn usable(&mut self, entity: Entity, name: ast::Name) -> Checked<Entity> {
-        match entity {
-            Entity::Poisoned => Err(Failed),
-            Entity::Unsupported(feature) => {
-                self.fail_on_name(name, &format!("{{}} is not supported: it belongs to {feature}"))
-            }
-            _ => Ok(entity),
-        }
-    }
-
-    pub(super) fn resolve_member(&mut self, scope: ScopeId, name: ast::Name, wanted: Wanted) -> Checked<Entity> {
-        match self.member(scope, name.symbol, wanted) {
-            Some(entity) => self.usable(entity, name),
-            None => Err(self.undeclared(name, Some(scope), "member")),
-        }
-    }
-
-    /// The scope that `a::b::` names, or `None` for no qualifier.
-    pub(super) fn resolve_qualifier(&mut self, segments: &[ast::Segment]) -> Checked<Option<ScopeId>> {
-        let mut scope = None;
-        for segment in segments {
-            if segment.name.symbol == Symbol::EMPTY {
-                scope = Some(ScopeId::GLOBAL);
-                continue;
-            }
-            let entity = self.resolve_in(scope, segment.name, Wanted::TypeOrNamespace, "type or namespace")?;
-            scope = Some(match entity {
-                Entity::Namespace(inner) => inner,
-                _ => {
-                    let ty = self.entity_type(entity, segment)?.0;
-                    self.scope_of_type(ty, segment.name.span)?
-                }
-            });
-        }
-        Ok(scope)
-    }
-
-    fn resolve_in(&mut self, scope: Option<ScopeId>, name: ast::Name, wanted: Wanted, noun: &str) -> Checked<Entity> {
-        match scope {
-            Some(scope) => self.resolve_member(scope, name, wanted),
-            None => self.resolve_name(name, wanted, noun),
-        }
-    }
-
-    /// What a path names, before any template arguments on its last segment are applied.
-    pub(super) fn resolve_path(
-        &mut self,
-        path: ast::Path,
-        wanted: Wanted,
-        noun: &str,
-    ) -> Checked<(Entity, &'a ast::Segment)> {
-        let (last, qualifier) = self.ast[path].split_last().ok_or(Failed)?;
-        let scope = self.resolve_qualifier(qualifier)?;
-        Ok((self.resolve_in(scope, last.name, wanted, noun)?, last))
-    }
-
-    fn scope_of_type(&mut self, ty: TypeId, span: Span) -> Checked<ScopeId> {
-        match self.types.kind(ty) {
-            Kind::Struct(id) => self.members_of(id, span),
-            Kind::Enum(index, _) => Ok(self.enums[index as usize].scope),
-            _ => self.fail_on_type(span, "{} has no members to name with '::'", ty),
-        }
-    }
-
-    pub(super) fn in_function(&self) -> bool {
-        self.context.function.is_some()
-    }
-
-    /// What the innermost block or scope itself says of `symbol`.
-    pub(super) fn declared_here(&self, symbol: Symbol) -> Option<Entity> {
-        match self.in_function() {
-            true => self.scopes.in_blocks(symbol, self.context.block),
-            false => self.scopes.own(self.context.scope, symbol),
-        }
-    }
-
-    /// Gives `symbol` a meaning in the innermost block or scope, whatever it meant there before.
-    pub(super) fn bind(&mut self, symbol: Symbol, entity: Entity) {
-        match self.in_function() {
-            _ if symbol == Symbol::EMPTY => {}
-            true => self.scopes.push_block_name(symbol, entity),
-            false => self.scopes.insert(self.context.scope, symbol, entity),
-        }
-    }
-
-    /// Declares a name, and reports it if the innermost block or scope has it already.
-    pub(super) fn declare(&mut self, name: ast::Name, entity: Entity) -> Checked<()> {
-        match (self.declared_here(name.symbol), entity) {
-            (None | Some(Entity::Poisoned), _) => {}
-            (Some(Entity::Type(old, _)), Entity::Type(new, _)) if self.types.same(old, new) => {}
-            (Some(old @ Entity::Type(ty, _)), _)
-                if !entity.can_qualify() && matches!(self.types.kind(ty), Kind::Struct(_) | Kind::Enum(..)) =>
-            {
-                self.scopes.hidden_types.insert((self.context.scope, name.symbol), old);
-            }
-            (Some(old), _) => return Err(self.redefinition(name, old)),
-        }
-        self.bind(name.symbol, entity);
-        Ok(())
-    }
-
-    /// After a failed declaration, keeps the name's uses from being reported too.
-    pub(super) fn poison(&mut self, symbol: Symbol) {
-        if self.declared_here(symbol).is_none() {
-            self.bind(symbol, Entity::Poisoned);
-        }
-    }
-
-    #[cold]
-    pub(super) fn redefinition(&mut self, name: ast::Name, old: Entity) -> Failed {
-        let earlier = match old {
-            Entity::Local(local) => Some(self.program[local].span),
-            Entity::Global(global) => Some(self.program[global].span),
-            Entity::Field(owner, index) => Some(self.program[owner].fields[index as usize].span),
-            Entity::Type(ty, _) => self.types.as_struct(ty).map(|id| self.program[id].span),
-            _ => None,
-        };
-        let error = Diagnostic::error(name.span, format!("redefinition of '{}'", self.text(name.symbol)));
-        self.report(
-            earlier.into_iter().fold(error, |error, span| error.with_note(span, "the earlier definition is here")),
-        )
-    }
-
-    /// A scope that shows the current function's types and constants to a struct declared in it.
-    pub(super) fn enclosing_scope(&mut self) -> ScopeId {
-        if !self.in_function() {
-            return self.context.scope;
-        }
-        let scope = self.scopes.add(self.context.scope, Symbol::EMPTY);
-        let visible: Vec<_> = self.scopes.block_names(self.context.frame).collect();
-        for (symbol, entity) in visible.into_iter().filter(|(_, entity)| !matches!(entity, Entity::Local(_))) {
-            self.scopes.insert(scope, symbol, entity);
-        }
-        scope
-    }
-}
-
-fn uint_constant(value: u32) -> Entity {
-    Entity::Constant(types::UINT, Constant::Integer(value.into()))
 }

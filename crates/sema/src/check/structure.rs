@@ -5,7 +5,7 @@ use hlslc_interface::Scalar;
 use super::annotation::INTERPOLATIONS;
 use super::attribute::Subject;
 use super::leaves::Leaves;
-use super::scope::Wanted;
+use super::scope::{Base, Wanted};
 use super::template::{TemplateArguments, TemplateId};
 use super::type_syntax::MAX_TYPE_DEPTH;
 use super::variable::{COMMON_MODIFIERS, Declared};
@@ -29,6 +29,10 @@ pub(super) struct StructInfo {
     pub scope: ScopeId,
     pub progress: Progress,
     pub instance_of: Option<(TemplateId, TemplateArguments)>,
+    /// An instance with a definition of its own.
+    pub is_specialized: bool,
+    /// A struct inside an instance is defined only when it is needed.
+    pub pending: Option<Id<ast::Struct>>,
     pub leaves: Leaves,
     /// The index of each field's first leaf.
     pub first_leaves: Vec<u64>,
@@ -85,6 +89,8 @@ impl Checker<'_> {
             scope,
             progress: Progress::Declared,
             instance_of: None,
+            is_specialized: false,
+            pending: None,
             leaves: Leaves::default(),
             first_leaves: Vec::new(),
             depth: 1,
@@ -110,21 +116,23 @@ impl Checker<'_> {
     }
 
     /// A struct where a type is expected: a definition, or `struct S` naming an earlier one.
-    pub(super) fn struct_specifier(&mut self, syntax: &ast::Struct) -> Checked<TypeId> {
+    pub(super) fn struct_specifier(&mut self, written: Id<ast::Struct>) -> Checked<TypeId> {
+        let syntax = &self.ast[written];
         if syntax.members.is_none()
             && let Ok((entity, last)) =
                 self.on_trial(|this| this.resolve_path(syntax.path, Wanted::TypeOrNamespace, "type"))
         {
             return self.entity_type(entity, last).map(|(ty, _)| ty);
         }
-        self.struct_declaration(syntax, List::EMPTY)
+        self.struct_declaration(written, List::EMPTY)
     }
 
     pub(super) fn struct_declaration(
         &mut self,
-        syntax: &ast::Struct,
+        written: Id<ast::Struct>,
         outer_attributes: List<ast::Attribute>,
     ) -> Checked<TypeId> {
+        let syntax = &self.ast[written];
         let unnamed = ast::Segment { name: ast::Name { symbol: Symbol::EMPTY, span: syntax.span }, arguments: None };
         let (last, qualifier) = self.ast[syntax.path].split_last().unwrap_or((&unnamed, &[]));
         let name = last.name;
@@ -153,24 +161,31 @@ impl Checker<'_> {
         if syntax.members.is_some() {
             self.program[id].is_ray_payload =
                 self.attributes(outer_attributes, Subject::Struct)?.is_some_and(|it| it.is_ray_payload);
-            self.deeper(4, name.span, |this| this.define_struct(id, syntax))?;
+            if !qualifier.is_empty() {
+                let scope = self.structs[id.index()].scope;
+                let outer = self.definition_scope(self.scopes.get(scope).parent.ok_or(Failed)?);
+                self.scopes.reparent(scope, outer);
+            }
+            if self.context.instantiation.is_some() && !self.in_function() && name.symbol != Symbol::EMPTY {
+                self.structs[id.index()].pending = Some(written);
+            } else {
+                self.deeper(4, name.span, |this| this.define_struct(id, written))?;
+            }
         }
         Ok(self.structs[id.index()].ty)
     }
 
-    pub(super) fn define_struct(&mut self, id: StructId, syntax: &ast::Struct) -> Checked<()> {
-        let info = &mut self.structs[id.index()];
+    pub(super) fn define_struct(&mut self, id: StructId, written: Id<ast::Struct>) -> Checked<()> {
+        let (info, syntax) = (&mut self.structs[id.index()], &self.ast[written]);
         (info.progress, info.is_interface, info.is_final) = (Progress::Defining, syntax.is_interface, syntax.is_final);
         let (ty, scope, ast) = (info.ty, info.scope, self.ast);
         (self.program[id].is_class, self.program[id].span) = (syntax.is_class, syntax.span);
-        if self.program[id].name != Symbol::EMPTY {
-            self.scopes.insert(scope, self.program[id].name, Entity::of_type(ty));
-        }
         self.open_structs += 1;
         let result = self.within(scope, |this| {
             let attributes = this.attributes(syntax.attributes, Subject::Struct);
             this.program[id].is_ray_payload |= matches!(&attributes, Ok(Some(attributes)) if attributes.is_ray_payload);
-            let bases = ast[syntax.bases].iter().try_for_each(|base| this.inherit(id, base));
+            let bases = (0..syntax.bases.len()).try_for_each(|position| this.inherit(id, written, position));
+            this.bind(this.program[id].name, Entity::of_type(ty));
             for member in syntax.members.map_or(&[][..], |members| &ast[members]) {
                 let result = this.declaration(member);
                 this.account_for(result);
@@ -180,6 +195,7 @@ impl Checker<'_> {
         self.close_struct(id);
         self.open_structs -= 1;
         if self.open_structs == 0 {
+            self.look_at_waiting_templates();
             for method in std::mem::take(&mut self.waiting_methods) {
                 self.check_body(method);
             }
@@ -192,7 +208,8 @@ impl Checker<'_> {
         self.structs[id.index()].progress = Progress::Complete;
     }
 
-    fn inherit(&mut self, id: StructId, syntax: &ast::TypeName) -> Checked<()> {
+    fn inherit(&mut self, id: StructId, written: Id<ast::Struct>, position: usize) -> Checked<()> {
+        let syntax = &self.ast[self.ast[written].bases][position];
         let (ty, span) = (self.type_name(syntax)?, syntax.specifiers.span);
         let Some(base) = self.types.as_struct(ty) else {
             return self.fail_on_type(span, "a base must be a struct or an interface, not {}", ty);
@@ -205,7 +222,8 @@ impl Checker<'_> {
         if !is_interface && !self.program[id].fields.is_empty() {
             return self.fail(span, "a struct can have only one base that is not an interface");
         }
-        self.scopes.get_mut(self.structs[id.index()].scope).imports.push(scope);
+        let is_dependent = self.templates.is_dependent_base(written, position);
+        self.scopes.get_mut(self.structs[id.index()].scope).bases.push(Base { scope, is_dependent });
         if !is_interface {
             self.add_field(id, Field { is_base: true, ..plain_field(ast::Name { symbol: Symbol::EMPTY, span }, ty) });
         }
@@ -229,6 +247,29 @@ impl Checker<'_> {
         info.depth = info.depth.max(depth + 1);
         self.program[owner].fields.push(field);
         Entity::Field(owner, info.first_leaves.len() as u32 - 1)
+    }
+
+    /// `struct { float x, y; };` inside a struct: a field without a name, whose members are named as the owner's.
+    pub(super) fn anonymous_member(
+        &mut self,
+        owner: StructId,
+        ty: TypeId,
+        specifiers: &ast::Specifiers,
+    ) -> Checked<()> {
+        let syntax = ast::Declarator::plain(ast::Name { symbol: Symbol::EMPTY, span: specifiers.span });
+        let (modifiers, attributes) = (specifiers.modifiers, List::EMPTY);
+        self.field_declaration(owner, &Declared { ty, modifiers, attributes, syntax: &syntax })?;
+        let mut inner = Vec::from_iter(self.types.as_struct(ty));
+        while let Some(id) = inner.pop() {
+            for index in 0..self.program[id].fields.len() {
+                let Field { name: symbol, ty, span, .. } = self.program[id].fields[index];
+                match symbol {
+                    Symbol::EMPTY => inner.extend(self.types.as_struct(ty)),
+                    _ => self.declare(ast::Name { symbol, span }, Entity::Field(id, index as u32))?,
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn field_declaration(
@@ -291,8 +332,9 @@ impl Checker<'_> {
                 ast::Annotation::Semantic(name)
                     if self.since(LanguageVersion::V2021) && self.may_be_bit_field(field.ty) =>
                 {
-                    if let Some(Entity::Constant(_, Constant::Integer(width))) =
-                        self.lookup(name.symbol, Wanted::Anything)
+                    if let Some(
+                        Entity::Constant(_, Constant::Integer(width)) | Entity::Number(_, Constant::Integer(width)),
+                    ) = self.lookup(name.symbol, Wanted::Anything)
                     {
                         field.varying.semantic = None;
                         return Ok(Some(width));
@@ -383,7 +425,7 @@ impl Checker<'_> {
         }
         let (scope, mut next, ast) = (self.enums[index as usize].scope, 0, self.ast);
         let parent = self.enclosing_scope();
-        self.scopes.get_mut(scope).parent = Some(parent);
+        self.scopes.reparent(scope, parent);
         for enumerator in &ast[enumerators] {
             if let Some(value) = enumerator.value {
                 next = self
@@ -392,15 +434,15 @@ impl Checker<'_> {
             }
             let value = fold::convert(Constant::Integer(next), Element::Int64, element).ok_or(Failed)?;
             // Until the enum closes, its enumerators are plain numbers.
-            self.within(scope, |this| this.declare(enumerator.name, Entity::Constant(types::scalar(element), value)))?;
+            self.within(scope, |this| this.declare(enumerator.name, Entity::Number(types::scalar(element), value)))?;
             self.enums[index as usize].values.push(if let Constant::Integer(wrapped) = value { wrapped } else { next });
             next = next.wrapping_add(1);
         }
         for enumerator in &ast[enumerators] {
-            let Some(Entity::Constant(_, value)) = self.scopes.own(scope, enumerator.name.symbol) else { continue };
-            self.scopes.insert(scope, enumerator.name.symbol, Entity::Constant(ty, value));
+            let Some(Entity::Number(_, value)) = self.scopes.own(scope, enumerator.name.symbol) else { continue };
+            self.scopes.insert(scope, enumerator.name.symbol, Entity::Number(ty, value));
             if !syntax.is_scoped {
-                self.declare(enumerator.name, Entity::Constant(ty, value))?;
+                self.declare(enumerator.name, Entity::Number(ty, value))?;
             }
         }
         Ok(ty)

@@ -1,8 +1,8 @@
 //! From the syntax of a type to the type.
 
 use super::scope::Wanted;
-use super::template::TemplateKind;
 use super::*;
+use crate::tree::Storage;
 use crate::types::Decoration;
 use hlslc_interface::Normalization;
 
@@ -15,7 +15,7 @@ const NORMALIZATIONS: Modifiers = Modifiers::union(&[Modifiers::UNORM, Modifiers
 /// The modifiers that become part of the type.
 pub(super) const TYPE_MODIFIERS: Modifiers = Modifiers::union(&[ORIENTATIONS, NORMALIZATIONS, Modifiers::UNSIGNED]);
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     /// The type, and the modifiers written together with those that a typedef brings.
     #[inline(always)]
     pub(super) fn specifiers(&mut self, specifiers: &ast::Specifiers) -> Checked<(TypeId, Modifiers)> {
@@ -62,14 +62,44 @@ impl Checker<'_> {
                 return self.entity_type(entity, last);
             }
             ast::BaseType::ImplicitInt => types::INT,
-            ast::BaseType::Struct(id) => self.struct_specifier(&ast[id])?,
+            ast::BaseType::Struct(id) => self.struct_specifier(id)?,
             ast::BaseType::Enum(id) => self.enum_specifier(&ast[id])?,
             ast::BaseType::DeclType(operand) => {
-                let operand = self.expression(&ast[operand])?;
-                self.type_of(operand)
+                let value = self.unevaluated(&ast[operand])?;
+                let is_const = self.is_declared_const(&ast[operand], value)?;
+                return Ok((self.type_of(value), if is_const { Modifiers::CONST } else { Modifiers::NONE }));
             }
         };
         Ok((ty, Modifiers::NONE))
+    }
+
+    /// Whether `decltype` of an expression is `const`.
+    fn is_declared_const(&mut self, syntax: &ast::Expression, value: ExpressionId) -> Checked<bool> {
+        use ast::ExpressionKind::{Member, MemberPath, Name, Path};
+        let is_name = matches!(syntax.kind, Name(_) | Path(_) | Member(..) | MemberPath(..));
+        Ok(match self.program[value].kind {
+            // As in C++, a scalar that is returned is never `const`.
+            ExpressionKind::Call(function, _) => {
+                self.functions[function.index()].returns_const
+                    && self.numeric_of(value).is_none_or(|numeric| numeric.shape != Shape::Scalar)
+            }
+            _ if !is_name => false,
+            ExpressionKind::Local(local) => self.program[local].is_const,
+            ExpressionKind::Global(global) => {
+                let global = &self.program[global];
+                let is_uniform = matches!(global.storage, Storage::Uniform | Storage::BufferMember(_));
+                global.is_const
+                    || is_uniform && !self.options.backwards_compatible && !self.leaves(global.ty).has_objects
+            }
+            ExpressionKind::Field(base, index) => self
+                .types
+                .as_struct(self.type_of(base))
+                .is_some_and(|id| self.program[id].fields[index as usize].is_const),
+            ExpressionKind::Constant(_) if matches!(syntax.kind, Name(_) | Path(_)) => {
+                !matches!(self.named_entity(syntax)?.0, Entity::Number(..))
+            }
+            _ => false,
+        })
     }
 
     /// The type that `entity` names with the segment's template arguments.
@@ -77,18 +107,16 @@ impl Checker<'_> {
     pub(super) fn entity_type(&mut self, entity: Entity, segment: &ast::Segment) -> Checked<(TypeId, Modifiers)> {
         match (entity, segment.arguments) {
             (Entity::Type(ty, modifiers), None) => Ok((ty, modifiers)),
-            _ => self
-                .deeper(4, segment.name.span, |this| this.template_type(entity, segment))
-                .map(|ty| (ty, Modifiers::NONE)),
+            _ => self.deeper(4, segment.name.span, |this| this.template_type(entity, segment)),
         }
     }
 
-    fn template_type(&mut self, entity: Entity, segment: &ast::Segment) -> Checked<TypeId> {
+    fn template_type(&mut self, entity: Entity, segment: &ast::Segment) -> Checked<(TypeId, Modifiers)> {
         match self.template_behind(entity) {
-            Entity::Generic(generic) => self.generic_type(generic, segment),
+            Entity::Generic(generic) => self.generic_type(generic, segment).map(|ty| (ty, Modifiers::NONE)),
             Entity::Template(template) if self.is_type(Entity::Template(template)) => {
                 match self.instance(template, segment)? {
-                    Entity::Type(ty, _) => Ok(ty),
+                    Entity::Type(ty, modifiers) => Ok((ty, modifiers)),
                     _ => Err(Failed),
                 }
             }
@@ -107,9 +135,7 @@ impl Checker<'_> {
     pub(super) fn is_type(&self, entity: Entity) -> bool {
         match entity {
             Entity::Type(..) | Entity::Generic(_) => true,
-            Entity::Template(template) => {
-                matches!(self.templates[template].kind, TemplateKind::Struct(_) | TemplateKind::Alias(..))
-            }
+            Entity::Template(template) => self.templates[template].names_type(),
             _ => false,
         }
     }
@@ -181,30 +207,39 @@ impl Checker<'_> {
     }
 
     /// The type that an expression spells, if it spells one: the parser cannot always tell.
-    pub(super) fn as_type(&mut self, expression: &ast::Expression) -> Checked<Option<TypeId>> {
-        let ast = self.ast;
-        let (entity, segment) = match expression.kind {
-            ast::ExpressionKind::Type(name) => return self.type_name(&ast[name]).map(Some),
-            ast::ExpressionKind::Index(..) => return self.as_array_type(expression),
-            ast::ExpressionKind::Name(_) | ast::ExpressionKind::Path(_) => self.named_entity(expression)?,
+    pub(super) fn as_type(&mut self, expression: &ast::Expression) -> Checked<Option<(TypeId, Modifiers)>> {
+        let (element, sizes) = self.split_subscripts(expression);
+        let (ty, modifiers) = match element.kind {
+            ast::ExpressionKind::Type(name) => {
+                let (ty, modifiers) = self.specifiers(&self.ast[name].specifiers)?;
+                (self.with_dimensions(ty, self.ast[name].dimensions)?, modifiers)
+            }
+            ast::ExpressionKind::Name(_) | ast::ExpressionKind::Path(_) => match self.named_entity(element)? {
+                (entity, segment) if self.is_type(entity) => {
+                    let (ty, modifiers) = self.entity_type(entity, &segment)?;
+                    (self.with_default_orientation(ty), modifiers)
+                }
+                _ => return Ok(None),
+            },
             _ => return Ok(None),
         };
-        if !self.is_type(entity) {
-            return Ok(None);
-        }
-        let (ty, _) = self.entity_type(entity, &segment)?;
-        Ok(Some(self.with_default_orientation(ty)))
+        sizes.into_iter().try_fold(ty, |ty, size| self.array_of(ty, size)).map(|ty| Some((ty, modifiers)))
     }
 
-    fn as_array_type(&mut self, outermost: &ast::Expression) -> Checked<Option<TypeId>> {
-        let (ast, mut expression) = (self.ast, outermost);
-        let mut sizes = Vec::new();
+    /// The `T` of `T[N][M]`, and its sizes from the last to the first.
+    pub(super) fn split_subscripts<'s>(
+        &self,
+        mut expression: &'s ast::Expression,
+    ) -> (&'s ast::Expression, Vec<&'s ast::Expression>)
+    where
+        'a: 's,
+    {
+        let (ast, mut sizes) = (self.ast, Vec::new());
         while let ast::ExpressionKind::Index(base, size) = expression.kind {
             sizes.push(&ast[size]);
             expression = &ast[base];
         }
-        let Some(element) = self.as_type(expression)? else { return Ok(None) };
-        sizes.into_iter().try_fold(element, |ty, size| self.array_of(ty, size)).map(Some)
+        (expression, sizes)
     }
 
     /// What a name or a path stands for, and its last segment.

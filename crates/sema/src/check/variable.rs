@@ -34,7 +34,14 @@ impl Checker<'_> {
         }
         let base = match (specifiers.base, declarators) {
             (ast::BaseType::Struct(id), []) => {
-                return self.struct_declaration(&self.ast[id], specifiers.attributes).map(drop);
+                let ty = self.struct_declaration(id, specifiers.attributes)?;
+                return match self.scopes.get(self.context.scope).owner.filter(|_| !self.in_function()) {
+                    _ if !self.ast[id].path.is_empty() || specifiers.modifiers.has(Modifiers::TYPEDEF) => Ok(()),
+                    Some(owner) => self.anonymous_member(owner, ty, specifiers),
+                    None => {
+                        self.fail(specifiers.span, "a struct with no name and no variable must be a member of another")
+                    }
+                };
             }
             _ => self.specifiers(specifiers),
         };
@@ -62,7 +69,7 @@ impl Checker<'_> {
             return self.fail_on_name(syntax.name, "{} needs an initialiser to take its type from");
         };
         let ty = self
-            .on_trial(|this| this.operand(initializer))
+            .on_trial(|this| this.unevaluated(&this.ast[initializer]))
             .or_else(|_| self.operand(initializer))
             .map(|value| self.type_of(value))?;
         self.variable(&Declared {

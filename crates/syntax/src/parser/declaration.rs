@@ -239,18 +239,18 @@ impl Parser<'_> {
 
     fn declared_name(&mut self, place: Place, is_template: bool) -> Parsed<Declarator> {
         if place == Place::Struct && self.at(Colon) {
-            return Ok(plain_declarator(self.optional_name()));
+            return Ok(Declarator::plain(self.optional_name()));
         }
         let is_path = self.keyword == Keyword::Operator
             || self.peek(1) == ColonColon
             || self.peek(1) == Less && (is_template || self.names.unqualified(self.token.text) & TEMPLATE != 0);
         if !is_path {
-            return Ok(plain_declarator(self.name()?));
+            return Ok(Declarator::plain(self.name()?));
         }
         let path = self.path(PathContext::Type)?;
         let last = self.ast[path][path.len() - 1];
-        let qualifier = List::new(path.range().start, path.len() - 1);
-        Ok(Declarator { qualifier, template_arguments: last.arguments, ..plain_declarator(last.name) })
+        let qualifier = path.first(path.len() - 1);
+        Ok(Declarator { qualifier, template_arguments: last.arguments, ..Declarator::plain(last.name) })
     }
 
     #[inline(always)]
@@ -309,20 +309,9 @@ impl Parser<'_> {
             return Err(self.refuse("variadic functions are not supported in HLSL"));
         }
         let specifiers = self.specifiers(List::EMPTY)?;
-        let mut declarator = plain_declarator(self.optional_name());
+        let mut declarator = Declarator::plain(self.optional_name());
         self.names.declare_local(declarator.name.symbol, VALUE);
         self.declarator_rest(&mut declarator, Place::Block)?;
         Ok(Parameter { specifiers, declarator })
-    }
-}
-
-fn plain_declarator(name: Name) -> Declarator {
-    Declarator {
-        qualifier: List::EMPTY,
-        name,
-        template_arguments: None,
-        dimensions: List::EMPTY,
-        annotations: List::EMPTY,
-        initializer: None,
     }
 }

@@ -250,7 +250,7 @@ impl Parser<'_> {
         let (is_interface, is_class) = (self.keyword == Keyword::Interface, self.keyword == Keyword::Class);
         let mut span = self.advance();
         let attributes = self.attributes(List::EMPTY)?;
-        let path = if self.at_name() { self.path(PathContext::Type)? } else { List::EMPTY };
+        let path = if self.at_name() || self.at(ColonColon) { self.path(PathContext::Type)? } else { List::EMPTY };
         if let Some(last) = self.ast[path].last() {
             span = last.name.span;
             self.names.declare_shared(last.name.symbol, TYPE);

@@ -1,0 +1,101 @@
+//! Which namespaces `using namespace` makes visible from where.
+
+use super::scope::{Moment, ScopeId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// How many of a scope's newest directives are tried for a known path before a search.
+const SHORTCUTS: usize = 4;
+
+#[derive(Default)]
+struct Node {
+    uses: Vec<(ScopeId, Moment)>,
+    used_by: Vec<(ScopeId, Moment)>,
+    /// The last search that came by.
+    visit: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Directives {
+    nodes: FxHashMap<ScopeId, Node>,
+    /// For each pair that a path is known to join, when that path became whole.
+    paths: FxHashMap<(ScopeId, ScopeId), Moment>,
+    searches: u32,
+}
+
+impl Directives {
+    pub fn add(&mut self, user: ScopeId, used: ScopeId, now: Moment) {
+        if self.paths.contains_key(&(user, used)) {
+            return;
+        }
+        self.paths.insert((user, used), now);
+        self.nodes.entry(user).or_default().uses.push((used, now));
+        self.nodes.entry(used).or_default().used_by.push((user, now));
+    }
+
+    /// Marks a scope, and tells whether the current search had not.
+    fn visit(&mut self, scope: ScopeId) -> bool {
+        let searches = self.searches;
+        self.nodes.get_mut(&scope).is_some_and(|node| std::mem::replace(&mut node.visit, searches) != searches)
+    }
+
+    /// The namespaces that `from` uses, however indirectly, without going past one that `stops`.
+    /// `None` if that takes more than `steps`.
+    pub fn used_from(
+        &mut self,
+        from: ScopeId,
+        horizon: Moment,
+        mut steps: usize,
+        stops: impl Fn(ScopeId) -> bool,
+    ) -> Option<SmallVec<[ScopeId; 8]>> {
+        self.searches += 1;
+        self.visit(from);
+        let mut all: SmallVec<[ScopeId; 8]> = smallvec::smallvec![from];
+        let mut next = 0;
+        while let Some(&scope) = all.get(next) {
+            let count = self.nodes.get(&scope).filter(|_| next == 0 || !stops(scope)).map_or(0, |node| node.uses.len());
+            steps = steps.checked_sub(count)?;
+            for index in 0..count {
+                let (used, since) = self.nodes[&scope].uses[index];
+                if since <= horizon && self.visit(used) {
+                    all.push(used);
+                }
+            }
+            next += 1;
+        }
+        all.remove(0);
+        Some(all)
+    }
+
+    /// Whether `from` uses `to`, however indirectly. It searches backwards, since few scopes use any one namespace.
+    pub fn reaches(&mut self, from: ScopeId, to: ScopeId, horizon: Moment) -> bool {
+        let known = |scope| self.paths.get(&(scope, to)).copied().filter(|&since| since <= horizon);
+        if known(from).is_some() {
+            return true;
+        }
+        let nearest = self.nodes.get(&from).into_iter().flat_map(|node| node.uses.iter().rev().take(SHORTCUTS));
+        let shortcut =
+            nearest.filter(|edge| edge.1 <= horizon).find_map(|&(used, since)| Some(known(used)?.max(since)));
+        let found = shortcut.or_else(|| self.search_backwards(from, to, horizon));
+        self.paths.extend(found.map(|since| ((from, to), since)));
+        found.is_some()
+    }
+
+    fn search_backwards(&mut self, from: ScopeId, to: ScopeId, horizon: Moment) -> Option<Moment> {
+        self.searches += 1;
+        self.visit(to);
+        let mut pending = vec![(to, Moment::START)];
+        while let Some((scope, whole)) = pending.pop() {
+            for index in 0..self.nodes.get(&scope)?.used_by.len() {
+                let (user, since) = self.nodes[&scope].used_by[index];
+                if since <= horizon && user == from {
+                    return Some(whole.max(since));
+                }
+                if since <= horizon && self.visit(user) {
+                    pending.push((user, whole.max(since)));
+                }
+            }
+        }
+        None
+    }
+}

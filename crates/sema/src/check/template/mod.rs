@@ -1,0 +1,162 @@
+//! Templates. An instance is made by checking the untyped tree again, in a scope that binds the parameters and that
+//! sees only what was declared before the template.
+
+mod argument;
+mod declare;
+mod deduce;
+mod first_look;
+mod instance;
+mod spelling;
+mod term;
+
+pub(super) use deduce::Literals;
+
+use super::*;
+use crate::builtin::names::Generic;
+use ast::{Declaration, TemplateParameter};
+use std::collections::VecDeque;
+use term::Terms;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct TemplateId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum TemplateArgument {
+    Type(TypeId),
+    /// Only templates tell `const T` from `T`. Elsewhere `const` belongs to a declaration.
+    ConstType(TypeId),
+    Value(TypeId, i64),
+    Template(TemplateId),
+    Generic(Generic),
+}
+
+pub(super) type TemplateArguments = SmallVec<[TemplateArgument; 3]>;
+
+/// Arguments with gaps where nothing was given or deduced.
+type PartialArguments = SmallVec<[Option<TemplateArgument>; 4]>;
+
+#[derive(Clone, Copy)]
+pub(super) enum TemplateKind {
+    Struct(Id<ast::Struct>),
+    Alias(List<ast::Attribute>, Id<ast::TypeName>),
+    Variable(Id<ast::Specifiers>, ast::Declarator),
+    Function(Id<ast::Function>),
+}
+
+/// One declaration under a `template<...>` header.
+#[derive(Clone, Copy)]
+struct Pattern {
+    kind: TemplateKind,
+    parameters: List<TemplateParameter>,
+    /// Frozen where the declaration stands.
+    scope: ScopeId,
+}
+
+/// The arguments that a partial specialisation, or a member defined outside its template, is for.
+#[derive(Clone)]
+struct Selector {
+    parameters: List<TemplateParameter>,
+    scope: ScopeId,
+    arguments: List<ast::Expression>,
+    terms: Terms,
+}
+
+/// A default argument, with the declaration that gives it: each may name the parameters differently.
+#[derive(Clone, Copy)]
+struct DefaultSource {
+    parameters: List<TemplateParameter>,
+    scope: ScopeId,
+}
+
+pub(super) struct Template {
+    pub name: ast::Name,
+    /// The struct that it is a member of.
+    pub owner: Option<StructId>,
+    first: Pattern,
+    definition: Option<Pattern>,
+    /// The later declarations that give default arguments.
+    more_defaults: Vec<DefaultSource>,
+    partial_specializations: Vec<(Selector, TemplateKind)>,
+    /// A function's parameters followed by its result, or an alias's target. Worked out on first use.
+    terms: Option<Terms>,
+    out_of_line: Vec<OutOfLine>,
+    completed: Vec<Completed>,
+}
+
+impl Template {
+    pub fn names_type(&self) -> bool {
+        matches!(self.first.kind, TemplateKind::Struct(_) | TemplateKind::Alias(..))
+    }
+}
+
+/// A member defined outside its struct template.
+#[derive(Clone)]
+struct OutOfLine {
+    selector: Selector,
+    /// The partial specialisation that it is a member of.
+    specialization: Option<usize>,
+    declaration: Id<Declaration>,
+}
+
+/// An instance of a struct template that has its members.
+struct Completed {
+    id: StructId,
+    specialization: Option<usize>,
+    /// How many of the template's out-of-line members it has been offered.
+    offered: usize,
+}
+
+/// One step of a template backtrace.
+pub(super) struct Request {
+    pub name: Symbol,
+    pub arguments: TemplateArguments,
+    pub span: Span,
+    pub parent: Option<u32>,
+    length: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Templates {
+    list: Vec<Template>,
+    instances: FxHashMap<(TemplateId, TemplateArguments), Entity>,
+    functions: FxHashMap<(TemplateId, PartialArguments), FunctionId>,
+    /// The template and arguments of each function instance that is not specialised.
+    origins: FxHashMap<FunctionId, (TemplateId, TemplateArguments)>,
+    /// Functions whose bodies are wanted, each with its step of the backtrace.
+    requested: VecDeque<(FunctionId, u32)>,
+    pub trail: Vec<Request>,
+    /// The callees of calls whose arguments depend on a template's parameters.
+    dependent_calls: FxHashSet<usize>,
+    /// The bases that depend on a template's parameters, by their struct and position.
+    dependent_bases: FxHashSet<(usize, usize)>,
+    /// Method templates, whose first look waits for the outermost struct to close.
+    waiting: Vec<(List<TemplateParameter>, Id<Declaration>, ScopeId)>,
+}
+
+impl Templates {
+    pub fn is_dependent_call(&self, callee: Id<ast::Expression>) -> bool {
+        self.dependent_calls.contains(&callee.index())
+    }
+
+    pub fn is_dependent_base(&self, owner: Id<ast::Struct>, position: usize) -> bool {
+        self.dependent_bases.contains(&(owner.index(), position))
+    }
+}
+
+impl std::ops::Index<TemplateId> for Templates {
+    type Output = Template;
+
+    fn index(&self, id: TemplateId) -> &Template {
+        &self.list[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<TemplateId> for Templates {
+    fn index_mut(&mut self, id: TemplateId) -> &mut Template {
+        &mut self.list[id.0 as usize]
+    }
+}
+
+fn complete(arguments: &[TemplateArgument]) -> PartialArguments {
+    arguments.iter().copied().map(Some).collect()
+}
