@@ -268,7 +268,7 @@ impl BinaryOperator {
 }
 
 /// The keywords that may stand around a type.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Modifiers(u64);
 
 macro_rules! modifiers {
@@ -331,6 +331,8 @@ modifiers! {
     PRIMITIVES 32 "primitives",
     PAYLOAD 33 "payload",
     UNSIGNED 34 "unsigned",
+    // No keyword: it comes only from `decltype` of a place, and only templates can tell.
+    REFERENCE 35 "&",
 }
 
 impl Modifiers {

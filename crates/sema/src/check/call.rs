@@ -214,7 +214,7 @@ impl Checker<'_> {
             add(self, namespace);
             let arguments = self.template_parts(ty).into_iter().flat_map(|(_, arguments)| arguments);
             let arguments = arguments.filter_map(|argument| match argument {
-                TemplateArgument::Type(ty) | TemplateArgument::ConstType(ty) => Some(ty),
+                TemplateArgument::Type(ty) | TemplateArgument::Qualified(ty, _) => Some(ty),
                 _ => None,
             });
             for related in arguments.chain(self.base_of(ty)) {
@@ -375,7 +375,7 @@ impl Checker<'_> {
         Some((Fit { is_template: matches!(candidate, Overload::Template(_)), ..fit }, function))
     }
 
-    fn is_const(&self, object: ExpressionId) -> bool {
+    pub(super) fn is_const(&self, object: ExpressionId) -> bool {
         match self.program[object].kind {
             ExpressionKind::Local(local) => self.program[local].is_const,
             ExpressionKind::Global(global) => self.program[global].is_const,
@@ -514,7 +514,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn is_place(&self, expression: ExpressionId) -> bool {
+    pub(super) fn is_place(&self, expression: ExpressionId) -> bool {
         use ExpressionKind::*;
         match self.program[expression].kind {
             Local(_) | Global(_) | Element { .. } | Contents(_) => true,

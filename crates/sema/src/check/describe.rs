@@ -68,7 +68,10 @@ impl Checker<'_> {
     fn describe_arguments(&self, arguments: &[TemplateArgument], describe: &dyn Fn(TypeId) -> String) -> String {
         let one = |argument: &TemplateArgument| match *argument {
             TemplateArgument::Type(ty) => describe(ty),
-            TemplateArgument::ConstType(ty) => format!("const {}", describe(ty)),
+            TemplateArgument::Qualified(ty, qualifiers) => {
+                let written = |qualifier, text| if qualifiers.has(qualifier) { text } else { "" };
+                format!("{}{}{}", written(Modifiers::CONST, "const "), describe(ty), written(Modifiers::REFERENCE, "&"))
+            }
             TemplateArgument::Value(types::BOOL, value) => (value != 0).to_string(),
             TemplateArgument::Value(_, value) => value.to_string(),
             TemplateArgument::Template(template) => self.text(self.templates[template].name.symbol).to_owned(),

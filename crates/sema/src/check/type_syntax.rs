@@ -15,6 +15,12 @@ const NORMALIZATIONS: Modifiers = Modifiers::union(&[Modifiers::UNORM, Modifiers
 /// The modifiers that become part of the type.
 pub(super) const TYPE_MODIFIERS: Modifiers = Modifiers::union(&[ORIENTATIONS, NORMALIZATIONS, Modifiers::UNSIGNED]);
 
+/// `const` on a reference changes nothing.
+#[inline(always)]
+fn combine(written: Modifiers, inherited: Modifiers) -> Modifiers {
+    inherited | if inherited.has(Modifiers::REFERENCE) { written.without(Modifiers::CONST) } else { written }
+}
+
 impl<'a> Checker<'a> {
     /// The type, and the modifiers written together with those that a typedef brings.
     #[inline(always)]
@@ -24,7 +30,7 @@ impl<'a> Checker<'a> {
             && !specifiers.modifiers.has(TYPE_MODIFIERS)
             && let Some((ty, inherited)) = self.scopes.unhidden_type(symbol)
         {
-            return Ok((ty, specifiers.modifiers | inherited));
+            return Ok((ty, combine(specifiers.modifiers, inherited)));
         }
         self.any_specifiers(specifiers)
     }
@@ -34,7 +40,7 @@ impl<'a> Checker<'a> {
         if specifiers.modifiers.has(TYPE_MODIFIERS) {
             ty = self.modify(ty, specifiers.modifiers, specifiers.span)?;
         }
-        Ok((self.with_default_orientation(ty), specifiers.modifiers | inherited))
+        Ok((self.with_default_orientation(ty), combine(specifiers.modifiers, inherited)))
     }
 
     pub(super) fn with_default_orientation(&mut self, ty: TypeId) -> TypeId {
@@ -66,14 +72,25 @@ impl<'a> Checker<'a> {
             ast::BaseType::Enum(id) => self.enum_specifier(&ast[id])?,
             ast::BaseType::DeclType(operand) => {
                 let value = self.unevaluated(&ast[operand])?;
-                let is_const = self.is_declared_const(&ast[operand], value)?;
-                return Ok((self.type_of(value), if is_const { Modifiers::CONST } else { Modifiers::NONE }));
+                return Ok((self.type_of(value), self.declared_qualifiers(&ast[operand], value)?));
             }
         };
         Ok((ty, Modifiers::NONE))
     }
 
-    /// Whether `decltype` of an expression is `const`.
+    /// What `decltype` adds to the type of an expression.
+    fn declared_qualifiers(&mut self, syntax: &ast::Expression, value: ExpressionId) -> Checked<Modifiers> {
+        let constness = |is_const| if is_const { Modifiers::CONST } else { Modifiers::NONE };
+        Ok(match self.program[value].kind {
+            ExpressionKind::Index(..) | ExpressionKind::Swizzle(..) | ExpressionKind::MatrixSwizzle(..)
+                if self.is_place(value) =>
+            {
+                Modifiers::REFERENCE | constness(self.is_const(value))
+            }
+            _ => constness(self.is_declared_const(syntax, value)?),
+        })
+    }
+
     fn is_declared_const(&mut self, syntax: &ast::Expression, value: ExpressionId) -> Checked<bool> {
         use ast::ExpressionKind::{Member, MemberPath, Name, Path};
         let is_name = matches!(syntax.kind, Name(_) | Path(_) | Member(..) | MemberPath(..));
@@ -223,6 +240,9 @@ impl<'a> Checker<'a> {
             },
             _ => return Ok(None),
         };
+        if modifiers.has(Modifiers::REFERENCE) && !sizes.is_empty() {
+            return self.fail(expression.span, "an array cannot hold references");
+        }
         sizes.into_iter().try_fold(ty, |ty, size| self.array_of(ty, size)).map(|ty| Some((ty, modifiers)))
     }
 

@@ -8,7 +8,7 @@ use hlslc_interface::ResourceKind;
 
 /// What any variable, field or parameter may be declared with.
 pub(super) const COMMON_MODIFIERS: Modifiers =
-    Modifiers::union(&[TYPE_MODIFIERS, Modifiers::CONST, Modifiers::PRECISE, Modifiers::GLOBALLY_COHERENT]);
+    Modifiers::union(&[TYPE_MODIFIERS, template::QUALIFIERS, Modifiers::PRECISE, Modifiers::GLOBALLY_COHERENT]);
 const LOCAL_MODIFIERS: Modifiers = Modifiers::union(&[COMMON_MODIFIERS, Modifiers::STATIC, Modifiers::VOLATILE]);
 const GLOBAL_MODIFIERS: Modifiers = Modifiers::union(&[
     LOCAL_MODIFIERS,

@@ -5,19 +5,22 @@ use crate::fold;
 use ast::TemplateParameterKind;
 
 impl TemplateArgument {
-    fn of_type(ty: TypeId, modifiers: Modifiers) -> TemplateArgument {
-        if modifiers.has(Modifiers::CONST) { TemplateArgument::ConstType(ty) } else { TemplateArgument::Type(ty) }
+    pub(super) fn of_type(ty: TypeId, modifiers: Modifiers) -> TemplateArgument {
+        match modifiers & QUALIFIERS {
+            Modifiers::NONE => TemplateArgument::Type(ty),
+            qualifiers => TemplateArgument::Qualified(ty, qualifiers),
+        }
     }
 
-    fn without_const(self) -> TemplateArgument {
-        if let TemplateArgument::ConstType(ty) = self { TemplateArgument::Type(ty) } else { self }
+    fn unqualified(self) -> TemplateArgument {
+        if let TemplateArgument::Qualified(ty, _) = self { TemplateArgument::Type(ty) } else { self }
     }
 }
 
 impl Checker<'_> {
     /// The arguments of a built-in template, to which `const` means nothing.
     pub(in crate::check) fn template_arguments(&mut self, syntax: &[ast::Expression]) -> Checked<TemplateArguments> {
-        syntax.iter().map(|argument| self.exact_argument(argument).map(TemplateArgument::without_const)).collect()
+        syntax.iter().map(|argument| self.exact_argument(argument).map(TemplateArgument::unqualified)).collect()
     }
 
     pub(in crate::check) fn exact_arguments(&mut self, syntax: &[ast::Expression]) -> Checked<TemplateArguments> {
@@ -61,7 +64,8 @@ impl Checker<'_> {
     pub(super) fn same_argument(&mut self, written: TemplateArgument, actual: TemplateArgument) -> bool {
         use TemplateArgument::*;
         match (written, actual) {
-            (Type(one), Type(other)) | (ConstType(one), ConstType(other)) => self.types.same(one, other),
+            (Type(one), Type(other)) => self.types.same(one, other),
+            (Qualified(one, these), Qualified(other, those)) => these == those && self.types.same(one, other),
             (Value(_, one), Value(ty, other)) => one == other || self.as_number_of(ty, one) == Some(other),
             // Without arguments, a name such as `Texture2D` is both a type and a template.
             (Type(ty), Generic(generic)) => self.generic_parts(ty).is_some_and(|(own, _)| own == generic),
@@ -158,9 +162,9 @@ impl Checker<'_> {
                 let ty = self.types.plain(ty);
                 Ok((TemplateArgument::Type(ty), Entity::of_type(ty)))
             }
-            (TemplateParameterKind::Type, TemplateArgument::ConstType(ty)) => {
+            (TemplateParameterKind::Type, TemplateArgument::Qualified(ty, qualifiers)) => {
                 let ty = self.types.plain(ty);
-                Ok((TemplateArgument::ConstType(ty), Entity::Type(ty, Modifiers::CONST)))
+                Ok((TemplateArgument::Qualified(ty, qualifiers), Entity::Type(ty, qualifiers)))
             }
             (TemplateParameterKind::Type, TemplateArgument::Template(template)) => {
                 let name = ast::Name { span, ..self.templates[template].name };

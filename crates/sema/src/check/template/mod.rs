@@ -17,14 +17,17 @@ use ast::{Declaration, TemplateParameter};
 use std::collections::VecDeque;
 use term::Terms;
 
+/// What makes another type only for templates. Elsewhere it belongs to a declaration.
+pub(super) const QUALIFIERS: Modifiers = Modifiers::union(&[Modifiers::CONST, Modifiers::REFERENCE]);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct TemplateId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum TemplateArgument {
     Type(TypeId),
-    /// Only templates tell `const T` from `T`. Elsewhere `const` belongs to a declaration.
-    ConstType(TypeId),
+    /// With some of [`QUALIFIERS`].
+    Qualified(TypeId, Modifiers),
     Value(TypeId, i64),
     Template(TemplateId),
     Generic(Generic),

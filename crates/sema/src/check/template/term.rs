@@ -30,7 +30,7 @@ pub(super) type Terms = Arc<[Term]>;
 impl Term {
     pub fn constant(self) -> Term {
         match self {
-            Term::Known(TemplateArgument::Type(ty)) => Term::Known(TemplateArgument::ConstType(ty)),
+            Term::Known(TemplateArgument::Type(ty)) => Term::Known(TemplateArgument::Qualified(ty, Modifiers::CONST)),
             Term::Const(_) | Term::Known(_) | Term::Opaque => self,
             _ => Term::Const(Arc::new(self)),
         }
@@ -40,7 +40,9 @@ impl Term {
     pub fn under_const(&self) -> Option<Term> {
         match *self {
             Term::Const(ref inner) => Some(Term::clone(inner)),
-            Term::Known(TemplateArgument::ConstType(ty)) => Some(Term::Known(TemplateArgument::Type(ty))),
+            Term::Known(TemplateArgument::Qualified(ty, Modifiers::CONST)) => {
+                Some(Term::Known(TemplateArgument::Type(ty)))
+            }
             _ => None,
         }
     }
@@ -160,10 +162,7 @@ impl Checker<'_> {
             ast::BaseType::Struct(id) if ast[id].members.is_some() => Term::Opaque,
             _ if !self.specifiers_mention(specifiers, parameters) => {
                 match self.on_trial(|this| this.specifiers(specifiers)) {
-                    Ok((ty, modifiers)) if modifiers.has(Modifiers::CONST) => {
-                        Term::Known(TemplateArgument::ConstType(ty))
-                    }
-                    Ok((ty, _)) => Term::Known(TemplateArgument::Type(ty)),
+                    Ok((ty, modifiers)) => Term::Known(TemplateArgument::of_type(ty, modifiers)),
                     Err(Failed) => Term::Opaque,
                 }
             }
