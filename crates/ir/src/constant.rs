@@ -11,11 +11,15 @@ use crate::{GlobalId, Space, Type, TypeKind, Types, Value};
 pub enum Constant {
     /// The low [`Scalar::bits`] bits; the rest are zero.
     Scalar(u64),
-    /// The parts of a vector, matrix, array or struct. They may be `Undefined`.
+    /// The parts of a vector, matrix, array or struct. They may be `Undefined` or `Unset`.
     Composite(Box<[Value]>),
     /// An array or a struct of zeros, or a null `BufferPointer`.
     Zero,
+    /// Nothing can observe it, so any value will do.
     Undefined,
+    /// What the source never gave a value. It means zero, and is kept apart only so that the optimiser can warn where
+    /// it is read. None is left once the optimiser has run.
+    Unset,
     /// The address of a global.
     Global(GlobalId),
 }
@@ -25,12 +29,15 @@ pub enum Constant {
 pub struct Pool {
     pub types: Types,
     constants: Vec<(Type, Constant)>,
+    /// For each constant, whether it or any part of it is `Unset`.
+    holds_unset: Vec<bool>,
     interned: FxHashMap<(Type, Constant), Value>,
 }
 
 impl Default for Pool {
     fn default() -> Pool {
-        let mut pool = Pool { types: Types::default(), constants: Vec::new(), interned: FxHashMap::default() };
+        let (types, constants, holds_unset, interned) = Default::default();
+        let mut pool = Pool { types, constants, holds_unset, interned };
         let fixed = [pool.undefined(Type::VOID), pool.scalar(Scalar::Bool, 0), pool.scalar(Scalar::Bool, 1)];
         debug_assert_eq!(fixed, [Value::NONE, Value::FALSE, Value::TRUE]);
         pool
@@ -40,6 +47,10 @@ impl Default for Pool {
 impl Pool {
     fn intern(&mut self, ty: Type, constant: Constant) -> Value {
         *self.interned.entry((ty, constant)).or_insert_with_key(|key| {
+            self.holds_unset.push(match &key.1 {
+                Constant::Composite(parts) => parts.iter().any(|part| self.holds_unset[part.index()]),
+                constant => *constant == Constant::Unset,
+            });
             self.constants.push(key.clone());
             Value::constant(self.constants.len() - 1)
         })
@@ -104,6 +115,8 @@ impl Pool {
             self.intern(ty, Constant::Zero)
         } else if parts.iter().all(|&part| self.is_undefined(part)) {
             self.undefined(ty)
+        } else if parts.iter().all(|&part| self.is_unset(part)) {
+            self.unset(ty)
         } else {
             self.intern(ty, Constant::Composite(parts.into()))
         }
@@ -122,6 +135,12 @@ impl Pool {
         self.intern(ty, Constant::Undefined)
     }
 
+    /// What a variable holds before it is given a value. What is not made of numbers, such as a resource, is undefined.
+    pub fn unset(&mut self, ty: Type) -> Value {
+        let may_hold_numbers = self.types.scalar_of(ty).is_some() || self.types.part_count(ty).is_some();
+        self.intern(ty, if may_hold_numbers { Constant::Unset } else { Constant::Undefined })
+    }
+
     /// The address of a global that holds a `ty` in `space`.
     pub fn global(&mut self, id: GlobalId, space: Space, ty: Type) -> Value {
         let pointer = self.types.pointer(space, ty);
@@ -136,12 +155,23 @@ impl Pool {
         match constant {
             Constant::Composite(parts) => Some(parts[index as usize]),
             Constant::Zero => Some(self.zero(ty)),
+            Constant::Unset => Some(self.unset(ty)),
             _ => Some(self.undefined(ty)),
         }
     }
 
     pub fn is_undefined(&self, value: Value) -> bool {
         self.constant(value) == Some(&Constant::Undefined)
+    }
+
+    pub fn is_unset(&self, value: Value) -> bool {
+        self.constant(value) == Some(&Constant::Unset)
+    }
+
+    /// Whether it is a constant of which some part, or all, is unset.
+    #[inline]
+    pub fn holds_unset(&self, value: Value) -> bool {
+        value.is_constant() && self.holds_unset[value.index()]
     }
 
     /// Whether it is a constant with no bit set.

@@ -58,7 +58,7 @@ pub enum Op {
     /// (arguments...)
     Call(FunctionId),
 
-    /// A pointer to fresh, undefined memory in `Space::Function`.
+    /// A pointer to fresh memory in `Space::Function`, which is unset before the optimiser runs and undefined after.
     Variable,
     /// (pointer, index): a pointer to one part. The index of a struct member is a constant.
     Access,

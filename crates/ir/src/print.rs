@@ -56,6 +56,7 @@ impl Pool {
             Some(Constant::Composite(parts)) => write!(f, "{{{}}}", self.list(parts)),
             Some(Constant::Zero) => write!(f, "zero"),
             Some(Constant::Undefined) => write!(f, "undefined"),
+            Some(Constant::Unset) => write!(f, "unset"),
             Some(Constant::Global(id)) => write!(f, "@{}", id.0),
         }
     }

@@ -27,7 +27,7 @@ pub fn trace_interpolations(function: &mut Function, pool: &mut Pool, diagnostic
 
 fn interpolate(out: &mut Builder, op: Op, value: Value, place: &[Value], steps: &mut u32) -> Option<Value> {
     *steps = steps.checked_sub(1)?;
-    if out.pool.is_undefined(value) {
+    if out.pool.is_undefined(value) || out.pool.is_zero(value) {
         return Some(value);
     }
     let (maker, args) = out.function.definition(value)?;

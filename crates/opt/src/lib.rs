@@ -4,12 +4,16 @@
 
 mod calls;
 mod dynamic_index;
+mod fill;
 mod fold;
 mod handles;
 mod inline;
 mod interpolate;
 mod liveness;
+mod loop_bounds;
+mod machine;
 mod merge_handles;
+mod mistakes;
 mod narrow;
 mod pipeline;
 mod precise;
@@ -24,13 +28,13 @@ mod statics;
 mod sweep;
 mod trip_count;
 mod unroll;
+mod unset;
 mod usage;
-
-use hlslc_interface::Target;
 
 pub use calls::{is_inlined, reachable_functions};
 pub use handles::{Handle, Handles};
 pub use liveness::Liveness;
+pub use machine::{Machine, Unrolling};
 pub use pipeline::{clean_up, optimize};
 pub use rotate::rotate_loops;
 pub use shape::{Lists, holds_resource};
@@ -39,17 +43,17 @@ pub use usage::{Usage, check_resources, global_usage};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    pub target: Target,
+    pub machine: Machine,
     /// False for `-Od` and `-O0`, which do only what validity needs.
     pub full: bool,
     /// `-Gis`: everything is `precise`.
     pub ieee_strict: bool,
-    /// An `[unroll]` that cannot be done is a warning, as under `-HV 2016`. For SPIR-V it is never reported.
+    /// An `[unroll]` that cannot be done is a warning, as under `-HV 2016`.
     pub lenient_unroll: bool,
 }
 
 impl Options {
-    pub fn new(target: Target) -> Options {
-        Options { target, full: true, ieee_strict: false, lenient_unroll: false }
+    pub fn new(machine: impl Into<Machine>) -> Options {
+        Options { machine: machine.into(), full: true, ieee_strict: false, lenient_unroll: false }
     }
 }

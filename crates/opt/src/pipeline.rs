@@ -1,24 +1,28 @@
 //! The order of the passes.
 
-use hlslc_interface::Target;
-use hlslc_ir::{Function, FunctionId, Linkage, Module, Op, Value};
+use hlslc_ir::{Function, FunctionId, GlobalKind, Linkage, Module, Op, Pool, Value};
 use hlslc_source::{Diagnostics, Span};
 
-use crate::Options;
 use crate::calls::{CallGraph, is_inlined};
 use crate::dynamic_index::place_indexed_values;
+use crate::fill::zero_large_arrays_in_loops;
 use crate::inline::inline_calls;
 use crate::interpolate::trace_interpolations;
+use crate::loop_bounds::bound_loops;
 use crate::merge_handles::merge_handles;
+use crate::mistakes::{report_bad_constants, report_unset_values};
 use crate::narrow::narrow_loads;
 use crate::precise::propagate_precise;
-use crate::promote::{DynamicReads, promote};
+use crate::promote::{DynamicReads, Fresh, promote};
 use crate::shared_memory::drop_unread_stores;
 use crate::simplify::{Settings, simplify};
 use crate::split_phis::split_phis;
 use crate::statics::{constant_globals, localize_statics};
 use crate::sweep::sweep;
+use crate::trip_count::pin_constant_phis;
 use crate::unroll::{loops_in_the_way, report_loops_left};
+use crate::unset::{UnsetValues, unfilled_variables, with_zeros, zero_unset};
+use crate::{Options, Unrolling};
 
 /// How many instructions inlining or unrolling may add to one function.
 pub const GROWTH_LIMIT: usize = 1_000_000;
@@ -39,9 +43,14 @@ pub struct TooLarge(pub Span);
 /// - A `Private` global is left only as a constant table, or if a function other than an entry point's uses it.
 /// - There is no `Precise`, and `ExtractDynamic` takes only vectors. `Interpolate` takes a `Load` of an input.
 /// - Every instruction is used and reachable, except the `Unreachable` after a construct that nothing exits.
-/// - Division by a constant zero, a constant index out of range and undefined operands are left for the back end.
+/// - Nothing is `Unset`. An output's part is `Undefined` if it is not to be written, and so is what nothing reads.
+/// - Division by a constant zero and a constant index out of range are warned about, and left for the back end.
 pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
     let graph = CallGraph::new(module, module.roots());
+    if options.machine.unrolling == Unrolling::Required {
+        bound_loops(module, &graph.order);
+    }
+    zero_unset_initializers(module);
     let mut optimizer = Optimizer::new(module, options, &graph.order, false);
     if let Err(TooLarge(span)) = optimizer.optimize_all(&graph, diagnostics) {
         let message = format!("the shader is too large: inlining and unrolling add over {GROWTH_LIMIT} instructions");
@@ -50,8 +59,8 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
     drop_unreachable(module);
 }
 
-/// Folds, numbers values, prunes and removes dead code after a back end's own rewrites. It makes no operation on
-/// vectors from operations on scalars, for DXIL, and no new global.
+/// Folds, numbers values, prunes and removes dead code after a back end's own rewrites. It makes no new global,
+/// and no operation on vectors from operations on scalars unless the target keeps vectors.
 pub fn clean_up(module: &mut Module, options: &Options) {
     let order = CallGraph::new(module, module.roots()).order;
     let mut optimizer = Optimizer::new(module, options, &order, true);
@@ -60,6 +69,14 @@ pub fn clean_up(module: &mut Module, options: &Options) {
         let _ = optimizer.with_function(id, |optimizer, function| optimizer.settle(function, MOST_ROUNDS));
     }
     drop_unreachable(module);
+}
+
+fn zero_unset_initializers(module: &mut Module) {
+    for global in &mut module.globals {
+        if let GlobalKind::Variable { initializer: Some(value) } = &mut global.kind {
+            *value = with_zeros(&mut module.pool, *value);
+        }
+    }
 }
 
 fn drop_unreachable(module: &mut Module) {
@@ -80,6 +97,8 @@ struct Optimizer<'a> {
     exact: bool,
     /// A back end has rewritten the module.
     lowered: bool,
+    /// What a variable holds before its first store. Once what is unset has become zero, that is never read.
+    fresh: Fresh,
     /// How many instructions the module came with, and how many more inlining may still add to it.
     written: usize,
     room: usize,
@@ -89,7 +108,8 @@ impl<'a> Optimizer<'a> {
     fn new(module: &'a mut Module, options: &'a Options, functions: &[FunctionId], lowered: bool) -> Optimizer<'a> {
         let (constants, exact) = (constant_globals(module, functions), options.ieee_strict);
         let written = functions.iter().map(|&id| module.function(id).insts.len()).sum();
-        Optimizer { module, options, constants, exact, lowered, written, room: MODULE_GROWTH_LIMIT }
+        let fresh = if lowered { Pool::undefined } else { Pool::unset };
+        Optimizer { module, options, constants, exact, lowered, fresh, written, room: MODULE_GROWTH_LIMIT }
     }
 
     fn optimize_all(&mut self, graph: &CallGraph, diagnostics: &mut Diagnostics) -> Result<(), TooLarge> {
@@ -156,7 +176,15 @@ impl<'a> Optimizer<'a> {
             self.exact = self.options.ieee_strict;
         }
         self.settle(function, MOST_ROUNDS)?;
+        self.resolve_unset(function, diagnostics)?;
+        for _ in 0..MOST_ROUNDS {
+            if !pin_constant_phis(function, &mut self.module.pool, &self.constants, &self.options.machine) {
+                break;
+            }
+            self.settle(function, MOST_ROUNDS)?;
+        }
         self.unroll_for_validity(function)?;
+        report_bad_constants(function, self.module, diagnostics);
 
         let mut changed = place_indexed_values(function, self.module, &mut self.constants);
         if changed {
@@ -165,8 +193,7 @@ impl<'a> Optimizer<'a> {
             self.lowered = true;
             changed = self.round(function)?;
         }
-        // DXC keeps these stores in DXIL, and with them the resources that they read and those resources' registers.
-        if self.options.full && self.options.target == Target::Spirv && function.linkage == Linkage::Entry {
+        if self.options.full && self.options.machine.drops_unread_shared_stores && function.linkage == Linkage::Entry {
             changed |= drop_unread_stores(function, self.module);
         }
         changed |= merge_handles(function, &mut self.module.pool);
@@ -175,9 +202,25 @@ impl<'a> Optimizer<'a> {
             self.lowered = true;
             self.settle(function, MOST_ROUNDS)?;
         }
-        self.lowered = false;
+        if !self.options.machine.stores_arrays_whole {
+            zero_large_arrays_in_loops(function, &mut self.module.pool);
+        }
+        (self.lowered, self.fresh) = (false, Pool::unset);
         report_loops_left(function, self.options, diagnostics);
         Ok(())
+    }
+
+    /// Reports where unset values are read, and makes them zero.
+    fn resolve_unset(&mut self, function: &mut Function, diagnostics: &mut Diagnostics) -> Result<(), TooLarge> {
+        self.fresh = Pool::undefined;
+        let variables = unfilled_variables(function, &self.module.pool);
+        let unwritten = UnsetValues::find(function, &self.module.pool).map(|unset| {
+            report_unset_values(function, self.module, &unset, diagnostics);
+            unset.unwritten_outputs(&self.options.machine)
+        });
+        let may_fold = unwritten.is_some();
+        zero_unset(function, &mut self.module.pool, &unwritten.unwrap_or_default(), &variables);
+        if may_fold { self.settle(function, MOST_ROUNDS) } else { Ok(()) }
     }
 
     fn unroll_for_validity(&mut self, function: &mut Function) -> Result<(), TooLarge> {
@@ -208,12 +251,12 @@ impl<'a> Optimizer<'a> {
 
     /// Says whether another round may find more to do.
     fn round(&mut self, function: &mut Function) -> Result<bool, TooLarge> {
-        let dynamic_reads = match self.options.target {
-            _ if self.lowered => DynamicReads::None,
-            Target::Spirv => DynamicReads::UnlessCarried,
-            Target::Dxil => DynamicReads::All,
+        let dynamic_reads = match (self.lowered, self.options.machine.carries_large_arrays) {
+            (true, _) => DynamicReads::None,
+            (false, false) => DynamicReads::UnlessCarried,
+            (false, true) => DynamicReads::All,
         };
-        let promoted = promote(function, &mut self.module.pool, dynamic_reads);
+        let promoted = promote(function, &mut self.module.pool, dynamic_reads, self.fresh);
         self.check(function);
         let mut again = self.fold(function, &[])?;
         // What was stored through a variable may be the index or the address that kept another in memory.
@@ -226,7 +269,7 @@ impl<'a> Optimizer<'a> {
 
     fn fold(&mut self, function: &mut Function, forced_loops: &[Value]) -> Result<bool, TooLarge> {
         let settings = Settings {
-            target: self.options.target,
+            machine: self.options.machine,
             full: self.options.full,
             exact: self.exact,
             constants: &self.constants,

@@ -141,3 +141,14 @@ pub fn spread_forward(function: &Function, mut pending: Vec<Value>, passes: impl
     }
     marked
 }
+
+/// How many scalars a type is made of, or `u32::MAX` if more.
+pub fn scalar_count(types: &Types, ty: Type) -> u32 {
+    match (types.kind(ty), types.part_count(ty)) {
+        (TypeKind::Struct(id), _) => {
+            types.structure(id).members.iter().fold(0, |sum, member| sum.saturating_add(scalar_count(types, member.ty)))
+        }
+        (_, Some(count)) if ty.as_scalar().is_none() => count.saturating_mul(scalar_count(types, types.part(ty, 0))),
+        _ => 1,
+    }
+}

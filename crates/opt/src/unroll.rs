@@ -1,13 +1,13 @@
 //! Finds the loops that must be unrolled for the shader to be valid, and reports those that `[unroll]` could not be.
 
-use hlslc_interface::{LoopHint, Target};
+use hlslc_interface::LoopHint;
 use hlslc_ir::{Function, ImageOp, ImageOperands, Module, Op, Value};
 use hlslc_source::Diagnostics;
 
-use crate::Options;
 use crate::liveness::Liveness;
 use crate::merge_handles::{Origin, origins};
 use crate::shape::{holds_resource, pointee};
+use crate::{Options, Unrolling};
 
 /// The loops, in order, on whose counters something depends that has to be a constant.
 pub fn loops_in_the_way(function: &Function, module: &Module) -> Vec<Value> {
@@ -66,7 +66,7 @@ fn values_that_must_fold(function: &Function, module: &Module) -> Vec<Value> {
 }
 
 pub fn report_loops_left(function: &Function, options: &Options, diagnostics: &mut Diagnostics) {
-    if options.target == Target::Spirv {
+    if options.machine.unrolling == Unrolling::Hinted {
         return;
     }
     let message = "could not unroll loop: its number of iterations is not known at compile time; \

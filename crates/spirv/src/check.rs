@@ -40,7 +40,7 @@ fn check_resources(module: &Module, options: &Options, diagnostics: &mut Diagnos
             resource_type(module, id).is_some_and(|ty| matches!(ty.kind, ResourceKind::SubpassInput { .. }));
         if is_subpass_input && resource.binding.input_attachment_index.is_none() {
             let message = "Vulkan needs [[vk::input_attachment_index]] on a subpass input";
-            diagnostics.warning("vk-attachment-index", global.span, message);
+            diagnostics.advice("vk-attachment-index", global.span, message);
         }
         if let Some(fault) =
             resource_type(module, id).and_then(|ty| resource_fault(global, resource, ty, module, options))

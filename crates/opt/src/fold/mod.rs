@@ -46,6 +46,7 @@ pub fn fold(pool: &mut Pool, op: Op, ty: Type, args: &[Value]) -> Option<Value> 
             let parts = pattern[..ty.lanes().into()].iter().map(pick).collect::<Option<Values>>()?;
             Some(pool.composite(ty, &parts))
         }
+        Op::Select if pool.holds_unset(args[0]) => None,
         Op::Select if pool.constant_type(args[0]) == Type::BOOL => {
             Some(args[if args[0] == Value::TRUE { 1 } else { 2 }])
         }

@@ -35,9 +35,10 @@ impl Number {
         Number { scalar, bits }
     }
 
-    /// A scalar constant. An undefined one is zero.
+    /// A scalar constant. An undefined one is zero. An unset one is not folded until it has been reported.
     pub fn of(pool: &Pool, value: Value) -> Option<Number> {
-        Some(Number { scalar: pool.constant_type(value).as_scalar()?, bits: pool.as_bits(value).unwrap_or(0) })
+        let scalar = pool.constant_type(value).as_scalar().filter(|_| !pool.is_unset(value))?;
+        Some(Number { scalar, bits: pool.as_bits(value).unwrap_or(0) })
     }
 
     /// The components of a constant scalar or vector.

@@ -116,7 +116,8 @@ fn transcendental(op: Op, a: f64, b: f64) -> Option<f64> {
         Op::Math(Math::InverseSqrt) => 1.0 / a.sqrt(),
         Op::Math(Math::Exp2) => libm::exp2(a),
         Op::Math(Math::Log2) => libm::log2(a),
-        Op::Math(Math::Pow) if a > 0.0 || a == 0.0 && b > 0.0 || b == 2.0 => libm::pow(a, b),
+        // A device gives NaN for any negative base, but DXC folds one with a whole exponent, and shaders rely on it.
+        Op::Math(Math::Pow) => libm::pow(a, b),
         Op::Math(Math::Sin) => libm::sin(a),
         Op::Math(Math::Cos) => libm::cos(a),
         Op::Math(Math::Tan) => libm::tan(a),

@@ -8,8 +8,11 @@ use crate::shape::{Values, access_path, constant_index, mapped};
 pub use plan::DynamicReads;
 use plan::{Node, Plan};
 
+pub type Fresh = fn(&mut Pool, Type) -> Value;
+
 /// With `dynamic_reads`, it may make an `ExtractDynamic` of an array or a matrix. Says whether anything changed.
-pub fn promote(function: &mut Function, pool: &mut Pool, dynamic_reads: DynamicReads) -> bool {
+/// `fresh` gives what a variable holds before its first store.
+pub fn promote(function: &mut Function, pool: &mut Pool, dynamic_reads: DynamicReads, fresh: Fresh) -> bool {
     let Some(plan) = Plan::new(function, pool, dynamic_reads) else { return false };
     let mut promoter = Promoter {
         source: function,
@@ -17,6 +20,7 @@ pub fn promote(function: &mut Function, pool: &mut Pool, dynamic_reads: DynamicR
         map: Vec::with_capacity(function.insts.len()),
         current: vec![Value::NONE; plan.nodes.len()],
         plan: &plan,
+        fresh,
         open: Vec::new(),
         saved: Vec::new(),
         opened: 0,
@@ -50,7 +54,8 @@ struct Promoter<'a> {
     out: Builder<'a>,
     map: Vec<Value>,
     plan: &'a Plan,
-    /// For each node its value (none if undefined), or its address if it stays in memory.
+    fresh: Fresh,
+    /// For each node its value (none before its first store), or its address if it stays in memory.
     current: Vec<Value>,
     open: Vec<Open>,
     saved: Vec<Value>,
@@ -206,7 +211,7 @@ impl<'a> Promoter<'a> {
         if *in_memory {
             self.out.load(current)
         } else if children.is_empty() {
-            current.present().unwrap_or_else(|| self.out.pool.undefined(*ty))
+            current.present().unwrap_or_else(|| (self.fresh)(self.out.pool, *ty))
         } else {
             let parts: Values = children.clone().map(|child| self.value_of(child)).collect();
             self.out.construct(*ty, &parts)

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Function, Op, Pool, Type, TypeKind, Types, Value};
+use hlslc_ir::{Function, Op, Pool, Type, Value};
 use smallvec::SmallVec;
 
-use crate::shape::{access_path, constant_index, holds_resource, pointee};
+use crate::shape::{access_path, constant_index, holds_resource, pointee, scalar_count};
 
 /// A longer array stays in memory unless it is only ever stored whole.
 const MOST_PARTS: u32 = 1 << 16;
@@ -17,6 +17,8 @@ const MOST_NODES: usize = 1 << 21;
 const MOST_SELECTED: u32 = 64;
 /// The most scalars of a variable that count as few enough to carry round a loop.
 const MOST_CARRIED: u32 = 32;
+/// The most scalars of a variable that are put together again, one by one, to be indexed dynamically.
+const MOST_REASSEMBLED: u32 = 4096;
 
 /// Which parts become values although they are indexed dynamically, if they are complete before they first are.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -236,9 +238,10 @@ impl Plan {
         let has_one_version = variable.last_store < from && !variable.has_memory;
         let must_dissolve = || holds_resource(&pool.types, pointee(&pool.types, function.inst(pointer).ty));
         let is_costly = || {
-            reads == DynamicReads::UnlessCarried
-                && variable.is_carried
-                && scalar_count(&pool.types, self.nodes[variable.node as usize].ty) > MOST_CARRIED
+            let node = &self.nodes[variable.node as usize];
+            let is_carried = reads == DynamicReads::UnlessCarried && variable.is_carried;
+            let most = if is_carried { MOST_CARRIED } else { MOST_REASSEMBLED };
+            (is_carried || !node.children.is_empty()) && scalar_count(&pool.types, node.ty) > most
         };
         if reads == DynamicReads::None || !(has_one_version && !is_costly() || must_dissolve()) {
             self.split_along(function, pool, pointer, Depth::Memory);
@@ -268,16 +271,6 @@ impl Plan {
                 }
             }
         }
-    }
-}
-
-fn scalar_count(types: &Types, ty: Type) -> u32 {
-    match (types.kind(ty), types.part_count(ty)) {
-        (TypeKind::Struct(id), _) => {
-            types.structure(id).members.iter().fold(0, |sum, member| sum.saturating_add(scalar_count(types, member.ty)))
-        }
-        (_, Some(count)) if ty.as_scalar().is_none() => count.saturating_mul(scalar_count(types, types.part(ty, 0))),
-        _ => 1,
     }
 }
 

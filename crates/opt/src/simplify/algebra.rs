@@ -1,6 +1,6 @@
 //! Algebraic rewrites of arithmetic. Those on floats assume no NaN, infinity or signed zero, unless it is `precise`.
 
-use hlslc_interface::{Scalar, Target};
+use hlslc_interface::Scalar;
 use hlslc_ir::{Binary, Math, Op, Type, Value, VulkanMath};
 
 use super::Simplifier;
@@ -105,7 +105,7 @@ impl Simplifier<'_> {
         if scalar.is_minimum_precision() {
             return None;
         }
-        if op == Subtract {
+        if op == Subtract && !self.pool.holds_unset(b) {
             let negated = self.negate(b);
             return Some(self.binary(Add, a, negated));
         }
@@ -182,9 +182,9 @@ impl Simplifier<'_> {
             Divide => {
                 let one = self.pool.number(ty, 1.0);
                 let reciprocal = self.binary(Divide, one, b);
-                // For SPIR-V only an exact one, since `x / 3` is then as exact as the device can make it.
+                // Where only an exact one is taken, `x / 3` stays as exact as the device can make it.
                 let is_exact = self.float_of(b).is_some_and(|divisor| divisor.to_bits() << 12 == 0);
-                (self.settings.target == Target::Dxil || is_exact).then_some((Multiply, a, reciprocal))?
+                (self.settings.machine.multiplies_by_reciprocals || is_exact).then_some((Multiply, a, reciprocal))?
             }
             Add | Multiply => match self.operands(a, Op::Negate).filter(|_| op == Multiply) {
                 Some([x]) => (op, x, self.negate(b)),

@@ -1,9 +1,49 @@
-//! Which bits of an integer may be set.
+//! Which bits of an integer may be set, and how large it can be.
 
 use hlslc_interface::Scalar;
 use hlslc_ir::{Binary, Function, Math, Op, Packing, Pool, Value};
+use rustc_hash::FxHashMap;
 
+use super::Simplifier;
 use crate::fold::splat_of;
+
+/// How many operations deep a value is looked into.
+const DEPTH: u32 = 3;
+/// A choice among constants is followed only if they are below this, and so mean the same in any integer type.
+const SMALL: u64 = 1 << 15;
+
+impl Simplifier<'_> {
+    /// The largest of the small constants that an integer is chosen from, if it is such a choice.
+    pub(super) fn ceiling(&self, value: Value) -> Option<u64> {
+        ceiling(&self.out, self.pool, &self.ceilings, value, DEPTH)
+    }
+
+    /// Remembers the ceiling of a `Phi` that these exits give their operand `slot` to.
+    pub(super) fn note_ceiling(&mut self, phi: Value, exits: &[Value], slot: usize) {
+        if self.out.inst(phi).ty.as_scalar().is_some_and(Scalar::is_integer) {
+            let mut given = exits.iter().map(|&exit| self.out.args(exit)[slot]);
+            if let Some(highest) = given.try_fold(0, |highest, value| Some(self.ceiling(value)?.max(highest))) {
+                self.ceilings.insert(phi, highest);
+            }
+        }
+    }
+}
+
+fn ceiling(function: &Function, pool: &Pool, phis: &FxHashMap<Value, u64>, value: Value, depth: u32) -> Option<u64> {
+    let of = |value| ceiling(function, pool, phis, value, depth.checked_sub(1)?);
+    match function.definition(value) {
+        None => pool.as_integer(value).map(|integer| integer as u64).filter(|&integer| integer < SMALL),
+        Some((Op::Phi, _)) => phis.get(&value).copied(),
+        Some((Op::Select, &[_, a, b])) => Some(of(a)?.max(of(b)?)),
+        Some((Op::Bitcast, &[from])) if function.inst(value).ty.as_scalar().is_some_and(Scalar::is_integer) => of(from),
+        _ => None,
+    }
+}
+
+/// The most that an integer can be, as an unsigned number.
+pub fn highest(function: &Function, pool: &Pool, phis: &FxHashMap<Value, u64>, value: Value) -> u64 {
+    ceiling(function, pool, phis, value, DEPTH).unwrap_or_else(|| possible_bits(function, pool, value))
+}
 
 pub fn all_ones(scalar: Scalar) -> u64 {
     u64::MAX >> (64 - scalar.bits())
@@ -11,7 +51,7 @@ pub fn all_ones(scalar: Scalar) -> u64 {
 
 /// The bits that may be set in any component.
 pub fn possible_bits(function: &Function, pool: &Pool, value: Value) -> u64 {
-    within(function, pool, value, 3)
+    within(function, pool, value, DEPTH)
 }
 
 fn within(function: &Function, pool: &Pool, value: Value, depth: u32) -> u64 {

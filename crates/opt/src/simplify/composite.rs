@@ -1,6 +1,5 @@
 //! Rewrites of the operations that take composites apart and put them together.
 
-use hlslc_interface::Target;
 use hlslc_ir::{Op, Space, Type, Value};
 
 use super::Simplifier;
@@ -204,8 +203,7 @@ impl Simplifier<'_> {
         };
         let lanes: Lanes = (0..ty.lanes()).map(lane_at).collect();
         let traced: Lanes = lanes.iter().map(|&lane| self.traced(lane)).collect();
-        // An undefined component must stay undefined for DXIL, where it tells which outputs are written.
-        let is_free = |lane: Lane| lane == Lane::Undefined && self.settings.target == Target::Spirv;
+        let is_free = |lane: Lane| lane == Lane::Undefined && !self.settings.machine.lists_written_outputs;
         let source = traced.iter().find_map(|&lane| if let Lane::Of(vector, _) = lane { Some(vector) } else { None });
         let differing = |vector: Value| {
             (0..).zip(&traced).filter(move |&(at, &lane)| lane != Lane::Of(vector, at) && !is_free(lane))
@@ -218,7 +216,7 @@ impl Simplifier<'_> {
             source.map(|vector| differing(vector).map(|(at, _)| at).collect());
         let is_splat = lanes.iter().all(|&lane| lane == lanes[0] && matches!(lane, Lane::Scalar(_)));
         let component = Type::scalar(ty.as_vector()?.0);
-        if self.settings.target == Target::Spirv && !is_splat {
+        if self.settings.machine.keeps_vectors && !is_splat {
             if let Some(shuffle) = self.shuffle_of(ty, &traced) {
                 return Some(shuffle);
             }

@@ -99,13 +99,18 @@ impl Simplifier<'_> {
         self.at = marker + 1 + self.source.phis_after(Value::at(marker)).len();
     }
 
+    /// A branch on an unset value stays until it has been reported.
+    fn is_settled(&self, choice: Value) -> bool {
+        choice.is_constant() && !self.pool.is_unset(choice)
+    }
+
     fn open_if(&mut self, at: usize, hint: BranchHint, mut condition: Value) {
         let (mut first, mut second) = (at, self.brackets[at] as usize);
         if let Some((Op::Not, &[opposite])) = self.definition(condition) {
             (condition, first, second) = (opposite, second, first);
         }
         condition = self.with_facts(condition);
-        if condition.is_constant() {
+        if self.is_settled(condition) {
             self.open(at, Kind::Block, Op::Block, &[]);
             self.go_to_region(if condition == Value::TRUE { first } else { second });
         } else {
@@ -125,7 +130,7 @@ impl Simplifier<'_> {
             }
             (case, cases) = (self.brackets[case] as usize, cases + 1);
         }
-        match chosen.filter(|_| selector.is_constant() || cases == 1) {
+        match chosen.filter(|_| self.is_settled(selector) || cases == 1) {
             Some(case) => {
                 self.open(at, Kind::Block, Op::Block, &[]);
                 self.use_entry_values(case);
@@ -251,6 +256,7 @@ impl Simplifier<'_> {
         let mut alike = std::mem::take(&mut self.alike);
         for (slot, phi) in (1..).zip(phis) {
             let copy = self.push(Op::Phi, self.source.inst(phi).ty, &[]);
+            self.note_ceiling(copy, &frame.exits, slot);
             self.map[phi.index()] =
                 self.only_value(&frame, slot).unwrap_or_else(|| self.first_alike(&frame, slot, copy, &mut alike));
         }

@@ -1,6 +1,6 @@
 //! Rewrites of conversions and bit casts.
 
-use hlslc_interface::{Scalar, Target};
+use hlslc_interface::Scalar;
 use hlslc_ir::{Binary, Op, Type, Value};
 
 use super::Simplifier;
@@ -31,9 +31,8 @@ impl Simplifier<'_> {
             if from.unsigned() == to.unsigned() {
                 return Some(self.make(Op::Bitcast, ty, &[value]));
             }
-            // In SPIR-V, the minimum-precision types have 32 bits.
-            let has_width =
-                self.settings.target == Target::Dxil || !from.is_minimum_precision() && !to.is_minimum_precision();
+            let has_width = self.settings.machine.narrows_minimum_precision
+                || !from.is_minimum_precision() && !to.is_minimum_precision();
             if has_width && width(from) != width(to) && !to.is_minimum_precision() && self.can_resize(value, to, 0) {
                 let resized = self.resize(value, ty);
                 return Some(self.extend(resized, from, to));
@@ -64,8 +63,8 @@ impl Simplifier<'_> {
         match op {
             Op::Convert => source().is_some_and(|source| source.unsigned() == to.unsigned()),
             Op::Bitcast | Op::NonUniform => source().is_some() && all(args),
-            // Arithmetic that the source does in 16 bits may be there for speed, but DXC widens it for DXIL too.
-            _ if self.settings.target == Target::Spirv => false,
+            // Arithmetic that the source does in 16 bits may be there for speed.
+            _ if !self.settings.machine.resizes_arithmetic => false,
             Op::Binary(Binary::Add | Binary::Subtract | Binary::Multiply | Binary::And | Binary::Or | Binary::Xor) => {
                 all(args)
             }

@@ -37,7 +37,7 @@ impl Simplifier<'_> {
             Op::Access | Op::Contents | Op::RawPointer | Op::TexelPointer | Op::Dereference { .. } => false,
             op => op.effect() == Effect::Pure,
         };
-        is_safe.then(|| cost(&self.out, self.pool, value, self.settings.target))
+        is_safe.then(|| cost(&self.out, self.pool, value, &self.settings.machine))
     }
 
     fn is_wholly_defined(&self, constant: &hlslc_ir::Constant) -> bool {

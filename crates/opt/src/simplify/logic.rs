@@ -68,7 +68,7 @@ impl Simplifier<'_> {
         }
         match self.definition(condition) {
             Some((Op::Not, &[opposite])) => return Some(self.make(Op::Select, ty, &[opposite, b, a])),
-            None => {
+            None if !self.pool.holds_unset(condition) => {
                 let choose = |lane: u32| {
                     let chosen = if self.pool.constant_part(condition, lane) == Some(Value::TRUE) { a } else { b };
                     self.extract(chosen, lane)
@@ -141,12 +141,15 @@ impl Simplifier<'_> {
             _ => {}
         }
         // A value lies between zero and the bits that it may have set.
-        let highest = self.possible_bits(a);
+        let possible = self.possible_bits(a);
+        let highest = self.ceiling(a).unwrap_or(possible);
         if scalar.is_signed() && (highest | bits) >> (scalar.bits() - 1) != 0 || scalar.is_minimum_precision() {
             return None;
         }
         let holds = match compare {
-            Compare::Equal | Compare::NotEqual if bits & !highest != 0 => compare == Compare::NotEqual,
+            Compare::Equal | Compare::NotEqual if bits & !possible != 0 || bits > highest => {
+                compare == Compare::NotEqual
+            }
             Compare::Less | Compare::GreaterEqual if bits == 0 || highest < bits => {
                 (compare == Compare::Less) == (bits != 0)
             }

@@ -1,11 +1,12 @@
 //! The walk's loops: which to unroll, the unrolling itself, and `Phi`s that never change.
 
-use hlslc_interface::{LoopHint, Target};
+use hlslc_interface::LoopHint;
 use hlslc_ir::{Op, Type, Value};
 use hlslc_source::Span;
 
 use super::Simplifier;
 use super::control::{Frame, Kind};
+use crate::Unrolling;
 use crate::pipeline::{GROWTH_LIMIT, TooLarge};
 use crate::shape::{Lists, Values, for_each_incoming, mapped};
 use crate::trip_count::{Loop, Trips};
@@ -14,12 +15,11 @@ use crate::trip_count::{Loop, Trips};
 const MOST_PHIS_FOLLOWED: usize = 48;
 
 /// Whether a loop that need not be unrolled is better so.
-fn is_worth_unrolling(trips: &Trips, is_asked: bool, target: Target) -> bool {
-    match target {
-        Target::Dxil => trips.unrolled_cost <= trips.cost.max(100),
-        // SPIR-V carries the hint, so the driver can do the rest.
-        Target::Spirv if is_asked => trips.settles_indices || trips.unrolled_cost <= trips.cost + 32,
-        Target::Spirv => trips.unrolled_cost <= trips.cost.max(24),
+fn is_worth_unrolling(trips: &Trips, is_asked: bool, unrolling: Unrolling) -> bool {
+    match unrolling {
+        Unrolling::Required => is_asked || trips.unrolled_cost <= trips.cost.max(100),
+        Unrolling::Hinted if is_asked => trips.settles_indices || trips.unrolled_cost <= trips.cost + 32,
+        Unrolling::Hinted => trips.unrolled_cost <= trips.cost.max(24),
     }
 }
 
@@ -91,19 +91,25 @@ impl Simplifier<'_> {
     fn repeats_to_unroll(&mut self, at: usize, hint: LoopHint, span: Span) -> Result<Option<u32>, TooLarge> {
         let settings = self.settings;
         let is_asked = matches!(hint, LoopHint::Unroll | LoopHint::UnrollAtMost(_));
+        let is_required = settings.machine.unrolling == Unrolling::Required;
         let is_forced =
-            is_asked && settings.target == Target::Dxil || settings.forced_loops.binary_search(&Value::at(at)).is_ok();
+            hint == LoopHint::Unroll && is_required || settings.forced_loops.binary_search(&Value::at(at)).is_ok();
         let body = &self.source.insts[at + 1..self.brackets[at] as usize];
         let is_innermost = || !body.iter().any(|inst| matches!(inst.op, Op::Loop(_)));
-        if !(is_forced || settings.full && hint != LoopHint::Keep && is_innermost()) {
+        if !(is_forced || is_asked && is_required || settings.full && hint != LoopHint::Keep && is_innermost()) {
             return Ok(None);
         }
-        let most_cost = if is_forced || is_asked { GROWTH_LIMIT } else { 150 + 4 * body.len() };
+        let most_cost = match hint {
+            _ if is_forced => GROWTH_LIMIT,
+            LoopHint::Unroll => GROWTH_LIMIT,
+            LoopHint::UnrollAtMost(_) => GROWTH_LIMIT / 16,
+            LoopHint::None | LoopHint::Keep => 150 + 4 * body.len(),
+        };
 
-        let highest = |pool: &hlslc_ir::Pool, value| super::bits::possible_bits(&self.out, pool, value);
+        let highest = |pool: &hlslc_ir::Pool, value| super::bits::highest(&self.out, pool, &self.ceilings, value);
         let (function, brackets, outer) = (self.source, &self.brackets, &self.map);
-        let (constants, target) = (settings.constants, settings.target);
-        let trips = Loop { function, brackets, start: at, outer, constants, target, highest: &highest }
+        let (constants, machine) = (settings.constants, &settings.machine);
+        let trips = Loop { function, brackets, start: at, outer, constants, machine, highest: &highest }
             .count(self.pool, most_cost);
 
         match trips {
@@ -115,7 +121,7 @@ impl Simplifier<'_> {
                 }
             }
             trips => Ok(trips
-                .filter(|trips| is_forced || is_worth_unrolling(trips, is_asked, target))
+                .filter(|trips| is_forced || is_worth_unrolling(trips, is_asked, machine.unrolling))
                 .map(|trips| trips.repeats)),
         }
     }

@@ -127,7 +127,7 @@ impl Simplifier<'_> {
     /// Whether two pointers with one root cannot overlap.
     fn are_apart(&self, a: Value, b: Value) -> bool {
         let (a, b) = (access_path(&self.out, a).1, access_path(&self.out, b).1);
-        a.iter().zip(&b).any(|(a, b)| a != b && a.is_constant() && b.is_constant())
+        a.iter().zip(&b).any(|(a, b)| a != b && [a, b].iter().all(|&&index| self.pool.as_bits(index).is_some()))
     }
 
     pub(super) fn read(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {

@@ -15,11 +15,11 @@ mod loops;
 mod memory;
 mod numbering;
 
-use hlslc_interface::Target;
 use hlslc_ir::{Binary, Effect, Function, Op, Pool, Type, Value};
 use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 
+use crate::Machine;
 use crate::fold::{fold, is_foldable};
 use crate::pipeline::TooLarge;
 use crate::shape::{Lists, is_per_component, mapped};
@@ -29,7 +29,7 @@ use memory::Memory;
 use numbering::Table;
 
 pub struct Settings<'a> {
-    pub target: Target,
+    pub machine: Machine,
     /// Whether to go beyond what validity needs.
     pub full: bool,
     /// Treat every instruction as `precise`.
@@ -69,6 +69,7 @@ pub fn simplify(function: &mut Function, pool: &mut Pool, settings: &Settings) -
         incoming: None,
         alike: FxHashMap::default(),
         walked: 0,
+        ceilings: FxHashMap::default(),
         again: false,
     };
     simplifier.run()?;
@@ -124,6 +125,8 @@ struct Simplifier<'a> {
     depth: u32,
     /// How many instructions unrolling has walked again.
     walked: usize,
+    /// For an integer `Phi` of the copy that chooses among small constants, the largest.
+    ceilings: FxHashMap<Value, u64>,
     again: bool,
 }
 
@@ -223,7 +226,9 @@ impl Simplifier<'_> {
             Op::Math(_) | Op::VulkanMath(_) => self.simplify_math(op, ty, args),
             Op::NonUniform => matches!(self.definition(args[0]), Some((Op::NonUniform, _))).then_some(args[0]),
             // One spelling for each constant index lets equal pointers be found.
-            Op::Access if args[1].is_constant() && self.type_of(args[1]) != Type::U32 => {
+            Op::Access
+                if self.type_of(args[1]) != Type::U32 && args[1].is_constant() && !self.pool.is_unset(args[1]) =>
+            {
                 let index = self.pool.u32(self.pool.as_bits(args[1]).unwrap_or(0) as u32);
                 Some(self.number(op, ty, &[args[0], index], 0))
             }

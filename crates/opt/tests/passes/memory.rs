@@ -121,3 +121,20 @@ fn a_large_array_that_a_loop_changes_stays_in_memory_for_spirv() {
     assert!(!stores_in_loop(Target::Spirv, 32));
     assert!(!stores_in_loop(Target::Dxil, 33));
 }
+
+#[test]
+fn a_large_array_is_zeroed_by_a_loop_unless_one_store_can_do_it() {
+    let zeroing = |target| {
+        let text = optimized_with(module(), Options::new(target), |b| {
+            let (index, ty) = (input(b, Type::U32), b.pool.types.array(Type::U32, 50_000));
+            let array = b.variable(ty);
+            let (first, any) = (b.access_at(array, 0), b.access(array, index));
+            b.store(first, index);
+            let element = b.load(any);
+            output(b, element);
+        });
+        (text.matches("Loop").count(), text.matches("Store").count())
+    };
+    assert_eq!(zeroing(Target::Dxil), (1, 2));
+    assert_eq!(zeroing(Target::Spirv), (0, 2));
+}

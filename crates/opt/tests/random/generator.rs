@@ -106,7 +106,10 @@ impl Generator<'_> {
 
     fn variable(&mut self, ty: Type) -> Value {
         let (variable, value) = (self.out.variable(ty), self.expression(ty, 2));
-        self.out.store(variable, value);
+        // One that is left unset must read as zero.
+        if self.random.below(4) != 0 {
+            self.out.store(variable, value);
+        }
         self.pointers.push(variable);
         variable
     }

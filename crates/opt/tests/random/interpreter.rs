@@ -39,11 +39,13 @@ struct Machine<'a> {
     /// The globals, and then the variables.
     cells: Vec<Datum>,
     printed: Vec<Datum>,
+    fresh: Datum,
 }
 
-/// What the first root prints, when the inputs and shared memory are filled from `seed`.
-pub fn run(module: &Module, mut seed: u32) -> Vec<Datum> {
-    let mut machine = Machine { module, cells: Vec::new(), printed: Vec::new() };
+/// What the first root prints, when the inputs and shared memory are filled from `seed`, and each new
+/// variable with `fresh`.
+pub fn run(module: &Module, mut seed: u32, fresh: Datum) -> Vec<Datum> {
+    let mut machine = Machine { module, cells: Vec::new(), printed: Vec::new(), fresh };
     for global in &module.globals {
         let cell = match global.kind {
             GlobalKind::Variable { initializer: Some(value) } => machine.constant(value),
@@ -73,7 +75,7 @@ impl Machine<'_> {
         match pool.constant(value).unwrap() {
             Constant::Scalar(bits) => Datum::Word(*bits as u32),
             Constant::Composite(parts) => Datum::Parts(parts.iter().map(|&part| self.constant(part)).collect()),
-            Constant::Zero => self.filled(pool.constant_type(value), &mut || Datum::Word(0)),
+            Constant::Zero | Constant::Unset => self.filled(pool.constant_type(value), &mut || Datum::Word(0)),
             Constant::Undefined => self.filled(pool.constant_type(value), &mut || Datum::Undefined),
             Constant::Global(id) => Datum::Pointer(id.index(), Vec::new()),
         }
@@ -135,7 +137,7 @@ impl Machine<'_> {
             Op::Call(callee) => return self.call(callee, &args),
             Op::Variable => {
                 let pointee = self.module.pool.types.as_pointer(ty).unwrap().1;
-                self.cells.push(self.filled(pointee, &mut || Datum::Undefined));
+                self.cells.push(self.filled(pointee, &mut || self.fresh.clone()));
                 return Datum::Pointer(self.cells.len() - 1, Vec::new());
             }
             Op::Access => {

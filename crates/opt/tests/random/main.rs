@@ -7,15 +7,16 @@ use hlslc_interface::{Profile, Target};
 use hlslc_ir::{Module, verify};
 use hlslc_opt::{Granularity, Options, clean_up, optimize, rotate_loops, split_memory};
 use hlslc_source::Diagnostics;
+use interpreter::Datum;
 
 fn check(seed: u64) {
     let mut before = Module::new(Profile::parse("cs_6_0").unwrap());
     generator::generate(&mut before, &mut generator::Random(seed));
     assert_eq!(verify(&before), Ok(()), "seed {seed}");
-    let expected = [1, 2, 3].map(|input| interpreter::run(&before, input));
+    let expected = [1, 2, 3].map(|input| interpreter::run(&before, input, Datum::Word(0)));
     let compare = |after: &Module| {
         assert_eq!(verify(after), Ok(()), "seed {seed}");
-        let printed = [1, 2, 3].map(|input| interpreter::run(after, input));
+        let printed = [1, 2, 3].map(|input| interpreter::run(after, input, Datum::Undefined));
         assert!(printed == expected, "seed {seed}:\n{before}\nbecame\n{after}");
     };
 

@@ -27,7 +27,7 @@ impl Writer<'_> {
             Some(Constant::Composite(parts)) => {
                 (Code::ConstantComposite, parts.iter().map(|&part| self.defined_constant(part)).collect())
             }
-            Some(Constant::Zero) => (Code::ConstantNull, Words::new()),
+            Some(Constant::Zero | Constant::Unset) => (Code::ConstantNull, Words::new()),
             Some(&Constant::Global(id)) => return self.variable(id).id,
             Some(Constant::Undefined) | None => (Code::Undef, Words::new()),
         };

@@ -1,10 +1,13 @@
 //! Counts a loop's iterations by running the part of it that depends only on constants.
 
-use hlslc_interface::Target;
+mod invariants;
+
 use hlslc_ir::{Binary, Compare, Function, Inst, Op, Pool, Type, Value};
 
+use crate::Machine;
 use crate::fold::{fold, is_foldable};
 use crate::shape::{Values, constant_index, end_of, mapped};
+pub use invariants::pin_constant_phis;
 
 /// The most instructions that are run for one loop.
 const MOST_STEPS: usize = 1 << 23;
@@ -30,23 +33,23 @@ pub struct Loop<'a> {
     pub outer: &'a [Value],
     /// The value of each global that never changes.
     pub constants: &'a [Option<Value>],
-    pub target: Target,
-    /// The bits that a value of `outer` may have set.
+    pub machine: &'a Machine,
+    /// The most that a value of `outer` can be.
     pub highest: &'a dyn Fn(&Pool, Value) -> u64,
 }
 
 /// Roughly how many of the target's instructions this one becomes.
-pub fn cost(function: &Function, pool: &Pool, value: Value, target: Target) -> usize {
+pub fn cost(function: &Function, pool: &Pool, value: Value, machine: &Machine) -> usize {
     let inst = function.inst(value);
-    match (inst.op, target) {
+    match inst.op {
+        Op::Block | Op::End | Op::Else | Op::Variable | Op::Contents | Op::NonUniform | Op::Precise => 0,
+        _ if machine.keeps_vectors => 1,
         // Each component has an address of its own.
-        (Op::Load, Target::Dxil) => 2 * usize::from(inst.ty.lanes()) - 1,
-        (Op::Store, Target::Dxil) => 2 * usize::from(function.type_of(pool, function.args(value)[1]).lanes()) - 1,
-        (Op::RawLoad { .. } | Op::Image { .. }, Target::Dxil) => usize::from(inst.ty.lanes()) + 2,
-        (Op::Block | Op::End | Op::Else | Op::Variable | Op::Contents | Op::NonUniform | Op::Precise, _) => 0,
-        (Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Bitcast, Target::Dxil) => 0,
-        (_, Target::Dxil) => inst.ty.lanes().into(),
-        (_, Target::Spirv) => 1,
+        Op::Load => 2 * usize::from(inst.ty.lanes()) - 1,
+        Op::Store => 2 * usize::from(function.type_of(pool, function.args(value)[1]).lanes()) - 1,
+        Op::RawLoad { .. } | Op::Image { .. } => usize::from(inst.ty.lanes()) + 2,
+        Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Bitcast => 0,
+        _ => inst.ty.lanes().into(),
     }
 }
 
@@ -86,25 +89,15 @@ impl Loop<'_> {
     pub fn count(&self, pool: &mut Pool, most_cost: usize) -> Option<Trips> {
         let end = self.brackets[self.start] as usize;
         let phis = self.function.phis_after(Value::at(self.start));
-        let first = |phi| Some(mapped(self.outer, self.function.args(phi)[0])).filter(|value| value.is_constant());
+        let first = |phi| {
+            let first = mapped(self.outer, self.function.args(phi)[0]);
+            Some(first).filter(|&first| first.is_constant() && !pool.holds_unset(first))
+        };
         let mut counters: Vec<Option<Value>> = phis.map(first).collect();
         if counters.iter().all(Option::is_none) {
             return None;
         }
-        let length = end - self.start;
-        let (known, ends, open) = (vec![None; length], vec![(0, false); length], Vec::new());
-        let mut runner = Runner {
-            of: self,
-            pool,
-            known,
-            ends,
-            open,
-            reachable: true,
-            held_in: false,
-            has_decided: false,
-            settles_indices: false,
-            cost: 0,
-        };
+        let mut runner = Runner::new(self, pool);
         let steps = runner.find_steps(&counters, end);
         for repeats in 0..(MOST_STEPS / steps.len()) as u32 {
             runner.known[1..=counters.len()].copy_from_slice(&counters);
@@ -112,7 +105,7 @@ impl Loop<'_> {
             steps.iter().for_each(|step| runner.run(step));
             if !runner.reachable || runner.cost > most_cost && runner.held_in {
                 let cost =
-                    (self.start..end).map(|at| cost(self.function, runner.pool, Value::at(at), self.target)).sum();
+                    (self.start..end).map(|at| cost(self.function, runner.pool, Value::at(at), self.machine)).sum();
                 return Some(Trips {
                     repeats,
                     unrolled_cost: runner.cost,
@@ -131,12 +124,28 @@ impl Loop<'_> {
     }
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    fn new(of: &'a Loop<'a>, pool: &'a mut Pool) -> Runner<'a> {
+        let length = of.brackets[of.start] as usize - of.start;
+        Runner {
+            of,
+            pool,
+            known: vec![None; length],
+            ends: vec![(0, false); length],
+            open: Vec::new(),
+            reachable: true,
+            held_in: false,
+            has_decided: false,
+            settles_indices: false,
+            cost: 0,
+        }
+    }
+
     fn value(&self, value: Value) -> Option<Value> {
         if !value.is_constant() && value.index() >= self.of.start {
             return self.known[value.index() - self.of.start];
         }
-        let value = Some(mapped(self.of.outer, value)).filter(|value| value.is_constant())?;
+        let value = Some(mapped(self.of.outer, value)).filter(|&it| it.is_constant() && !self.pool.holds_unset(it))?;
         match self.pool.as_global(value) {
             Some(global) => self.of.constants.get(global.index()).copied().flatten(),
             None => Some(value),
@@ -162,7 +171,7 @@ impl Runner<'_> {
 
     /// Picks out the structure, and what may be a constant in some iteration.
     fn find_steps(&mut self, counters: &[Option<Value>], end: usize) -> Vec<Step> {
-        let Loop { function, brackets, start, target, .. } = *self.of;
+        let Loop { function, brackets, start, machine, .. } = *self.of;
         self.known[1..=counters.len()].copy_from_slice(counters);
         let (mut steps, mut cost_before) = (Vec::new(), 0);
         for at in start + 1 + counters.len()..end {
@@ -187,7 +196,7 @@ impl Runner<'_> {
             if may_be_constant || inst.op.effect() == hlslc_ir::Effect::Control && !matches!(inst.op, Op::Phi) {
                 steps.push(Step { at: at as u32, cost_before: std::mem::take(&mut cost_before) });
             } else {
-                cost_before += cost(function, self.pool, Value::at(at), target) as u32;
+                cost_before += cost(function, self.pool, Value::at(at), machine) as u32;
             }
         }
         steps
@@ -225,7 +234,7 @@ impl Runner<'_> {
                 }
                 match self.known[at - self.of.start] {
                     Some(_) => self.has_decided |= inst.ty == Type::BOOL,
-                    None => self.cost += cost(function, self.pool, Value::at(at), self.of.target),
+                    None => self.cost += cost(function, self.pool, Value::at(at), self.of.machine),
                 }
                 self.has_decided |=
                     matches!(inst.op, Op::Compare(_)) && args.iter().any(|&arg| self.highest(arg).is_some());
