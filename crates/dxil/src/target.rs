@@ -5,6 +5,7 @@
 //! for every way of making a handle and takes a [`HandleSource`] and an index. The `detail` of a constant buffer
 //! load with a dynamic row is the row that it reads when its indices are zero.
 
+use hlslc_interface::{HeapView, MatrixLayout, Normalization};
 use hlslc_ir::{Effect, Function, GlobalId, Op, Pool, TargetOp, Value};
 
 use crate::operation::{Behaviour, Operation};
@@ -46,23 +47,42 @@ pub fn stores_nothing(pool: &Pool, operation: Operation, args: &[Value]) -> bool
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HandleSource {
     Global(GlobalId),
-    Heap { globally_coherent: bool },
+    Heap(HeapView),
 }
+
+/// Marks the code of a heap's view. Any other code is the id of a global.
+const FROM_HEAP: u8 = 0x80;
+const NORMALIZATIONS: [Normalization; 3] = [Normalization::None, Normalization::Unsigned, Normalization::Signed];
 
 impl HandleSource {
     pub fn to_value(self, pool: &mut Pool) -> Value {
         pool.u32(match self {
-            HandleSource::Heap { globally_coherent } => globally_coherent.into(),
-            HandleSource::Global(id) => id.0 + 2,
+            HandleSource::Global(id) => id.0,
+            HandleSource::Heap(view) => {
+                let matrix = view.matrix.map_or(0, |it| it.rows << 4 | it.columns << 1 | u8::from(it.row_major));
+                let flags = FROM_HEAP | u8::from(view.globally_coherent);
+                u32::from_be_bytes([flags, matrix, view.normalization as u8, view.sample_count])
+            }
         })
     }
 
     /// `None` unless the value is a constant.
     pub fn from_value(pool: &Pool, value: Value) -> Option<HandleSource> {
-        Some(match pool.as_bits(value)? as u32 {
-            code @ (0 | 1) => HandleSource::Heap { globally_coherent: code == 1 },
-            code => HandleSource::Global(GlobalId(code - 2)),
-        })
+        let code = pool.as_bits(value)? as u32;
+        let [flags, matrix, normalization, sample_count] = code.to_be_bytes();
+        if flags & FROM_HEAP == 0 {
+            return Some(HandleSource::Global(GlobalId(code)));
+        }
+        Some(HandleSource::Heap(HeapView {
+            globally_coherent: flags & 1 != 0,
+            matrix: (matrix != 0).then_some(MatrixLayout {
+                rows: matrix >> 4,
+                columns: matrix >> 1 & 7,
+                row_major: matrix & 1 != 0,
+            }),
+            normalization: *NORMALIZATIONS.get(usize::from(normalization))?,
+            sample_count,
+        }))
     }
 
     /// The source of a handle, once it has been resolved.

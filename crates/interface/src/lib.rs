@@ -11,17 +11,19 @@ mod ray_tracing;
 mod resource;
 mod scalar;
 mod semantic;
+mod target;
 
 pub use entry::{
     Domain, EntryAttributes, InputPrimitive, OutputTopology, Partitioning, StreamTopology, VulkanMode, WaveSize,
 };
 pub use hint::{BranchHint, LoopHint};
 pub use inline_spirv::{SpirvAttributes, SpirvDecoration, SpirvDecorationOperands, SpirvInstruction};
-pub use profile::{Profile, ShaderModel, Stage, Target};
+pub use profile::{Profile, ShaderModel, Stage};
 pub use ray_tracing::{PayloadAccess, PayloadStages, Subobject, SubobjectKind};
 pub use resource::{
-    Binding, Dimension, FeedbackKind, ImageAccess, ImageFormat, Normalization, Register, RegisterClass, ResourceKind,
-    VulkanBinding, Writability,
+    Binding, Dimension, FeedbackKind, HeapView, ImageAccess, ImageFormat, Normalization, Register, RegisterClass,
+    ResourceKind, VulkanBinding, Writability,
 };
 pub use scalar::{MatrixLayout, Scalar};
 pub use semantic::{Interpolation, Semantic, SystemValue, VulkanVarying};
+pub use target::{ArgumentOrder, Target, TargetDescription};

@@ -1,13 +1,6 @@
-//! What is being compiled: the target, the stage and the shader model.
+//! What is being compiled: the stage and the shader model.
 
 use std::fmt;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Target {
-    #[default]
-    Dxil,
-    Spirv,
-}
 
 /// The discriminants are DXIL's shader kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +46,11 @@ impl Stage {
     /// The stage that `[shader("name")]` means.
     pub fn from_attribute(name: &str) -> Option<Stage> {
         STAGES.iter().find(|row| row.1 == name && row.0 != Stage::Library).map(|row| row.0)
+    }
+
+    /// The stage with this discriminant.
+    pub fn from_code(code: u32) -> Option<Stage> {
+        STAGES.get(code as usize).map(|row| row.0)
     }
 
     pub fn name(self) -> &'static str {

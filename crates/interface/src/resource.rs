@@ -2,7 +2,7 @@
 
 use hlslc_source::Span;
 
-use crate::SpirvAttributes;
+use crate::{MatrixLayout, SpirvAttributes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dimension {
@@ -142,6 +142,17 @@ pub enum Normalization {
     None,
     Unsigned,
     Signed,
+}
+
+/// What a declaration would say about a resource that is taken from a descriptor heap, besides its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct HeapView {
+    pub globally_coherent: bool,
+    /// Present if a structured buffer's element is a matrix, or an array of them.
+    pub matrix: Option<MatrixLayout>,
+    pub normalization: Normalization,
+    /// The `N` of `Texture2DMS<T, N>`, or zero.
+    pub sample_count: u8,
 }
 
 /// The discriminants are DXIL's resource classes.

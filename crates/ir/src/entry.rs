@@ -65,9 +65,15 @@ pub struct MeshOutputs {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExecutionMode {
     pub mode: u32,
-    /// Constants.
-    pub operands: Vec<Value>,
+    pub operands: Vec<ModeOperand>,
     pub by_id: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ModeOperand {
+    Constant(Value),
+    /// A position in `Module::spec_constants`. Only in a mode that is `by_id`.
+    Specialized(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

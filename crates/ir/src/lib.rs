@@ -50,7 +50,7 @@ mod verify;
 
 pub use builder::Builder;
 pub use constant::{Constant, Pool};
-pub use entry::{Direction, EntryPoint, ExecutionMode, MeshOutputs, Signature, Varying};
+pub use entry::{Direction, EntryPoint, ExecutionMode, MeshOutputs, ModeOperand, Signature, Varying};
 pub use function::{Function, Inst, Linkage, Operands, Value};
 pub use module::{
     FunctionId, Global, GlobalId, GlobalKind, InlineInstruction, Module, Resource, SourceVariable, SpecConstant,

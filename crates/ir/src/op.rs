@@ -4,7 +4,7 @@
 //! operands have the result's type, which also decides between signed, unsigned and float. An index is an `I32` or a
 //! `U32`. Lowering makes "Vulkan only" and "Direct3D only" operations for that target alone.
 
-use hlslc_interface::{BranchHint, LoopHint};
+use hlslc_interface::{BranchHint, HeapView, LoopHint};
 
 use crate::{Atomic, FunctionId, ImageOp, RayProperty, RayQueryOp};
 
@@ -114,9 +114,7 @@ pub enum Op {
     SpecConstant(u32),
 
     /// (index): a resource, or a sampler, from the descriptor heap. The result's type says which.
-    HeapHandle {
-        globally_coherent: bool,
-    },
+    HeapHandle(HeapView),
     /// (buffer): a pointer to the struct in a constant or texture buffer, or to a structured buffer's unbounded array.
     Contents,
     /// (buffer): a tuple of two `U32`: the elements and the stride of a structured buffer, or the bytes of a
@@ -482,7 +480,7 @@ impl Op {
             | TexelPointer
             | IsResident => Effect::Pure,
 
-            HeapHandle { .. } | BufferSize | Interpolate(_) | RenderTargetSampleCount | RenderTargetSamplePosition => {
+            HeapHandle(_) | BufferSize | Interpolate(_) | RenderTargetSampleCount | RenderTargetSamplePosition => {
                 Effect::ConstantRead
             }
             // An intersection shader's reports shorten the ray.

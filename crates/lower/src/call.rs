@@ -1,12 +1,15 @@
 //! Calls of the user's functions, with copy-in and copy-out.
 
+use hlslc_interface::ArgumentOrder;
 use hlslc_ir::{InlineInstruction, Op, Space, Type, TypeKind, Value};
-use hlslc_sema::tree::{self, Argument, FunctionAttributes, FunctionId, Passing};
+use hlslc_sema::tree::{self, Argument, ExpressionKind, FunctionAttributes, FunctionId, Passing};
+use smallvec::{SmallVec, smallvec};
 
 use crate::emit::Values;
 use crate::instance::{Route, Routes};
 use crate::lowerer::Lowerer;
 use crate::place::Place;
+use crate::writes::outermost_place;
 
 /// The arguments of a call, as they are collected.
 #[derive(Default)]
@@ -22,19 +25,40 @@ impl Call {
     }
 }
 
+/// An argument, before it is passed.
+#[derive(Clone)]
+struct Evaluated {
+    place: Place,
+    /// What the place held, where it is copied before the other arguments are evaluated.
+    early: Option<Value>,
+}
+
+fn is_own_variable(space: Space) -> bool {
+    matches!(space, Space::Function | Space::Private)
+}
+
+/// Whether other threads may see what is in this space.
+fn is_shared(space: Space) -> bool {
+    matches!(space, Space::Workgroup | Space::Storage | Space::Device | Space::Spirv(_))
+}
+
 impl Lowerer<'_> {
     pub fn call(&mut self, function: FunctionId, arguments: &[Argument]) -> Value {
         let callee = &self.program[function];
         let mut call = Call::default();
         let mut copies = Vec::new();
+        let mut evaluated: SmallVec<[Evaluated; 4]> =
+            smallvec![Evaluated { place: Place::Value(Value::NONE), early: None }; arguments.len()];
+        for position in self.evaluation_order(arguments) {
+            evaluated[position] = self.evaluate_argument(&arguments[position]);
+        }
         // A function that is defined elsewhere cannot be lowered again for another address space.
         let suits_callee = |route| {
             callee.body.is_some()
                 || callee.attributes.is_some()
                 || matches!(route, Route::Value | Route::Pointer(Space::Function))
         };
-        for argument in arguments {
-            let place = self.argument_place(argument);
+        for (argument, Evaluated { place, early }) in arguments.iter().zip(evaluated) {
             if let Some((route, value)) =
                 self.direct_route(argument, &place, &call).filter(|&(route, _)| suits_callee(route))
             {
@@ -43,8 +67,11 @@ impl Lowerer<'_> {
             }
             let ty = self.ty(argument.parameter);
             let copy = self.ir.variable(ty);
-            if argument.passing != Passing::Out {
-                let value = self.load(&place);
+            // An `out` parameter that is never set leaves a thread's own variable as it was, copied or not.
+            if argument.passing != Passing::Out
+                || self.is_in(&place, is_own_variable) && self.ty(self.program[argument.value].ty) == ty
+            {
+                let value = early.unwrap_or_else(|| self.load(&place));
                 let value = self.cast(value, self.program[argument.value].ty, argument.parameter);
                 self.ir.store(copy, value);
             }
@@ -71,20 +98,38 @@ impl Lowerer<'_> {
         if ty == Type::VOID { Value::NONE } else { result }
     }
 
+    /// The positions of the arguments, in the order in which DXC evaluates them for the target.
+    pub fn evaluation_order(&self, arguments: &[Argument]) -> SmallVec<[usize; 8]> {
+        let positions = 0..arguments.len();
+        if self.ir.target.argument_order == ArgumentOrder::LeftToRight {
+            return positions.collect();
+        }
+        let goes_first = |&position: &usize| {
+            let Argument { value, parameter, passing, .. } = arguments[position];
+            passing != Passing::In
+                || matches!(self.program[parameter], tree::Type::Struct(_) | tree::Type::Array(..))
+                    && !matches!(self.program[outermost_place(self.program, value)].kind, ExpressionKind::Local(_))
+        };
+        positions.clone().filter(goes_first).chain(positions.rev().filter(|position| !goes_first(position))).collect()
+    }
+
     /// An `in` argument is read at once, unless it is a patch or a stream, which cannot change.
-    pub fn argument_place(&mut self, argument: &Argument) -> Place {
+    fn evaluate_argument(&mut self, argument: &Argument) -> Evaluated {
         let is_stage_object = matches!(
             self.program[argument.parameter],
             tree::Type::InputPatch(..) | tree::Type::OutputPatch(..) | tree::Type::Stream(..)
         );
         if argument.passing == Passing::In && !is_stage_object {
-            Place::Value(self.value(argument.value))
-        } else {
-            self.place(argument.value)
+            return Evaluated { place: Place::Value(self.value(argument.value)), early: None };
         }
+        let place = self.place(argument.value);
+        let is_read_early = self.ir.target.argument_order == ArgumentOrder::RightToLeft
+            && argument.passing == Passing::InOut
+            && self.pointer_in(&place, |space| space == Space::Private || is_shared(space)).is_some();
+        Evaluated { early: is_read_early.then(|| self.load(&place)), place }
     }
 
-    /// How to pass an argument without a copy, if the callee could not tell the difference.
+    /// How to pass an argument without a copy, if it is passed in place or the callee could not tell the difference.
     fn direct_route(&mut self, argument: &Argument, place: &Place, earlier: &Call) -> Option<(Route, Value)> {
         let ty = self.ty(argument.parameter);
         match (argument.passing, place) {
@@ -108,23 +153,25 @@ impl Lowerer<'_> {
                 );
                 let root = |pointer| self.ir.function.pointer_root(pointer);
                 let is_alone = earlier.values.iter().all(|&other| root(other) != root(pointer));
-                let needs_no_copy =
-                    passing == Passing::Reference || (is_private && is_alone && !self.is_precise(argument.value));
+                let needs_no_copy = passing == Passing::Reference
+                    || (self.ir.target.passes_shared_memory_in_place && is_shared(space))
+                    || (is_private && is_alone && !self.is_precise(argument.value));
                 (pointee == ty && needs_no_copy).then_some((Route::Pointer(space), pointer))
             }
             _ => None,
         }
     }
 
+    /// Whether a place is memory, or a part of memory, in a space that `test` accepts.
+    fn is_in(&self, place: &Place, test: fn(Space) -> bool) -> bool {
+        self.pointer_in(place.whole(), test).is_some()
+    }
+
     fn can_be_written(&self, place: &Place) -> bool {
-        match place {
-            Place::Value(_) => false,
-            Place::Pointer(pointer) => !self.ir.pointer_type(*pointer).0.is_constant(),
-            Place::Components { whole, .. } | Place::Part { whole, .. } | Place::BitField { unit: whole, .. } => {
-                self.can_be_written(whole)
-            }
+        match place.whole() {
             Place::Texel { operands, .. } => self.resource_kind(operands.image).is_writable(),
             Place::Scattered(whole) => self.is_output(whole.node),
+            whole => self.is_in(whole, |space| !space.is_constant()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Expressions as values.
 
-use hlslc_interface::{BranchHint, Scalar};
+use hlslc_interface::{BranchHint, HeapView, Scalar};
 use hlslc_ir::{Binary, Compare, Op, Type, Value};
 use hlslc_sema::tree::{BinaryOperator, CastKind, ExpressionId, ExpressionKind, UnaryOperator};
 
@@ -44,8 +44,9 @@ impl Lowerer<'_> {
                 self.precise_if(self.is_precise(id), value)
             }
             ExpressionKind::Heap { index, is_coherent, .. } => {
+                let view = HeapView { globally_coherent: is_coherent, ..self.heap_view(expression.ty) };
                 let (index, ty) = (self.value(index), self.ty(expression.ty));
-                self.ir.emit(Op::HeapHandle { globally_coherent: is_coherent }, ty, &[index])
+                self.ir.emit(Op::HeapHandle(view), ty, &[index])
             }
             ExpressionKind::Unary(operator, operand) => {
                 let op = if operator == UnaryOperator::Negate { Op::Negate } else { Op::Not };

@@ -102,6 +102,12 @@ impl Lowerer<'_> {
         self.entry = outer;
     }
 
+    /// Starts the current function with a value for each parameter.
+    pub fn parameters(&mut self) -> Vec<Value> {
+        let types = self.ir.function.parameters.clone();
+        (0..).zip(types).map(|(index, ty)| self.ir.emit(Op::Parameter(index), ty, &[])).collect()
+    }
+
     fn function_body(&mut self, instance: &Instance) {
         let source = &self.program[instance.function];
         let Some(body) = source.body else { return };
@@ -109,10 +115,7 @@ impl Lowerer<'_> {
             self.require(&attributes.spirv);
         }
         self.body.has_precise_result = source.is_precise;
-        let types = self.ir.function.parameters.clone();
-        let values: Vec<Value> =
-            (0..).zip(types).map(|(index, ty)| self.ir.emit(Op::Parameter(index), ty, &[])).collect();
-        let mut values = values.into_iter();
+        let mut values = self.parameters().into_iter();
         for (position, (parameter, route)) in (1..).zip(source.parameters.iter().zip(&instance.routes)) {
             let local = &self.program[parameter.local];
             let mut next = || values.next().unwrap_or(Value::NONE);

@@ -16,6 +16,7 @@ mod mangle;
 mod options;
 mod place;
 mod scattered;
+mod setup;
 mod statement;
 mod statics;
 mod types;

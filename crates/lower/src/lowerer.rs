@@ -66,7 +66,7 @@ impl<'a> Lowerer<'a> {
             options,
             diagnostics,
             module,
-            ir: Emitter { builder, target: options.target },
+            ir: Emitter { builder, target: options.target.description() },
             body: Body::default(),
             writes: Writes::find(program),
             types: TypeCache::new(program),

@@ -37,6 +37,18 @@ pub enum Place {
     Scattered(Scattered),
 }
 
+impl Place {
+    /// What is really loaded or stored to reach this place.
+    pub fn whole(&self) -> &Place {
+        match self {
+            Place::Components { whole, .. } | Place::Part { whole, .. } | Place::BitField { unit: whole, .. } => {
+                whole.whole()
+            }
+            _ => self,
+        }
+    }
+}
+
 impl Lowerer<'_> {
     /// Evaluates the indices in an expression, but loads nothing. What is no place becomes a `Place::Value`.
     pub fn place(&mut self, id: ExpressionId) -> Place {

@@ -73,7 +73,7 @@ impl Lowerer<'_> {
             |ty| matches!(ty, tree::Type::Resource { kind, .. } if kind.is_structured() && kind.is_writable());
         let needs_memory = self.writes.local_may_change(id)
             || local.spirv.is_some()
-            || (self.ir.is_vulkan() && self.holds(local.ty, is_counted));
+            || (self.ir.target.counts_stored_buffers && self.holds(local.ty, is_counted));
         if needs_memory && !self.body.locals.contains_key(&id) {
             self.allocate(id);
         }

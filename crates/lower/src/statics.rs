@@ -1,21 +1,19 @@
-//! Global variables of the shader's own, which are declared when first used, and their initialisation.
+//! Global variables of the shader's own, which are declared when first used, and their first values.
 
 use hlslc_interface::{BranchHint, SpirvAttributes};
-use hlslc_ir::{Function, FunctionId, Global, GlobalKind, Linkage, Op, Space, Type, Value};
-use hlslc_sema::tree::{ExpressionId, ExpressionKind, GlobalId, Storage};
+use hlslc_ir::{Function, Global, GlobalKind, Op, Space, Type, Value};
+use hlslc_sema::tree::{GlobalId, Storage};
 use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 
 use crate::lowerer::Lowerer;
 use crate::place::Place;
+use crate::setup::Setup;
 use crate::uniforms::Home;
 
 #[derive(Default)]
 pub struct Statics {
-    /// What each entry point calls first.
-    setup: Option<FunctionId>,
-    /// The variables that `setup` initialises, their addresses and the functions that give their first values.
-    dynamic: Vec<(GlobalId, Value, FunctionId)>,
+    pub setup: Setup,
     /// The variables that carry a payload to another shader.
     carriers: FxHashMap<(Space, Type), Value>,
     /// For each lazily initialised local, the flag that says that it is done.
@@ -38,7 +36,7 @@ impl Lowerer<'_> {
         self.home_place(home, self.program[id].ty)
     }
 
-    fn declare_static(&mut self, id: GlobalId) -> Home {
+    pub fn declare_static(&mut self, id: GlobalId) -> Home {
         let global = &self.program[id];
         let (name, ty) = (self.text(global.name), self.ty(global.ty));
         let no_attributes = SpirvAttributes::default();
@@ -90,7 +88,7 @@ impl Lowerer<'_> {
             value
         });
         self.statics.depth -= 1;
-        let may_change = self.writes.global_may_change(id) && !global.is_const;
+        let may_change = self.static_may_change(id);
         let is_repeatable = self.is_repeatable(&function);
         let variable = self.ir.pool.as_global(address).map(|variable| &mut self.module.globals[variable.index()].kind);
         match variable {
@@ -98,15 +96,20 @@ impl Lowerer<'_> {
                 *initializer = Some(value);
                 if may_change { Home::Pointer(address) } else { Home::Constant(value) }
             }
-            // An exported function has no moment at which to initialise it.
+            // This spares an exported function the setup, and lets it trace a resource to its binding.
             Some(GlobalKind::Variable { .. }) if !may_change && self.program.entry.is_none() && is_repeatable => {
                 Home::Computed(self.module.add_function(function))
             }
             _ => {
-                self.statics.dynamic.push((id, address, self.module.add_function(function)));
+                let function = self.module.add_function(function);
+                self.initialize_in_setup(id, address, function);
                 Home::Pointer(address)
             }
         }
+    }
+
+    pub fn static_may_change(&self, id: GlobalId) -> bool {
+        self.writes.global_may_change(id) && !self.program[id].is_const
     }
 
     /// Whether a function without parameters gives the same value whenever it is called, and does nothing else.
@@ -152,111 +155,31 @@ impl Lowerer<'_> {
     pub fn initialize_lazily(&mut self, id: GlobalId) {
         let (global, place) = (&self.program[id], self.global_place(id));
         let Some(initializer) = global.initializer else { return };
-        let flag = self.statics.flags.get(&id).copied().unwrap_or_else(|| {
-            let mut flag =
-                Global::variable(format!("{}.done", self.text(global.name)), Space::Private, Type::BOOL, global.span);
-            flag.kind = GlobalKind::Variable { initializer: Some(Value::FALSE) };
-            let flag = self.module.add_global(flag);
-            self.address_of(flag)
-        });
+        let known = self.statics.flags.get(&id).copied();
+        let flag = known.unwrap_or_else(|| self.add_done_flag(self.text(global.name), global.span));
         self.statics.flags.insert(id, flag);
+        self.unless_done(flag, |this| {
+            let value = this.value(initializer);
+            this.store(&place, value);
+            this.ir.store(flag, Value::TRUE);
+        });
+    }
+
+    /// The address of a variable that says whether `name` has been initialised.
+    pub fn add_done_flag(&mut self, name: &str, span: Span) -> Value {
+        let mut flag = Global::variable(format!("{name}.done"), Space::Private, Type::BOOL, span);
+        flag.kind = GlobalKind::Variable { initializer: Some(Value::FALSE) };
+        let flag = self.module.add_global(flag);
+        self.address_of(flag)
+    }
+
+    pub fn unless_done(&mut self, flag: Value, initialize: impl FnOnce(&mut Self)) {
         let is_done = self.ir.load(flag);
         let construct = self.ir.emit_void(Op::If(BranchHint::None), &[is_done]);
         self.ir.exit(construct, &[]);
         self.ir.emit_void(Op::Else, &[]);
-        let value = self.value(initializer);
-        self.store(&place, value);
-        self.ir.store(flag, Value::TRUE);
+        initialize(self);
         self.ir.exit(construct, &[]);
         self.ir.emit_void(Op::End, &[]);
-    }
-
-    /// Calls the function that initialises the statics, whose body comes last of all.
-    pub fn set_up_statics(&mut self) {
-        let setup = *self
-            .statics
-            .setup
-            .get_or_insert_with(|| self.module.add_function(Function::new("statics".into(), Span::NONE)));
-        self.ir.emit_void(Op::Call(setup), &[]);
-    }
-
-    pub fn finish_statics(&mut self) {
-        // An initialiser may have an effect, even if nothing reads its variable, and built-ins are part of the interface.
-        for (index, global) in (0..).zip(&self.program.globals) {
-            let has_effect = global.initializer.is_some_and(|initializer| self.may_have_effect(initializer));
-            let is_declared = match global.storage {
-                Storage::Static => has_effect,
-                Storage::BuiltinInput(_) | Storage::BuiltinOutput(_) => true,
-                _ => false,
-            };
-            if is_declared && self.homes[index as usize].is_none() {
-                self.declare_static(GlobalId(index));
-            }
-        }
-        self.lower_pending();
-        let mut dynamic = std::mem::take(&mut self.statics.dynamic);
-        dynamic.sort_by_key(|&(id, ..)| id);
-        self.check_exports_need_no_setup(&dynamic);
-        let Some(setup) = self.statics.setup else { return };
-        let empty = self.module.function(setup).without_body();
-        self.module.functions[setup.index()] = self
-            .build_function(empty, |this| {
-                for (id, address, initializer) in dynamic {
-                    this.ir.span = this.program[id].span;
-                    let ty = this.module.function(initializer).result;
-                    let value = this.ir.emit(Op::Call(initializer), ty, &[]);
-                    this.ir.store(address, value);
-                }
-                this.ir.emit_void(Op::Return, &[]);
-            })
-            .0;
-    }
-
-    fn may_have_effect(&self, id: ExpressionId) -> bool {
-        let any = |ids: &[ExpressionId]| ids.iter().any(|&id| self.may_have_effect(id));
-        match self.program[id].kind {
-            ExpressionKind::Constant(_)
-            | ExpressionKind::String(_)
-            | ExpressionKind::Local(_)
-            | ExpressionKind::Global(_) => false,
-            ExpressionKind::Field(operand, _)
-            | ExpressionKind::Swizzle(operand, _)
-            | ExpressionKind::MatrixSwizzle(operand, _)
-            | ExpressionKind::Contents(operand)
-            | ExpressionKind::Heap { index: operand, .. }
-            | ExpressionKind::Unary(_, operand)
-            | ExpressionKind::Cast(_, operand) => any(&[operand]),
-            ExpressionKind::Index(a, b) | ExpressionKind::Binary(_, a, b) | ExpressionKind::Comma(a, b) => any(&[a, b]),
-            ExpressionKind::Conditional(a, b, c) => any(&[a, b, c]),
-            ExpressionKind::Construct(operands) => any(&self.program[operands]),
-            _ => true,
-        }
-    }
-
-    /// An export runs without the setup, so it must not reach a variable that needs it.
-    fn check_exports_need_no_setup(&mut self, dynamic: &[(GlobalId, Value, FunctionId)]) {
-        let functions = &self.module.functions;
-        let mut reached: Vec<bool> =
-            functions.iter().map(|function| matches!(function.linkage, Linkage::Export { .. })).collect();
-        let mut work: Vec<usize> = (0..functions.len()).filter(|&index| reached[index]).collect();
-        while let Some(index) = work.pop() {
-            for inst in &functions[index].insts {
-                if let Op::Call(callee) = inst.op
-                    && !std::mem::replace(&mut reached[callee.index()], true)
-                {
-                    work.push(callee.index());
-                }
-            }
-            if let Some(&(id, ..)) = dynamic.iter().find(|(_, address, _)| functions[index].operands.contains(address))
-            {
-                let (name, span) = (self.text(self.program[id].name), self.program[id].span);
-                return self.error_at(
-                    span,
-                    format!(
-                        "an exported function uses '{name}', whose initializer is not a constant; this is not supported"
-                    ),
-                );
-            }
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! HLSL's types and constants as the IR's.
 
-use hlslc_interface::{MatrixLayout, Normalization, ResourceKind, Scalar};
+use hlslc_interface::{HeapView, MatrixLayout, Normalization, ResourceKind, Scalar};
 use hlslc_ir::{Member, ResourceType, SpirvOperand, SpirvType, Struct, Type, TypeKind, Value};
 use hlslc_sema::tree::{self, Constant, Field, Program, StructId, TypeId};
 
@@ -211,6 +211,16 @@ impl<'a> Lowerer<'a> {
         match self.program[self.innermost(ty)] {
             tree::Type::Scalar(_, normalization) | tree::Type::Vector(_, _, normalization) => normalization,
             _ => Normalization::None,
+        }
+    }
+
+    pub fn heap_view(&self, resource: TypeId) -> HeapView {
+        let tree::Type::Resource { element, samples, .. } = self.program[resource] else { return HeapView::default() };
+        HeapView {
+            matrix: self.matrix_layout(element),
+            normalization: self.normalization(element),
+            sample_count: samples as u8,
+            globally_coherent: false,
         }
     }
 

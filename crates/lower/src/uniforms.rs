@@ -103,7 +103,7 @@ impl Lowerer<'_> {
 
     /// Whether a struct variable is a constant buffer all by itself.
     fn is_bare_block(&self, global: &tree::Global) -> bool {
-        self.ir.is_vulkan()
+        self.ir.target.has_bare_blocks
             && global.binding.as_ref().is_some_and(|binding| binding.push_constant || binding.shader_record)
             && matches!(self.program[global.ty], tree::Type::Struct(_))
     }
@@ -164,7 +164,7 @@ impl Lowerer<'_> {
 
     /// For Direct3D, DXC takes resources out of structs and blocks element by element, and binds them after all others.
     fn is_bound_late(&self, global: &tree::Global) -> bool {
-        !self.ir.is_vulkan()
+        self.ir.target.binds_nested_resources_last
             && (global.storage != Storage::Uniform || !self.fields(self.innermost(global.ty)).is_empty())
     }
 
@@ -264,13 +264,13 @@ impl Lowerer<'_> {
         next: &mut u32,
     ) -> NodeId {
         let Some((element, length)) = self.array_shape(id) else {
-            let name = if self.ir.is_vulkan() { format!("{name}[{next}]") } else { name.to_owned() };
+            let name = if owner.splits_arrays { name.to_owned() } else { format!("{name}[{next}]") };
             *next += 1;
             return self.declare_resources(name, id, is_coherent, owner);
         };
         let mut elements = Vec::new();
         while elements.len() < length as usize && self.nodes.len() < MOST_SPLIT_PARTS {
-            let name = if self.ir.is_vulkan() { name.to_owned() } else { format!("{name}.{}", elements.len()) };
+            let name = if owner.splits_arrays { format!("{name}.{}", elements.len()) } else { name.to_owned() };
             elements.push(self.declare_elements(&name, element, is_coherent, owner, next));
         }
         if length == 0 || elements.len() < length as usize {

@@ -37,11 +37,8 @@ impl Writes {
         writes
     }
 
-    fn mark(&mut self, program: &Program, mut target: ExpressionId, how: Use) {
-        while let Some(whole) = enclosing_place(program, target) {
-            target = whole;
-        }
-        match program[target].kind {
+    fn mark(&mut self, program: &Program, target: ExpressionId, how: Use) {
+        match program[outermost_place(program, target)].kind {
             ExpressionKind::Local(id) => self.locals[id.index()] = true,
             ExpressionKind::Global(id) => self.globals[id.index()] = self.globals[id.index()].max(how),
             _ => {}
@@ -59,6 +56,14 @@ impl Writes {
     pub fn global_is_assigned(&self, id: GlobalId) -> bool {
         self.globals[id.index()] == Use::Assigned
     }
+}
+
+/// The variable, or other expression, that a chain of fields, components and indices starts from.
+pub fn outermost_place(program: &Program, mut id: ExpressionId) -> ExpressionId {
+    while let Some(whole) = enclosing_place(program, id) {
+        id = whole;
+    }
+    id
 }
 
 /// What an expression is a part of, or stands for.

@@ -1,5 +1,6 @@
 //! Finds the binding that a resource value stands for.
 
+use hlslc_interface::HeapView;
 use hlslc_ir::{Effect, Function, GlobalId, Module, Op, Space, Value};
 use hlslc_source::{Diagnostic, Span};
 use smallvec::SmallVec;
@@ -37,7 +38,7 @@ impl<'a> Handles<'a> {
         let marks: Vec<Value> =
             function.values().filter(|&value| matches!(function.inst(value).op, Op::NonUniform)).collect();
         let passes = |value| match function.inst(value).op {
-            Op::HeapHandle { .. } => true,
+            Op::HeapHandle(_) => true,
             Op::Load => {
                 let pointer = function.type_of(&module.pool, function.args(value)[0]);
                 module.pool.types.as_pointer(pointer).is_some_and(|(space, _)| space == Space::Resource)
@@ -62,7 +63,7 @@ impl<'a> Handles<'a> {
         }
         match self.function.definition(whole) {
             None => return Err(Diagnostic::error(used_at, "this resource is used before it is given a value")),
-            Some((Op::HeapHandle { globally_coherent }, &[index])) => {
+            Some((Op::HeapHandle(HeapView { globally_coherent, .. }), &[index])) => {
                 return Ok(Handle::Heap { index, globally_coherent, non_uniform });
             }
             Some((Op::Parameter(_) | Op::Call(_) | Op::Target(_) | Op::Inline(_), _)) => return Ok(Handle::Opaque),

@@ -1,6 +1,6 @@
 //! Turns a choice among the resources of one array, or of the heap, into a choice of index.
 
-use hlslc_interface::Scalar;
+use hlslc_interface::{HeapView, Scalar};
 use hlslc_ir::{Binary, Builder, Function, Op, Pool, Space, Type, TypeKind, Value};
 
 use crate::shape::{Lists, access_path, end_of, for_each_incoming, is_resource, mapped, pointee};
@@ -11,11 +11,22 @@ pub enum Origin {
     Unknown,
     /// An element of the global with this address.
     Global(Value),
-    Heap {
-        globally_coherent: bool,
-    },
+    Heap(HeapView),
     /// It may come from several places.
     Mixed,
+}
+
+impl Origin {
+    /// The origin of a choice. Being coherent does a handle no harm.
+    fn or(self, other: Origin) -> Origin {
+        let coherent = |view| HeapView { globally_coherent: true, ..view };
+        match (self, other) {
+            (Origin::Unknown, _) => other,
+            _ if self == other => self,
+            (Origin::Heap(a), Origin::Heap(b)) if coherent(a) == coherent(b) => Origin::Heap(coherent(a)),
+            _ => Origin::Mixed,
+        }
+    }
 }
 
 /// The origin of every value, if any resource passes through a `Phi` or a `Select`.
@@ -40,7 +51,7 @@ pub fn origins(function: &Function, pool: &Pool) -> Option<Vec<Origin>> {
                 args[1..].iter().for_each(|&arg| link(value, arg));
                 continue;
             }
-            Op::HeapHandle { globally_coherent } => Origin::Heap { globally_coherent },
+            Op::HeapHandle(view) => Origin::Heap(view),
             Op::Load if is_binding(pool, function.pointer_root(args[0])) => {
                 Origin::Global(function.pointer_root(args[0]))
             }
@@ -50,9 +61,8 @@ pub fn origins(function: &Function, pool: &Pool) -> Option<Vec<Origin>> {
     }
     while let Some(value) = pending.pop() {
         for user in users.of(value) {
-            let (known, arriving) = (origins[user.index()], origins[value.index()]);
-            if known != arriving && known != Origin::Mixed {
-                origins[user.index()] = if known == Origin::Unknown { arriving } else { Origin::Mixed };
+            let either = origins[user.index()].or(origins[value.index()]);
+            if std::mem::replace(&mut origins[user.index()], either) != either {
                 pending.push(user);
             }
         }
@@ -67,7 +77,7 @@ fn is_binding(pool: &Pool, root: Value) -> bool {
 /// Says whether anything changed.
 pub fn merge_handles(function: &mut Function, pool: &mut Pool) -> bool {
     let Some(origins) = origins(function, pool) else { return false };
-    let is_merged = |value: Value| matches!(origins[value.index()], Origin::Global(_) | Origin::Heap { .. });
+    let is_merged = |value: Value| matches!(origins[value.index()], Origin::Global(_) | Origin::Heap(_));
     let brackets = function.brackets();
     let mut out = Builder::new(pool, function.without_body());
     let mut map: Vec<Value> = Vec::with_capacity(function.insts.len());
@@ -143,8 +153,8 @@ fn flat_index(out: &mut Builder, pointer: Value) -> Value {
 
 fn handle_at(out: &mut Builder, origin: Origin, ty: Type, mut flat: Value) -> Value {
     let Origin::Global(address) = origin else {
-        let globally_coherent = origin == Origin::Heap { globally_coherent: true };
-        return out.emit(Op::HeapHandle { globally_coherent }, ty, &[flat]);
+        let view = if let Origin::Heap(view) = origin { view } else { HeapView::default() };
+        return out.emit(Op::HeapHandle(view), ty, &[flat]);
     };
     let mut path = Vec::new();
     for (depth, &length) in dimensions(out.pool, address).iter().enumerate().rev() {

@@ -2,6 +2,7 @@
 
 use crate::element::Element;
 use crate::tree::{BinaryOperator, Constant, Intrinsic, UnaryOperator};
+use smallvec::SmallVec;
 use std::cmp::Ordering;
 
 fn width(element: Element) -> u32 {
@@ -126,7 +127,7 @@ fn integer_binary(operator: BinaryOperator, left: i64, right: i64, element: Elem
     })
 }
 
-/// The few intrinsics that sizes and template arguments are computed with. `element` is the arguments' type.
+/// An intrinsic that works on each component by itself. `element` is the type of its last argument.
 pub(crate) fn intrinsic(intrinsic: Intrinsic, arguments: &[Constant], element: Element) -> Option<Constant> {
     let least = |left, right| Some(if order(left, right, element)?.is_le() { left } else { right });
     let greatest = |left, right| Some(if order(left, right, element)?.is_ge() { left } else { right });
@@ -139,6 +140,71 @@ pub(crate) fn intrinsic(intrinsic: Intrinsic, arguments: &[Constant], element: E
         (Intrinsic::Select, &[Constant::Bool(condition), then, otherwise]) => {
             Some(if condition { then } else { otherwise })
         }
+        (Intrinsic::AsUint, &[value]) => Some(integer(word(value)?.into(), Element::Uint)),
+        (Intrinsic::AsInt, &[value]) => Some(integer(word(value)?.into(), Element::Int)),
+        (Intrinsic::AsFloat, &[value]) => number(f32::from_bits(word(value)?).into(), Element::Float),
+        _ => {
+            let real = |&argument| if let Constant::Float(value) = argument { Some(value) } else { None };
+            let reals: SmallVec<[f64; 3]> = arguments.iter().map(real).collect::<Option<_>>()?;
+            number(real_function(intrinsic, &reals)?, element)
+        }
+    }
+}
+
+/// A NaN is left to the target, because its bits would not survive here.
+fn number(value: f64, element: Element) -> Option<Constant> {
+    (!value.is_nan()).then(|| float(value, element))
+}
+
+/// The bits of a 32-bit constant.
+fn word(value: Constant) -> Option<u32> {
+    match value {
+        Constant::Integer(value) => Some(value as u32),
+        Constant::Float(value) if !value.is_nan() => Some((value as f32).to_bits()),
         _ => None,
     }
+}
+
+/// Uses `libm`, so that the result is the same on every host.
+fn real_function(intrinsic: Intrinsic, arguments: &[f64]) -> Option<f64> {
+    use Intrinsic::*;
+    Some(match (intrinsic, arguments) {
+        (Acos, &[x]) => libm::acos(x),
+        (Asin, &[x]) => libm::asin(x),
+        (Atan, &[x]) => libm::atan(x),
+        (Atan2, &[y, x]) => libm::atan2(y, x),
+        (Ceil, &[x]) => x.ceil(),
+        (Cos, &[x]) => libm::cos(x),
+        (Cosh, &[x]) => libm::cosh(x),
+        (Degrees, &[x]) => x.to_degrees(),
+        (Exp, &[x]) => libm::exp(x),
+        (Exp2, &[x]) => libm::exp2(x),
+        (Floor, &[x]) => x.floor(),
+        (Fmod, &[x, y]) => x % y,
+        (Frac, &[x]) => x - x.floor(),
+        (Ldexp, &[x, exponent]) => x * libm::exp2(exponent),
+        (Lerp, &[from, to, amount]) => from + amount * (to - from),
+        (Log, &[x]) => libm::log(x),
+        (Log10, &[x]) => libm::log10(x),
+        (Log2, &[x]) => libm::log2(x),
+        (Mad, &[a, b, c]) => a * b + c,
+        (Pow, &[x, y]) => libm::pow(x, y),
+        (Radians, &[x]) => x.to_radians(),
+        (Rcp, &[x]) => 1.0 / x,
+        (Round, &[x]) => x.round_ties_even(),
+        (Rsqrt, &[x]) => 1.0 / x.sqrt(),
+        (Saturate, &[x]) => x.clamp(0.0, 1.0),
+        (Sin, &[x]) => libm::sin(x),
+        (Sinh, &[x]) => libm::sinh(x),
+        (SmoothStep, &[low, high, x]) => {
+            let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
+            t * t * (3.0 - 2.0 * t)
+        }
+        (Sqrt, &[x]) => x.sqrt(),
+        (Step, &[edge, x]) => u8::from(x >= edge).into(),
+        (Tan, &[x]) => libm::tan(x),
+        (Tanh, &[x]) => libm::tanh(x),
+        (Trunc, &[x]) => x.trunc(),
+        _ => return None,
+    })
 }

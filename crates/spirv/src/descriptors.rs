@@ -1,6 +1,6 @@
 //! The descriptors that the source implies but doesn't declare: heaps and counters.
 
-use hlslc_interface::{Binding, ResourceKind, Writability};
+use hlslc_interface::{Binding, HeapView, ResourceKind, Writability};
 use hlslc_ir::{
     Function, FunctionId, Global, GlobalId, GlobalKind, Member, Module, Op, Pool, Resource, ResourceType, Space,
     Struct, Type, TypeKind, Value,
@@ -66,13 +66,13 @@ impl Descriptors {
 
     /// A heap is one unbounded array for each type taken from it, all at the same binding.
     fn declare_heaps(&mut self, module: &mut Module) {
-        let mut arrays: FxHashMap<(Type, bool), Value> = FxHashMap::default();
+        let mut arrays: FxHashMap<(Type, HeapView), Value> = FxHashMap::default();
         let handles = module.functions.iter().flat_map(|function| &function.insts).filter_map(|inst| match inst.op {
-            Op::HeapHandle { globally_coherent } => Some((inst.ty, globally_coherent, inst.span)),
+            Op::HeapHandle(view) => Some((inst.ty, view, inst.span)),
             _ => None,
         });
-        for (ty, globally_coherent, span) in handles.collect::<Vec<_>>() {
-            arrays.entry((ty, globally_coherent)).or_insert_with(|| {
+        for (ty, view, span) in handles.collect::<Vec<_>>() {
+            arrays.entry((ty, view)).or_insert_with(|| {
                 let (name, heap) = match module.pool.types.as_resource(ty).map(|resource| resource.kind) {
                     Some(ResourceKind::Sampler | ResourceKind::ComparisonSampler) => {
                         ("SamplerDescriptorHeap", Heap::Samplers)
@@ -80,8 +80,12 @@ impl Descriptors {
                     _ => ("ResourceDescriptorHeap", Heap::Resources),
                 };
                 let array = module.pool.types.intern(TypeKind::UnboundedArray(ty));
-                let binding = Binding { globally_coherent, ..Binding::default() };
-                let id = module.add_global(resource_global(name.into(), array, binding, span));
+                let binding = Binding { globally_coherent: view.globally_coherent, ..Binding::default() };
+                let mut global = resource_global(name.into(), array, binding, span);
+                if let GlobalKind::Resource(resource) = &mut global.kind {
+                    (resource.matrix, resource.normalization) = (view.matrix, view.normalization);
+                }
+                let id = module.add_global(global);
                 self.heaps.insert(id, heap);
                 module.address_of(id)
             });
@@ -89,10 +93,10 @@ impl Descriptors {
         if arrays.is_empty() {
             return;
         }
-        let is_heap_handle = |op| matches!(op, Op::HeapHandle { .. });
+        let is_heap_handle = |op| matches!(op, Op::HeapHandle(_));
         rewrite_where(module, is_heap_handle, |builder, inst, args| {
-            let Op::HeapHandle { globally_coherent } = inst.op else { return None };
-            let element = builder.access(arrays[&(inst.ty, globally_coherent)], args[0]);
+            let Op::HeapHandle(view) = inst.op else { return None };
+            let element = builder.access(arrays[&(inst.ty, view)], args[0]);
             Some(builder.load(element))
         });
     }

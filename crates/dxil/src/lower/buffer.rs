@@ -27,20 +27,20 @@ impl Lowering<'_, '_> {
         if !matches!(self.out.pool.types.kind(ty), TypeKind::UnboundedArray(_)) {
             return Place::new(ty, Base::Rows { handle, offset: Offset::ZERO });
         }
-        let matrix = self.declared_resource(buffer).and_then(|resource| resource.matrix);
+        let matrix = self.declared_matrix(buffer);
         Place { ty, matrix, base: Base::Elements { handle } }
     }
 
-    /// The declaration that a source value is loaded from or, where it has passed through other hands, the first
+    /// The matrix in the declaration that a source value comes from or, where it has passed through other hands, the first
     /// declaration of the same type.
-    fn declared_resource(&mut self, resource: Value) -> Option<&hlslc_ir::Resource> {
+    fn declared_matrix(&mut self, resource: Value) -> Option<hlslc_interface::MatrixLayout> {
         let (source, ty) = (self.one(resource), self.source_type(resource));
         match crate::target::HandleSource::from_value(self.out.pool, source) {
-            Some(crate::target::HandleSource::Global(id)) => self.context.globals[id.index()].resource(),
-            Some(_) => None,
+            Some(crate::target::HandleSource::Global(id)) => self.context.globals[id.index()].resource()?.matrix,
+            Some(crate::target::HandleSource::Heap(view)) => view.matrix,
             None => {
                 let alike = self.context.globals.iter().filter(|it| self.out.pool.types.innermost(it.ty) == ty);
-                alike.filter_map(|global| global.resource()).next()
+                alike.filter_map(|global| global.resource()).next()?.matrix
             }
         }
     }

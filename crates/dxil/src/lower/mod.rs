@@ -240,9 +240,9 @@ impl Lowering<'_, '_> {
             Op::LoadWithStatus | Op::RawLoad { .. } | Op::RawStore | Op::BufferSize | Op::UpdateCounter(_) => {
                 self.buffer_operation(op, ty, args)
             }
-            Op::HeapHandle { globally_coherent } => {
+            Op::HeapHandle(view) => {
                 let index = self.index(args[0]);
-                self.choose_resource(ty, HandleSource::Heap { globally_coherent }, index)
+                self.choose_resource(ty, HandleSource::Heap(view), index)
             }
             Op::Image { op, status } => self.image(op, status, ty, args),
             Op::IsResident => {

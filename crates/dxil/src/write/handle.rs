@@ -71,9 +71,14 @@ impl<'w> FunctionWriter<'_, 'w> {
         }
         let types = &self.pool.types;
         let resource = types.as_resource(self.type_of(handle)).expect("a handle has the type of its resource");
-        let source = HandleSource::of_handle(self.function, self.pool, handle);
+        let view = match HandleSource::of_handle(self.function, self.pool, handle) {
+            Some(HandleSource::Heap(view)) => view,
+            _ => Default::default(),
+        };
         Properties {
-            globally_coherent: source == Some(HandleSource::Heap { globally_coherent: true }),
+            globally_coherent: view.globally_coherent,
+            normalization: view.normalization,
+            sample_count: view.sample_count.into(),
             has_counter: self.counted_handles.contains(&handle),
             ..Properties::new(types, self.writer.layouts, resource)
         }

@@ -32,8 +32,11 @@ impl Lowerer<'_> {
     ) -> Option<Value> {
         let args = &arguments.values;
         let status_position = arguments.position(Role::Status);
-        if status_position.is_some() && self.ir.is_vulkan() {
-            return Some(self.no_status_in_vulkan(result));
+        if status_position.is_some() && !self.ir.target.has_buffer_residency {
+            let (ty, target) = (self.ty(result), self.ir.target.name);
+            return Some(
+                self.failed(ty, format!("{target} gives no residency status for a structured or byte-address buffer")),
+            );
         }
         match method {
             Method::GetDimensions => {
@@ -73,11 +76,6 @@ impl Lowerer<'_> {
             _ => self.atomic_on_bytes(method_atomic(method)?, buffer, arguments),
         }
         Some(Value::NONE)
-    }
-
-    fn no_status_in_vulkan(&mut self, result: TypeId) -> Value {
-        let ty = self.ty(result);
-        self.failed(ty, "Vulkan gives no residency status for a structured or byte-address buffer")
     }
 
     /// Stores the status from a tuple of a value and a status, and gives the value.

@@ -136,7 +136,8 @@ impl Lowerer<'_> {
             .filter_map(|(argument, &value)| (argument.role == Role::Offset).then_some(value))
             .collect();
         match op {
-            ImageOp::GatherRaw | ImageOp::Feedback if self.ir.is_vulkan() => return None,
+            ImageOp::GatherRaw if !self.ir.target.has_raw_gather => return None,
+            ImageOp::Feedback if !self.ir.target.has_sampler_feedback => return None,
             ImageOp::Gather(channel) if offsets.len() == 4 => {
                 let ty = self.ir.pool.types.array(Type::vector(Scalar::I32, 2), 4);
                 (op, operands.offset) = (ImageOp::GatherOffsets(channel), self.ir.construct(ty, &offsets));

@@ -1,7 +1,7 @@
 //! The free intrinsic functions that have effects or outputs, and the way to all the others.
 
 use hlslc_interface::{Partitioning, Scalar};
-use hlslc_ir::{Barrier, Compare, ExecutionMode, Interpolate, Math, Op, Space, Type, Value};
+use hlslc_ir::{Barrier, Compare, ExecutionMode, Interpolate, Math, ModeOperand, Op, Space, Type, Value};
 use hlslc_sema::tree::{self, Argument, ExpressionKind, Intrinsic, TypeId};
 
 use super::Arguments;
@@ -73,7 +73,7 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn unsupported(&mut self, name: &str, ty: Type) -> Value {
-        let target = if self.ir.is_vulkan() { "SPIR-V" } else { "DXIL" };
+        let target = self.ir.target.name;
         self.failed(ty, format!("'{name}' is not supported in {target}"))
     }
 
@@ -89,8 +89,9 @@ impl<'a> Lowerer<'a> {
             return Some(self.ir.wave(operation, args, ty));
         }
         if let Some(op) = single_operation(intrinsic) {
-            let is_direct3d_only = matches!(op, Op::RenderTargetSampleCount | Op::RenderTargetSamplePosition);
-            return (!(is_direct3d_only && self.ir.is_vulkan())).then(|| self.ir.emit(op, ty, args));
+            let asks_render_target = matches!(op, Op::RenderTargetSampleCount | Op::RenderTargetSamplePosition);
+            return (!asks_render_target || self.ir.target.has_render_target_queries)
+                .then(|| self.ir.emit(op, ty, args));
         }
         if let Some(place) = interpolation(intrinsic) {
             return Some(self.ir.by_row(args, |ir, args| ir.emit_like(Op::Interpolate(place), args)));
@@ -185,11 +186,16 @@ impl<'a> Lowerer<'a> {
     }
 
     fn execution_mode(&mut self, args: &[Value], by_id: bool) {
-        let mode = self.ir.pool.as_bits(args[0]).filter(|_| args.iter().all(|arg| arg.is_constant()));
-        let Some(mode) = mode.filter(|_| self.entry.is_some()) else {
+        let operand = |&value: &Value| match self.ir.function.definition(value) {
+            None => Some(ModeOperand::Constant(value)),
+            Some((Op::SpecConstant(index), _)) if by_id => Some(ModeOperand::Specialized(index)),
+            Some(_) => None,
+        };
+        let mode = self.ir.pool.as_bits(args[0]).zip(args[1..].iter().map(operand).collect());
+        let Some((mode, operands)) = mode.filter(|_| self.entry.is_some()) else {
             return self.error("an execution mode needs constant arguments, and an entry point to apply to");
         };
-        let mode = ExecutionMode { mode: mode as u32, operands: args[1..].to_vec(), by_id };
+        let mode = ExecutionMode { mode: mode as u32, operands, by_id };
         let modes = &mut self.entry_mut().execution_modes;
         if !modes.contains(&mode) {
             modes.push(mode);
@@ -197,7 +203,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn printf(&mut self, declared: &[Argument]) -> Value {
-        let (ExpressionKind::String(format), true) = (self.program[declared[0].value].kind, self.ir.is_vulkan()) else {
+        let (ExpressionKind::String(format), true) = (self.program[declared[0].value].kind, self.ir.target.has_printf)
+        else {
             return self.unsupported("printf", Type::VOID);
         };
         let mut values = Values::new();

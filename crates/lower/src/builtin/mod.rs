@@ -43,13 +43,12 @@ impl Arguments<'_> {
 
 impl<'a> Lowerer<'a> {
     fn arguments(&mut self, declared: &'a [Argument]) -> Arguments<'a> {
-        let mut arguments = Arguments { declared, values: Values::new(), places: Vec::new() };
-        for (position, argument) in declared.iter().enumerate() {
-            if argument.passing == Passing::In {
-                arguments.values.push(self.value(argument.value));
-            } else {
-                arguments.values.push(Value::NONE);
-                arguments.places.push((position, self.place(argument.value)));
+        let values = smallvec::smallvec![Value::NONE; declared.len()];
+        let mut arguments = Arguments { declared, values, places: Vec::new() };
+        for position in self.evaluation_order(declared) {
+            match declared[position] {
+                Argument { passing: Passing::In, value, .. } => arguments.values[position] = self.value(value),
+                Argument { value, .. } => arguments.places.push((position, self.place(value))),
             }
         }
         arguments

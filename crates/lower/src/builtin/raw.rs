@@ -122,11 +122,13 @@ impl Lowerer<'_> {
 
     /// DXC ignores the declared order of a matrix that is in no struct, and users' data depends on the one it uses.
     fn bare_matrix_layout(&self, id: TypeId) -> Option<MatrixLayout> {
-        self.matrix_layout(id).map(|layout| MatrixLayout { row_major: !self.ir.is_vulkan(), ..layout })
+        self.matrix_layout(id)
+            .map(|layout| MatrixLayout { row_major: self.ir.target.stores_raw_matrices_by_row, ..layout })
     }
 
     fn is_stored_by_row(&self, layout: Option<MatrixLayout>) -> bool {
-        (self.options.legacy_raw_matrix_order && self.ir.is_vulkan()) || layout.is_some_and(|layout| layout.row_major)
+        let is_legacy = self.options.legacy_raw_matrix_order && !self.ir.target.stores_raw_matrices_by_row;
+        is_legacy || layout.is_some_and(|layout| layout.row_major)
     }
 
     fn offset_by(&mut self, address: Value, offset: u64) -> Value {

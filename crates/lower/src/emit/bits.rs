@@ -59,8 +59,9 @@ impl Emitter<'_> {
     }
 
     pub fn unpack_bytes(&mut self, word: Value, to: Scalar) -> Value {
-        if !self.is_vulkan() {
-            return self.emit(Op::Packing(Packing::UnpackBytes), Type::vector(to, 4), &[word]);
+        if self.target.has_packed_arithmetic {
+            let bytes = self.emit(Op::Packing(Packing::UnpackBytes), Type::vector(to.full_precision(), 4), &[word]);
+            return self.convert(bytes, to);
         }
         let bytes = [0, 8, 16, 24].map(|offset| self.read_bits(word, offset, 8, to.is_signed()));
         let bytes = self.vector(&bytes);
@@ -68,7 +69,7 @@ impl Emitter<'_> {
     }
 
     pub fn pack_bytes(&mut self, operation: Packing, vector: Value) -> Value {
-        if !self.is_vulkan() {
+        if self.target.has_packed_arithmetic {
             return self.emit(Op::Packing(operation), Type::U32, &[vector]);
         }
         let clamped = match operation {
@@ -85,7 +86,7 @@ impl Emitter<'_> {
     }
 
     pub fn dot2_add(&mut self, a: Value, b: Value, sum: Value) -> Value {
-        if !self.is_vulkan() && self.scalar(a) == Scalar::F16 {
+        if self.target.has_packed_arithmetic && self.scalar(a) == Scalar::F16 {
             return self.emit(Op::Packing(Packing::Dot2Add), Type::F32, &[a, b, sum]);
         }
         let (a, b) = (self.convert(a, Scalar::F32), self.convert(b, Scalar::F32));
@@ -103,7 +104,7 @@ impl Emitter<'_> {
             windows.push(self.binary(Binary::Or, kept, added));
         }
         let (references, windows) = (self.splat(reference, 4), self.vector(&windows));
-        if !self.is_vulkan() {
+        if self.target.has_packed_arithmetic {
             return self.packing(Packing::MaskedSumOfDifferences, Scalar::U32, &[references, windows, sums]);
         }
         [0, 8, 16, 24].into_iter().fold(sums, |sums, offset| {

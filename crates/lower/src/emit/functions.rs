@@ -10,7 +10,7 @@ use super::Emitter;
 impl Emitter<'_> {
     pub fn abs(&mut self, x: Value) -> Value {
         let scalar = self.scalar(x);
-        if scalar.is_float() || (scalar.is_signed() && self.is_vulkan()) {
+        if scalar.is_float() || (scalar.is_signed() && self.target.has_whole_functions) {
             self.math(Math::Abs, &[x])
         } else if scalar.is_signed() {
             let negated = self.negate(x);
@@ -26,7 +26,7 @@ impl Emitter<'_> {
             let is_set = self.convert(x, Scalar::Bool);
             return self.convert(is_set, Scalar::I32);
         }
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             let sign = self.vulkan(VulkanMath::Sign, &[x]);
             return self.convert(sign, Scalar::I32);
         }
@@ -38,7 +38,7 @@ impl Emitter<'_> {
     }
 
     pub fn clamp(&mut self, x: Value, low: Value, high: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan(VulkanMath::Clamp, &[x, low, high]);
         }
         let raised = self.math(Math::Max, &[x, low]);
@@ -51,7 +51,7 @@ impl Emitter<'_> {
     }
 
     pub fn multiply_add(&mut self, a: Value, b: Value, c: Value) -> Value {
-        if self.is_vulkan() && !self.scalar(a).is_float() {
+        if self.target.has_whole_functions && !self.scalar(a).is_float() {
             let product = self.multiply(a, b);
             return self.add(product, c);
         }
@@ -64,7 +64,7 @@ impl Emitter<'_> {
     }
 
     pub fn exp(&mut self, x: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan(VulkanMath::Exp, &[x]);
         }
         let scaled = self.binary_with(Binary::Multiply, x, LOG2_E);
@@ -72,7 +72,7 @@ impl Emitter<'_> {
     }
 
     pub fn log(&mut self, x: Value) -> Value {
-        if self.is_vulkan() { self.vulkan(VulkanMath::Log, &[x]) } else { self.scaled_log2(x, LN_2) }
+        if self.target.has_whole_functions { self.vulkan(VulkanMath::Log, &[x]) } else { self.scaled_log2(x, LN_2) }
     }
 
     pub fn scaled_log2(&mut self, x: Value, factor: f64) -> Value {
@@ -110,7 +110,7 @@ impl Emitter<'_> {
     }
 
     pub fn fmod(&mut self, x: Value, y: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.binary(Binary::Remainder, x, y);
         }
         let quotient = self.binary(Binary::Divide, x, y);
@@ -124,7 +124,7 @@ impl Emitter<'_> {
     }
 
     pub fn atan2(&mut self, y: Value, x: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan(VulkanMath::Atan2, &[y, x]);
         }
         let slope = self.binary(Binary::Divide, y, x);
@@ -144,7 +144,7 @@ impl Emitter<'_> {
     }
 
     pub fn lerp(&mut self, from: Value, to: Value, amount: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan(VulkanMath::Lerp, &[from, to, amount]);
         }
         let range = self.subtract(to, from);
@@ -159,7 +159,7 @@ impl Emitter<'_> {
     }
 
     pub fn smooth_step(&mut self, low: Value, high: Value, x: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan(VulkanMath::SmoothStep, &[low, high, x]);
         }
         let (range, along) = (self.subtract(high, low), self.subtract(x, low));
@@ -172,7 +172,7 @@ impl Emitter<'_> {
     }
 
     pub fn fwidth(&mut self, x: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.emit_like(Op::Derivative(Derivative::Width), &[x]);
         }
         let [across, down] = [Derivative::CoarseX, Derivative::CoarseY].map(|direction| {
@@ -186,7 +186,7 @@ impl Emitter<'_> {
     pub fn all_or_any(&mut self, value: Value, all: bool) -> Value {
         let (combine, whole) = if all { (Binary::And, VulkanMath::All) } else { (Binary::Or, VulkanMath::Any) };
         let truths = self.convert_all(value, Scalar::Bool);
-        if self.is_vulkan() && self.lanes(truths) > 1 {
+        if self.target.has_whole_functions && self.lanes(truths) > 1 {
             return self.emit(Op::VulkanMath(whole), Type::BOOL, &[truths]);
         }
         self.reduce(truths, |this, a, b| this.binary(combine, a, b))

@@ -8,7 +8,7 @@ use super::Emitter;
 impl Emitter<'_> {
     pub fn dot(&mut self, a: Value, b: Value) -> Value {
         let scalar = self.scalar(a);
-        if self.lanes(a) > 1 && scalar.is_float() && (scalar != Scalar::F64 || self.is_vulkan()) {
+        if self.lanes(a) > 1 && scalar.is_float() && (scalar != Scalar::F64 || self.target.has_whole_functions) {
             return self.math(Math::Dot, &[a, b]);
         }
         let (a, b) = (self.parts(a), self.parts(b));
@@ -24,7 +24,7 @@ impl Emitter<'_> {
         if self.lanes(vector) == 1 {
             return self.math(Math::Abs, &[vector]);
         }
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan_measure(VulkanMath::Length, &[vector]);
         }
         let squares = self.multiply(vector, vector);
@@ -33,7 +33,7 @@ impl Emitter<'_> {
     }
 
     pub fn distance(&mut self, a: Value, b: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan_measure(VulkanMath::Distance, &[a, b]);
         }
         let difference = self.subtract(a, b);
@@ -41,7 +41,7 @@ impl Emitter<'_> {
     }
 
     pub fn normalize(&mut self, vector: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan(VulkanMath::Normalize, &[vector]);
         }
         let square = self.dot(vector, vector);
@@ -50,7 +50,7 @@ impl Emitter<'_> {
     }
 
     pub fn cross(&mut self, a: Value, b: Value) -> Value {
-        if self.is_vulkan() && self.scalar(a).is_float() {
+        if self.target.has_whole_functions && self.scalar(a).is_float() {
             return self.vulkan(VulkanMath::Cross, &[a, b]);
         }
         let [forward, backward] = [([1, 2, 0], [2, 0, 1]), ([2, 0, 1], [1, 2, 0])].map(|(of_a, of_b)| {
@@ -61,7 +61,7 @@ impl Emitter<'_> {
     }
 
     pub fn reflect(&mut self, incident: Value, normal: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan(VulkanMath::Reflect, &[incident, normal]);
         }
         let cosine = self.dot(incident, normal);
@@ -71,7 +71,7 @@ impl Emitter<'_> {
     }
 
     pub fn refract(&mut self, incident: Value, normal: Value, ratio: Value) -> Value {
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan(VulkanMath::Refract, &[incident, normal, ratio]);
         }
         // Snell's law, with the cosines of the angles on the way in and the way out.

@@ -10,7 +10,7 @@ impl Emitter<'_> {
     pub fn matrix_product(&mut self, left: Value, right: Value, [rows, inner, columns]: [u8; 3]) -> Value {
         let scalar = self.scalar(left);
         let ty = self.pool.types.matrix(scalar, rows, columns);
-        if self.is_vulkan() && scalar.is_float() && inner > 1 {
+        if self.target.has_whole_functions && scalar.is_float() && inner > 1 {
             return match (rows, columns) {
                 (1, 1) => self.dot(left, right),
                 _ => self.emit(Op::VulkanMath(VulkanMath::MatrixMultiply), ty, &[left, right]),
@@ -38,7 +38,7 @@ impl Emitter<'_> {
         let Some((rows, columns)) = self.matrix_shape(matrix) else { return matrix };
         let scalar = self.scalar(matrix);
         let ty = self.pool.types.matrix(scalar, columns, rows);
-        if self.is_vulkan() && scalar.is_float() {
+        if self.target.has_whole_functions && scalar.is_float() {
             return self.emit(Op::VulkanMath(VulkanMath::Transpose), ty, &[matrix]);
         }
         let components = self.components(matrix);
@@ -47,7 +47,7 @@ impl Emitter<'_> {
 
     pub fn determinant(&mut self, matrix: Value) -> Value {
         let Some((size, _)) = self.matrix_shape(matrix) else { return matrix };
-        if self.is_vulkan() {
+        if self.target.has_whole_functions {
             return self.vulkan_measure(VulkanMath::Determinant, &[matrix]);
         }
         let components = self.components(matrix);

@@ -1,6 +1,6 @@
 //! HLSL's mathematics in terms of IR values. Nothing here knows the typed tree.
 //!
-//! Where Vulkan has a function whole it is used; otherwise the function is spelled out in the order of operations that
+//! Where the target has a function whole it is used; otherwise the function is spelled out in the order of operations that
 //! Direct3D drivers get from DXC, so that results round the same way.
 
 mod bits;
@@ -11,7 +11,7 @@ mod tess_factors;
 
 use std::ops::{Deref, DerefMut};
 
-use hlslc_interface::{Scalar, Target};
+use hlslc_interface::{Scalar, TargetDescription};
 use hlslc_ir::{Binary, Builder, Op, Type, TypeKind, Value, VulkanMath};
 use smallvec::SmallVec;
 
@@ -23,7 +23,7 @@ pub type Values = SmallVec<[Value; 4]>;
 /// A builder that knows its target.
 pub struct Emitter<'a> {
     pub builder: Builder<'a>,
-    pub target: Target,
+    pub target: &'static TargetDescription,
 }
 
 impl<'a> Deref for Emitter<'a> {
@@ -41,10 +41,6 @@ impl DerefMut for Emitter<'_> {
 }
 
 impl Emitter<'_> {
-    pub fn is_vulkan(&self) -> bool {
-        self.target == Target::Spirv
-    }
-
     /// The component type of a scalar, a vector or a matrix.
     pub fn scalar(&self, value: Value) -> Scalar {
         self.scalar_of(value).unwrap_or(Scalar::U32)

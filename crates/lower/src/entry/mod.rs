@@ -40,11 +40,11 @@ impl<'a> Lowerer<'a> {
         self.define_wrapper(function, id, name, |this| {
             this.run_phase(id, Phase::Main);
             this.write_clip_planes(&attributes.clip_planes);
-            if let Some(patch_constants) = patch_constants.filter(|_| this.ir.is_vulkan()) {
+            if let Some(patch_constants) = patch_constants.filter(|_| !this.ir.target.has_patch_constant_function) {
                 this.run_in_first_thread(patch_constants);
             }
         });
-        if let Some(id) = patch_constants.filter(|_| !self.ir.is_vulkan()) {
+        if let Some(id) = patch_constants.filter(|_| self.ir.target.has_patch_constant_function) {
             let function = self.module.add_function(Function::default());
             let name = self.text(self.program[id].name);
             self.define_wrapper(function, id, name, |this| this.run_phase(id, Phase::PatchConstants));
@@ -158,7 +158,7 @@ impl<'a> Lowerer<'a> {
 
     /// `[clipplanes]` gives a clip distance for each plane, from the position that was just written.
     fn write_clip_planes(&mut self, planes: &[ExpressionId]) {
-        if planes.is_empty() || self.ir.is_vulkan() {
+        if planes.is_empty() || !self.ir.target.has_clip_planes {
             return;
         }
         let is_position = |global: &hlslc_ir::Global| {

@@ -138,7 +138,11 @@ impl<'a> Lowerer<'a> {
             _ => return self.misplaced(declaration.name, "an OutputPatch", "patch-constant function or a domain"),
         };
         let group = Group { is_shared: phase == Phase::PatchConstants, ..Group::new(direction, Signature::Main) };
+        let known = self.entry_mut().varyings.len();
         let (node, length) = self.per_vertex(declaration, group);
+        if phase == Phase::PatchConstants && self.ir.target.has_patch_constant_function {
+            self.check_control_points(known);
+        }
         let entry = self.entry_mut();
         let is_repeated = phase == Phase::Main && entry.input_control_points.is_some();
         let expected = match direction {
@@ -154,6 +158,24 @@ impl<'a> Lowerer<'a> {
             ));
         }
         node
+    }
+
+    /// A patch-constant function reads the hull function's signatures, which are the first `known` varyings.
+    fn check_control_points(&mut self, known: usize) {
+        let ids = self.entry_mut().varyings.clone();
+        let (declared, wanted) = ids.split_at(known);
+        let varying = |&id| self.module.global(id).varying();
+        let missing = wanted.iter().filter_map(varying).find(|wanted| {
+            !declared.iter().filter_map(varying).any(|it| {
+                (it.direction, it.per_vertex, it.indices.first()) == (wanted.direction, true, wanted.indices.first())
+                    && it.semantic.name().eq_ignore_ascii_case(wanted.semantic.name())
+            })
+        });
+        if let Some(missing) = missing {
+            let side = if missing.direction == Direction::Input { "input" } else { "output" };
+            let semantic = &missing.semantic.text;
+            self.error(format!("the hull shader has no {side} '{semantic}' for its patch-constant function to read"));
+        }
     }
 
     fn input_primitive(&mut self, parameter: &Parameter, declaration: Declaration<'a>) -> NodeId {
@@ -200,10 +222,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn check_mesh_output(&mut self, declaration: Declaration, signature: Signature) {
-        let is_vulkan = self.ir.is_vulkan();
+        let has_points = self.ir.target.has_point_meshes;
         let entry = self.entry_mut();
         let corners = match entry.attributes.output_topology {
-            Some(OutputTopology::Point) if is_vulkan => 1,
+            Some(OutputTopology::Point) if has_points => 1,
             Some(OutputTopology::Line) => 2,
             _ => 3,
         };

@@ -103,7 +103,7 @@ impl<'a> Lowerer<'a> {
         let inner = self.innermost(ty);
         let lengths = self.array_lengths(ty);
         let count = lengths.iter().fold(1usize, |count, &length| count.saturating_mul(length as usize));
-        let stays_whole = self.ir.is_vulkan() && inner != ty && inherited.semantic.is_some();
+        let stays_whole = self.ir.target.keeps_varying_arrays_whole && inner != ty && inherited.semantic.is_some();
         if matches!(self.program[inner], tree::Type::Struct(_)) && !stays_whole {
             inherited.dimensions.extend(lengths);
             let fields = self.fields(inner).iter().map(|field| {
@@ -138,7 +138,7 @@ impl<'a> Lowerer<'a> {
         let Declaration { name, ty, varying, span, .. } = declaration;
         let vulkan = varying.vulkan.as_deref().cloned().unwrap_or_default();
         let needs_semantic =
-            group.signature != Signature::Indices && !(self.ir.is_vulkan() && vulkan.builtin.is_some());
+            group.signature != Signature::Indices && !(self.ir.target.has_named_builtins && vulkan.builtin.is_some());
         if self.holds(ty, |ty| {
             matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_) | tree::Type::Stream(..))
         }) {

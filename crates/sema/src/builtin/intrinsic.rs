@@ -11,6 +11,8 @@ const REST: Slot = optional(slot(Pattern::Rest));
 const SQUARE: Slot = numeric(ElementRule::Shared, ShapeRule::Square);
 const MATRIX: Slot = numeric(ElementRule::Shared, ShapeRule::SharedMatrix);
 const TRANSPOSED: Slot = numeric(ElementRule::Shared, ShapeRule::Transposed);
+const NARROW_INT4: Slot = numeric(ElementRule::Narrow(Int16, Min16Int), ShapeRule::Vector(4));
+const NARROW_UINT4: Slot = numeric(ElementRule::Narrow(Uint16, Min16Uint), ShapeRule::Vector(4));
 const UINT_VECTOR: Slot = numeric(ElementRule::Fixed(Uint), ShapeRule::SharedVector);
 
 macro_rules! intrinsics {
@@ -47,6 +49,13 @@ macro_rules! intrinsics {
             }
         }
     };
+}
+
+impl Intrinsic {
+    /// Whether it only computes with its arguments. These are the rows before the barriers, with a few exceptions.
+    pub fn is_arithmetic(self) -> bool {
+        (self as u32) < Self::AllMemoryBarrier as u32 && !matches!(self, Self::Abort | Self::Clip | Self::Printf)
+    }
 }
 
 intrinsics! {
@@ -156,9 +165,9 @@ intrinsics! {
     Tanh "tanh" FLOATS (T) -> T;
     Transpose "transpose" ANY (MATRIX) -> TRANSPOSED;
     Trunc "trunc" FLOATS (T) -> T;
-    UnpackS8S16 "unpack_s8s16" FIXED (scalar(PackedInt8)) -> vector(Int16, 4);
+    UnpackS8S16 "unpack_s8s16" FIXED (scalar(PackedInt8)) -> NARROW_INT4;
     UnpackS8S32 "unpack_s8s32" FIXED (scalar(PackedInt8)) -> vector(Int, 4);
-    UnpackU8U16 "unpack_u8u16" FIXED (scalar(PackedUint8)) -> vector(Uint16, 4);
+    UnpackU8U16 "unpack_u8u16" FIXED (scalar(PackedUint8)) -> NARROW_UINT4;
     UnpackU8U32 "unpack_u8u32" FIXED (scalar(PackedUint8)) -> UINT4;
 
     AllMemoryBarrier "AllMemoryBarrier" FIXED () -> VOID;

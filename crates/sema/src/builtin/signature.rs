@@ -56,6 +56,8 @@ pub(crate) enum ElementRule {
     /// The shared type, which this argument has no say in.
     Follows,
     Fixed(Element),
+    /// The first with 16-bit types, and otherwise the second.
+    Narrow(Element, Element),
     /// That of the object's texel.
     Texel,
 }

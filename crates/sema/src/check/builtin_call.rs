@@ -56,17 +56,28 @@ impl Checker<'_> {
         };
         let arguments = self.builtin_arguments(&matched, operands, name.span)?;
         self.intrinsic_rules(intrinsic, arguments, name.span)?;
-        // Only literals are folded here, since they hold more bits than any type that they may settle to.
-        if let Some(Numeric { element, shape: Shape::Scalar }) =
-            self.types.numeric(matched.result).filter(|it| it.element.is_literal())
-        {
-            let values: Option<SmallVec<[_; 3]>> =
-                self.program[arguments].iter().map(|argument| self.folded(argument.value)).collect();
-            if let Some(value) = values.and_then(|values| fold::intrinsic(intrinsic, &values, element)) {
-                return Ok(self.add_constant(value, element, name.span));
-            }
+        if let Some(constant) = self.fold_intrinsic(intrinsic, arguments, matched.result) {
+            return Ok(self.add(ExpressionKind::Constant(constant), matched.result, name.span));
         }
         Ok(self.add(ExpressionKind::Intrinsic(intrinsic, arguments), matched.result, name.span))
+    }
+
+    /// Folds only what the target would compute differently. A literal holds more bits than any type that it may
+    /// settle to, and a target has no power of a negative number.
+    fn fold_intrinsic(&self, intrinsic: Intrinsic, arguments: Run<Argument>, result: TypeId) -> Option<Constant> {
+        let Numeric { element, .. } = self.types.numeric(result).filter(|it| it.shape == Shape::Scalar)?;
+        let rounds_away = intrinsic == Intrinsic::Round
+            && self.options.version == LanguageVersion::V2016
+            && self.options.target.description().rounds_old_constants_away;
+        if !element.is_literal() && intrinsic != Intrinsic::Pow && !rounds_away {
+            return None;
+        }
+        let values: SmallVec<[_; 3]> =
+            self.program[arguments].iter().map(|argument| self.constant(argument.value)).collect::<Option<_>>()?;
+        match values[..] {
+            [Constant::Float(value)] if rounds_away => Some(Constant::Float(value.round())),
+            _ => fold::intrinsic(intrinsic, &values, self.stored(element)),
+        }
     }
 
     #[cold]

@@ -93,10 +93,7 @@ impl Checker<'_> {
             (0, _) => Element::Uint64,
             _ => self.natural_element(last, element),
         };
-        let alike = |member: &&Element| member.is_float() == natural.is_float();
-        let same_sign = members.iter().filter(alike).find(|member| member.is_unsigned() == natural.is_unsigned());
-        let fallback = same_sign.or_else(|| members.iter().find(alike)).copied().unwrap_or(members[0]);
-        Some(if members.contains(&natural) { natural } else { fallback })
+        Some(if members.contains(&natural) { natural } else { members[0] })
     }
 
     fn shared_shape(&self, parameters: &[(Slot, TypeId)], operands: &[ExpressionId]) -> Option<Shape> {
@@ -141,6 +138,7 @@ impl Checker<'_> {
             ElementRule::Shared | ElementRule::Follows => shared.element,
             ElementRule::Fixed(Element::Float16) => self.available(Element::Half)?,
             ElementRule::Fixed(element) => self.available(element)?,
+            ElementRule::Narrow(native, minimum) => self.available(native).unwrap_or(minimum),
             ElementRule::Texel => self.types.numeric(receiver.contents?)?.element,
         };
         let dimension = receiver.dimension.unwrap_or(Dimension::Buffer);

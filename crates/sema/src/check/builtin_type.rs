@@ -240,7 +240,11 @@ impl Checker<'_> {
                 self.require_complete(ty, given.span(0))?;
                 ty
             }
-            _ => self.data_argument(given)?,
+            _ if self.options.target.description().orients_buffer_elements => self.data_argument(given)?,
+            _ => {
+                let ty = self.data_argument(given)?;
+                self.types.decorate(ty, |decoration| Decoration { row_major: None, ..decoration })
+            }
         };
         Ok(Kind::Resource { kind, element, samples: self.value_argument(given, 1, Some(0))? })
     }

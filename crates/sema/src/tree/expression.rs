@@ -4,8 +4,9 @@
 //! `MatrixSwizzle` and `Index` of a place, and `Assign`, `Compound` and prefix `Step`, which stand for their target.
 //! What is assigned to, or passed as `out` or `inout`, is always a place that may be written.
 
-use super::{BinaryOperator, ExpressionId, FunctionId, GlobalId, Intrinsic, LocalId, Method, Run, TypeId};
+use super::{BinaryOperator, ExpressionId, FunctionId, GlobalId, Intrinsic, LocalId, Method, Program, Run, TypeId};
 use hlslc_source::{Span, Symbol};
+use smallvec::{SmallVec, smallvec};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Expression {
@@ -85,6 +86,34 @@ pub enum ExpressionKind {
     Intrinsic(Intrinsic, Run<Argument>),
     /// The object, and the arguments after it. A `vk::SampledTexture` has no sampler among them.
     Method(Method, ExpressionId, Run<Argument>),
+}
+
+impl Program {
+    /// An expression's operands, if it does nothing but compute with them or name a variable.
+    pub fn pure_operands(&self, id: ExpressionId) -> Option<SmallVec<[ExpressionId; 4]>> {
+        use ExpressionKind::*;
+        Some(match self[id].kind {
+            Constant(_) | String(_) | Local(_) | Global(_) => SmallVec::new(),
+            // What a pointer points to may change.
+            Contents(holder) if matches!(self[self[holder].ty], super::Type::BufferPointer { .. }) => return None,
+            Field(a, _)
+            | Swizzle(a, _)
+            | MatrixSwizzle(a, _)
+            | Contents(a)
+            | Heap { index: a, .. }
+            | Unary(_, a)
+            | Cast(_, a) => smallvec![a],
+            Index(a, b) | Binary(_, a, b) | Comma(a, b) => smallvec![a, b],
+            Conditional(a, b, c) => smallvec![a, b, c],
+            Construct(operands) => self[operands].into(),
+            Intrinsic(intrinsic, arguments)
+                if intrinsic.is_arithmetic() && self[arguments].iter().all(|it| it.passing == Passing::In) =>
+            {
+                self[arguments].iter().map(|argument| argument.value).collect()
+            }
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

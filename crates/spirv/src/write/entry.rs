@@ -3,7 +3,7 @@
 use hlslc_interface::{
     Domain, InputPrimitive, OutputTopology, Partitioning, Stage, StreamTopology, SystemValue, VulkanMode,
 };
-use hlslc_ir::{EntryPoint, GlobalId, GlobalKind, Space};
+use hlslc_ir::{EntryPoint, GlobalId, GlobalKind, ModeOperand, Space};
 use spirv::{Capability, ExecutionMode as Mode, ExecutionModel as Model, Op as Code, StorageClass};
 
 use super::Writer;
@@ -57,7 +57,14 @@ impl Writer<'_> {
             self.binary.modes.push(Code::ExecutionMode, &[function], &mode);
         }
         for mode in entry.execution_modes.iter().filter(|mode| mode.by_id) {
-            let operands: Words = mode.operands.iter().map(|&operand| self.constant(operand)).collect();
+            let operands: Words = mode
+                .operands
+                .iter()
+                .map(|&operand| match operand {
+                    ModeOperand::Constant(value) => self.constant(value),
+                    ModeOperand::Specialized(index) => self.spec_constant(index as usize),
+                })
+                .collect();
             self.binary.modes.push(Code::ExecutionModeId, &[function, mode.mode], &operands);
         }
     }
@@ -163,7 +170,14 @@ impl Writer<'_> {
         for mode in entry.execution_modes.iter().filter(|mode| !mode.by_id) {
             modes.add_numbered(
                 mode.mode,
-                &mode.operands.iter().flat_map(|&operand| self.literal(operand)).collect::<Words>(),
+                &mode
+                    .operands
+                    .iter()
+                    .flat_map(|&operand| match operand {
+                        ModeOperand::Constant(value) => self.literal(value),
+                        ModeOperand::Specialized(_) => Words::new(),
+                    })
+                    .collect::<Words>(),
             );
         }
         if self.options.maximal_reconvergence {
