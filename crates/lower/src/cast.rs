@@ -13,19 +13,49 @@ const MOST_LEAVES: u64 = 1 << 18;
 
 /// Values whose leaves are yet to be used, the next one last. Structs and arrays have their source types, which know
 /// their bit fields.
-pub struct Leaves(Vec<(Value, Option<TypeId>)>);
+pub struct Leaves {
+    pending: Vec<(Value, Option<TypeId>)>,
+    bit_fields: BitFields,
+}
+
+/// How a conversion sees bit fields.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BitFields {
+    /// Each is a number of its own, as in an initialiser list.
+    Separate,
+    /// Each stands for its whole storage unit, so a unit is read once for each and keeps what its last one is given.
+    Aliases,
+    /// A storage unit is one leaf.
+    Merged,
+}
 
 impl Leaves {
     pub fn of(mut values: Vec<(Value, Option<TypeId>)>) -> Leaves {
         values.reverse();
-        Leaves(values)
+        Leaves { pending: values, bit_fields: BitFields::Separate }
     }
 }
 
 impl Lowerer<'_> {
+    /// An enum as the scalar that it is based on, which may not be the one that stores it.
+    pub fn as_number(&mut self, value: Value, ty: TypeId) -> Value {
+        if let tree::Type::Enum(scalar) = self.program[ty] { self.ir.convert(value, scalar) } else { value }
+    }
+
+    /// The reverse of [`Self::as_number`].
+    pub fn as_stored(&mut self, value: Value, ty: TypeId) -> Value {
+        let tree::Type::Enum(scalar) = self.program[ty] else { return value };
+        let (number, stored) = (self.ir.convert(value, scalar), self.ir.target.enum_storage(scalar));
+        self.ir.convert(number, stored)
+    }
+
     /// Any conversion that sema has allowed.
     pub fn cast(&mut self, value: Value, from: TypeId, to: TypeId) -> Value {
+        let value = self.as_number(value, from);
         let (source, ty) = (self.ir.type_of(value), self.ty(to));
+        if let (Some(_), tree::Type::Enum(_)) = (source.as_scalar(), self.program[to]) {
+            return self.as_stored(value, to);
+        }
         if source == ty {
             return value;
         }
@@ -36,12 +66,24 @@ impl Lowerer<'_> {
             return self
                 .failed(ty, format!("the value is too large to convert: it has more than {MOST_LEAVES} components"));
         }
-        let mut leaves = Leaves::of(vec![(value, Some(from))]);
+        let mut leaves = Leaves { pending: vec![(value, Some(from))], bit_fields: self.bit_fields_in_cast(from) };
         if self.leaf_count(from) == 1 {
             let leaf = self.next_leaf(&mut leaves);
             return self.fill(to, leaf);
         }
         self.assemble(to, &mut leaves)
+    }
+
+    fn bit_fields_in_cast(&self, from: TypeId) -> BitFields {
+        match self.array_shape(from) {
+            _ if !self.ir.target.casts_to_storage_units || self.holds_bit_fields(from) => BitFields::Aliases,
+            Some(_) => BitFields::Separate,
+            None => BitFields::Merged,
+        }
+    }
+
+    fn holds_bit_fields(&self, ty: TypeId) -> bool {
+        self.fields(self.innermost(ty)).iter().any(|field| field.bits.is_some() || self.holds_bit_fields(field.ty))
     }
 
     fn numeric_cast(&mut self, value: Value, from: TypeId, to: TypeId, scalar: Scalar) -> Value {
@@ -83,7 +125,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn leaf_count(&self, ty: TypeId) -> u64 {
+    pub fn leaf_count(&self, ty: TypeId) -> u64 {
         match (self.program[ty], self.array_shape(ty)) {
             (_, Some((element, length))) => self.leaf_count(element).saturating_mul(length.into()),
             (tree::Type::Vector(_, length, _), _) => length.into(),
@@ -110,7 +152,7 @@ impl Lowerer<'_> {
                 let element = self.fill(element, leaf);
                 self.ir.construct(ty, &vec![element; length as usize])
             }
-            (tree::Type::Struct(_), _) => self.build_struct(id, |this, field| this.fill(field, leaf)),
+            (tree::Type::Struct(_), _) => self.struct_of(id, BitFields::Merged, |this, field| this.fill(field, leaf)),
             (tree::Type::BufferPointer { .. }, _) => self.leaf_as_pointer(leaf, ty),
             _ if self.ir.type_of(leaf) == ty => leaf,
             _ => self.fresh_value(id, false),
@@ -134,7 +176,7 @@ impl Lowerer<'_> {
     /// A value made of the next leaves. A source that has the wanted type is taken whole.
     pub fn assemble(&mut self, id: TypeId, leaves: &mut Leaves) -> Value {
         let ty = self.ty(id);
-        if let Some((value, _)) = leaves.0.pop_if(|(value, _)| self.ir.type_of(*value) == ty) {
+        if let Some((value, _)) = leaves.pending.pop_if(|(value, _)| self.ir.type_of(*value) == ty) {
             return value;
         }
         if let Some(scalar) = self.ir.pool.types.scalar_of(ty) {
@@ -150,7 +192,9 @@ impl Lowerer<'_> {
                 let elements: Vec<Value> = (0..length).map(|_| self.assemble(element, leaves)).collect();
                 self.ir.construct(ty, &elements)
             }
-            (tree::Type::Struct(_), _) => self.build_struct(id, |this, field| this.assemble(field, leaves)),
+            (tree::Type::Struct(_), _) => {
+                self.struct_of(id, leaves.bit_fields, |this, field| this.assemble(field, leaves))
+            }
             _ => match self.next_leaf(leaves) {
                 leaf if self.ir.type_of(leaf) == ty => leaf,
                 leaf if matches!(self.program[id], tree::Type::BufferPointer { .. }) => self.leaf_as_pointer(leaf, ty),
@@ -161,47 +205,65 @@ impl Lowerer<'_> {
 
     /// The next scalar or object.
     pub fn next_leaf(&mut self, leaves: &mut Leaves) -> Value {
-        while let Some((value, id)) = leaves.0.pop() {
+        while let Some((value, id)) = leaves.pending.pop() {
             let ty = self.ir.type_of(value);
-            let Some(count) = self.ir.pool.types.part_count(ty) else { return value };
+            let Some(count) = self.ir.pool.types.part_count(ty) else {
+                return id.map_or(value, |id| self.as_number(value, id));
+            };
             if u64::from(count) > MOST_LEAVES {
                 return self.failed(
                     Type::U32,
                     format!("the array is too large to take apart: it has more than {MOST_LEAVES} elements"),
                 );
             }
-            let first = leaves.0.len();
+            let first = leaves.pending.len();
             match (id, self.ir.pool.types.kind(ty)) {
                 (Some(id), TypeKind::Struct(_)) => {
                     let fields = self.fields(id);
                     for (index, field) in fields.iter().enumerate() {
                         let member = self.ir.extract(value, member_index(fields, index));
-                        let part = field.bits.map_or(member, |bits| self.read_bit_field(member, bits, field.ty));
-                        leaves.0.push((part, Some(field.ty)));
+                        leaves.pending.push(match field.bits {
+                            Some(_) if leaves.bit_fields != BitFields::Separate => (member, None),
+                            Some(bits) => (self.read_bit_field(member, bits, field.ty), Some(field.ty)),
+                            None => (member, Some(field.ty)),
+                        });
                     }
                 }
                 _ => {
                     let element = id.and_then(|id| self.array_shape(id)).map(|(element, _)| element);
-                    leaves.0.extend((0..count).map(|index| (self.ir.extract(value, index), element)));
+                    leaves.pending.extend((0..count).map(|index| (self.ir.extract(value, index), element)));
                 }
             }
-            leaves.0[first..].reverse();
+            leaves.pending[first..].reverse();
         }
         self.ir.pool.undefined(Type::U32)
     }
 
     /// A struct with a value from `field_value` for each field's type in turn.
-    pub fn build_struct(&mut self, id: TypeId, mut field_value: impl FnMut(&mut Self, TypeId) -> Value) -> Value {
+    pub fn build_struct(&mut self, id: TypeId, field_value: impl FnMut(&mut Self, TypeId) -> Value) -> Value {
+        self.struct_of(id, BitFields::Separate, field_value)
+    }
+
+    fn struct_of(
+        &mut self,
+        id: TypeId,
+        bit_fields: BitFields,
+        mut field_value: impl FnMut(&mut Self, TypeId) -> Value,
+    ) -> Value {
         let ty = self.ty(id);
         let mut members: Vec<Value> = Vec::new();
-        for field in self.fields(id) {
+        for field in self.fields(id).iter().filter(|field| opens_member(field) || bit_fields != BitFields::Merged) {
             let value = field_value(self, field.ty);
             if opens_member(field) {
                 let member = self.ir.pool.types.part(ty, members.len() as u32);
                 members.push(if field.bits.is_some() { self.ir.pool.zero(member) } else { value });
             }
             if let (Some(bits), Some(unit)) = (field.bits, members.last_mut()) {
-                *unit = self.ir.write_bits(*unit, bits.offset.into(), bits.width.into(), value);
+                let scalar = self.ir.scalar(*unit);
+                *unit = match bit_fields {
+                    BitFields::Separate => self.ir.write_bits(*unit, bits.offset.into(), bits.width.into(), value),
+                    BitFields::Aliases | BitFields::Merged => self.ir.convert(value, scalar),
+                };
             }
         }
         self.ir.construct(ty, &members)
@@ -209,7 +271,7 @@ impl Lowerer<'_> {
 
     pub fn read_bit_field(&mut self, unit: Value, bits: BitField, ty: TypeId) -> Value {
         let scalar = self.ty(ty).as_scalar().unwrap_or(Scalar::U32);
-        let field = self.ir.read_bits(unit, bits.offset.into(), bits.width.into(), scalar.is_signed());
+        let field = self.ir.read_bits(unit, bits.offset.into(), bits.width.into(), bits.is_signed);
         self.ir.convert(field, scalar)
     }
 }

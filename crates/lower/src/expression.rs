@@ -2,7 +2,7 @@
 
 use hlslc_interface::{BranchHint, HeapView, Scalar};
 use hlslc_ir::{Binary, Compare, Op, Type, Value};
-use hlslc_sema::tree::{BinaryOperator, CastKind, ExpressionId, ExpressionKind, UnaryOperator};
+use hlslc_sema::tree::{BinaryOperator, BitField, CastKind, ExpressionId, ExpressionKind, TypeId, UnaryOperator};
 
 use crate::cast::Leaves;
 use crate::lowerer::Lowerer;
@@ -16,6 +16,18 @@ impl Lowerer<'_> {
         let value = self.compute(id);
         self.ir.span = outer;
         value
+    }
+
+    /// The value of an expression to compute with.
+    fn number(&mut self, id: ExpressionId) -> Value {
+        let value = self.value(id);
+        self.as_number(value, self.program[id].ty)
+    }
+
+    /// The value of an expression that stands for a `ty`, where either may be an enum.
+    pub fn value_as(&mut self, id: ExpressionId, ty: TypeId) -> Value {
+        let value = self.number(id);
+        self.as_stored(value, ty)
     }
 
     /// Runs an expression for its effects alone.
@@ -43,23 +55,26 @@ impl Lowerer<'_> {
                 let value = self.load(&place);
                 self.precise_if(self.is_precise(id), value)
             }
-            ExpressionKind::Heap { index, is_coherent, .. } => {
-                let view = HeapView { globally_coherent: is_coherent, ..self.heap_view(expression.ty) };
+            ExpressionKind::Heap { index, .. } => {
+                let view =
+                    HeapView { globally_coherent: self.is_coherent_heap_entry(id), ..self.heap_view(expression.ty) };
                 let (index, ty) = (self.value(index), self.ty(expression.ty));
                 self.ir.emit(Op::HeapHandle(view), ty, &[index])
             }
             ExpressionKind::Unary(operator, operand) => {
                 let op = if operator == UnaryOperator::Negate { Op::Negate } else { Op::Not };
-                let operand = self.value(operand);
-                self.ir.by_row(&[operand], |ir, row| ir.emit_like(op, row))
+                let operand = self.number(operand);
+                let result = self.ir.by_row(&[operand], |ir, row| ir.emit_like(op, row));
+                self.as_stored(result, expression.ty)
             }
             ExpressionKind::Binary(operator, left, right) => {
-                let (left, right) = (self.value(left), self.value(right));
-                self.binary(operator, left, right)
+                let (left, right) = (self.number(left), self.number(right));
+                let result = self.binary(operator, left, right);
+                self.as_stored(result, expression.ty)
             }
             ExpressionKind::Conditional(condition, if_true, if_false) => {
-                let (condition, ty) = (self.value(condition), self.ty(expression.ty));
-                self.conditional(condition, [if_true, if_false], ty)
+                let condition = self.value(condition);
+                self.conditional(condition, [if_true, if_false], expression.ty)
             }
             ExpressionKind::Assign(..) | ExpressionKind::Compound(..) | ExpressionKind::Step { .. } => {
                 self.update(id).1
@@ -116,10 +131,11 @@ impl Lowerer<'_> {
         })
     }
 
-    fn conditional(&mut self, condition: Value, sides: [ExpressionId; 2], ty: Type) -> Value {
+    fn conditional(&mut self, condition: Value, sides: [ExpressionId; 2], result: TypeId) -> Value {
+        let ty = self.ty(result);
         let construct = self.ir.emit_void(Op::If(BranchHint::None), &[condition]);
         for (side, closer) in sides.into_iter().zip([Op::Else, Op::End]) {
-            let value = [self.value(side)];
+            let value = [self.value_as(side, result)];
             self.ir.exit(construct, if ty == Type::VOID { &[] } else { &value });
             self.ir.emit_void(closer, &[]);
         }
@@ -134,9 +150,11 @@ impl Lowerer<'_> {
                 (target, self.place(target), value, None)
             }
             ExpressionKind::Compound(operator, target, value) => {
-                let (right, place) = (self.value(value), self.place(target));
-                let old = self.load(&place);
-                (target, place, self.compound(operator, old, right), None)
+                let (right, place) = (self.number(value), self.place(target));
+                let (old, ty) = (self.load(&place), self.program[target].ty);
+                let old = self.as_number(old, ty);
+                let new = self.compound(operator, old, right);
+                (target, place, self.as_stored(new, ty), None)
             }
             ExpressionKind::Step { target, is_increment, is_postfix } => {
                 let place = self.place(target);
@@ -151,9 +169,8 @@ impl Lowerer<'_> {
         let stored = self.precise_if(self.is_precise(target), stored);
         self.store(&place, stored);
         let result = match place {
-            Place::BitField { bits, .. } => {
-                let is_signed = self.ir.scalar(stored).is_signed();
-                self.ir.read_bits(stored, 0, bits.width.into(), is_signed)
+            Place::BitField { bits, ty, .. } if self.ir.scalar(stored) != Scalar::Bool => {
+                self.read_bit_field(stored, BitField { offset: 0, ..bits }, ty)
             }
             _ => stored,
         };

@@ -6,6 +6,7 @@
 mod builtin;
 mod call;
 mod cast;
+mod coherence;
 mod emit;
 mod entry;
 mod expression;

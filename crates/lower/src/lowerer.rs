@@ -2,15 +2,15 @@
 
 use hlslc_interface::SpirvAttributes;
 use hlslc_ir::{Builder, Function, Module, Pool, Type, Value};
-use hlslc_sema::tree::{LocalId, Program};
+use hlslc_sema::tree::{ExpressionId, GlobalId, LocalId, Program};
 use hlslc_source::{Diagnostics, Interner, Span, Symbol};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Options;
 use crate::emit::Emitter;
 use crate::instance::Instances;
 use crate::place::Place;
-use crate::scattered::Node;
+use crate::scattered::{Node, NodeId};
 use crate::statics::Statics;
 use crate::types::TypeCache;
 use crate::uniforms::Home;
@@ -31,6 +31,10 @@ pub struct Lowerer<'a> {
     /// Where each of the program's globals is, once it has been declared.
     pub homes: Vec<Option<Home>>,
     pub nodes: Vec<Node>,
+    /// The resources in the `T` of each `ConstantBuffer<T>` that has any.
+    pub resources_in_buffers: FxHashMap<GlobalId, NodeId>,
+    /// Worked out when a heap is first used.
+    pub coherent_heap_entries: Option<FxHashSet<ExpressionId>>,
     pub instances: Instances,
     pub statics: Statics,
     /// The entry point that the current function belongs to, as an index into the module's.
@@ -72,6 +76,8 @@ impl<'a> Lowerer<'a> {
             types: TypeCache::new(program),
             homes: vec![None; program.globals.len()],
             nodes: Vec::new(),
+            resources_in_buffers: FxHashMap::default(),
+            coherent_heap_entries: None,
             instances: Instances::default(),
             statics: Statics::default(),
             entry: None,

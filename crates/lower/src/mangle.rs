@@ -74,7 +74,7 @@ impl<'a> Mangler<'a> {
         }
         let start = self.text.len();
         match self.program[ty] {
-            Type::Scalar(..) | Type::Vector(..) | Type::Matrix(..) if is_written => {
+            Type::Scalar(..) | Type::Enum(_) | Type::Vector(..) | Type::Matrix(..) if is_written => {
                 self.text += "AIA";
                 self.ty(ty);
             }
@@ -89,7 +89,7 @@ impl<'a> Mangler<'a> {
 
     fn ty(&mut self, id: TypeId) {
         match self.program[id] {
-            Type::Scalar(scalar, _) => self.scalar(scalar),
+            Type::Scalar(scalar, _) | Type::Enum(scalar) => self.scalar(scalar),
             Type::Vector(scalar, length, _) => self.template("vector", |inner| inner.scalar(scalar), &[length.into()]),
             Type::Matrix(scalar, layout) => {
                 self.template("matrix", |inner| inner.scalar(scalar), &[layout.rows.into(), layout.columns.into()]);

@@ -70,7 +70,7 @@ impl Lowerer<'_> {
             ExpressionKind::Element { resource, coordinate, level_or_sample } => {
                 self.element(resource, coordinate, level_or_sample, self.program[id].ty)
             }
-            ExpressionKind::Contents(holder) => Place::Pointer(self.contents(holder)),
+            ExpressionKind::Contents(holder) => self.contents(holder, self.program[id].ty),
             ExpressionKind::Assign(..)
             | ExpressionKind::Compound(..)
             | ExpressionKind::Step { is_postfix: false, .. } => self.update(id).0,
@@ -173,15 +173,23 @@ impl Lowerer<'_> {
         }
     }
 
-    fn contents(&mut self, holder: ExpressionId) -> Value {
+    fn contents(&mut self, holder: ExpressionId, ty: TypeId) -> Place {
         let value = self.value(holder);
-        match self.program[self.program[holder].ty] {
-            tree::Type::BufferPointer { pointee, alignment } => {
-                let alignment = if alignment == 0 { self.natural_alignment(pointee) } else { alignment };
-                self.dereference(value, pointee, alignment)
-            }
-            _ => self.ir.contents(value),
+        if let tree::Type::BufferPointer { pointee, alignment } = self.program[self.program[holder].ty] {
+            let alignment = if alignment == 0 { self.natural_alignment(pointee) } else { alignment };
+            return Place::Pointer(self.dereference(value, pointee, alignment));
         }
+        let data = self.ir.contents(value);
+        if !self.loses_resources_in_buffer(ty) {
+            return Place::Pointer(data);
+        }
+        let node = match self.program[holder].kind {
+            ExpressionKind::Global(buffer) => self.resources_in_buffers.get(&buffer).copied(),
+            _ => None,
+        };
+        // Reached in any other way, a buffer has its plain data, and its resources are never set.
+        let node = node.unwrap_or_else(|| self.unbound_resources(ty));
+        self.settle(Scattered { node, ty, indices: Values::new(), data: Some(data) })
     }
 
     pub fn load(&mut self, place: &Place) -> Value {

@@ -216,7 +216,8 @@ impl Lowerer<'_> {
     }
 
     fn switch(&mut self, selector: ExpressionId, cases: &[Case], hint: BranchHint) {
-        let selector = self.value(selector);
+        let value = self.value(selector);
+        let selector = self.as_number(value, self.program[selector].ty);
         let scalar = self.ir.scalar_of(selector).unwrap_or(Scalar::I32);
         // A later case may use a variable that an earlier one declares.
         for statement in cases.iter().flat_map(|case| &self.program[case.body]) {

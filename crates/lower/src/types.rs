@@ -3,17 +3,24 @@
 use hlslc_interface::{HeapView, MatrixLayout, Normalization, ResourceKind, Scalar};
 use hlslc_ir::{Member, ResourceType, SpirvOperand, SpirvType, Struct, Type, TypeKind, Value};
 use hlslc_sema::tree::{self, Constant, Field, Program, StructId, TypeId};
+use rustc_hash::FxHashMap;
 
 use crate::lowerer::Lowerer;
 
 pub struct TypeCache {
     types: Vec<Option<Type>>,
     structs: Vec<Option<Type>>,
+    /// For a struct that holds resources, what a constant buffer keeps of it.
+    pub buffer_data: FxHashMap<Type, Type>,
 }
 
 impl TypeCache {
     pub fn new(program: &Program) -> TypeCache {
-        TypeCache { types: vec![None; program.types.len()], structs: vec![None; program.structs.len()] }
+        TypeCache {
+            types: vec![None; program.types.len()],
+            structs: vec![None; program.structs.len()],
+            buffer_data: FxHashMap::default(),
+        }
     }
 }
 
@@ -42,6 +49,7 @@ impl<'a> Lowerer<'a> {
             // A stream is no value: each function that takes one is lowered for that stream.
             tree::Type::Void | tree::Type::String | tree::Type::Stream(..) => return Type::VOID,
             tree::Type::Scalar(scalar, _) => return Type::scalar(scalar),
+            tree::Type::Enum(scalar) => return Type::scalar(self.ir.target.enum_storage(scalar)),
             tree::Type::Vector(scalar, length, _) => return Type::vector(scalar, length),
             tree::Type::Matrix(scalar, layout) => {
                 return self.ir.pool.types.matrix(scalar, layout.rows, layout.columns);
@@ -71,6 +79,7 @@ impl<'a> Lowerer<'a> {
                 )
             }
             ResourceKind::Feedback { .. } => Type::VOID,
+            ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => self.buffer_data(element),
             _ => self.ty(element),
         }
     }
@@ -79,6 +88,7 @@ impl<'a> Lowerer<'a> {
     fn texel_components(&self, ty: TypeId) -> (Option<Scalar>, u32) {
         match self.program[ty] {
             tree::Type::Scalar(scalar, _) => (Some(scalar), 1),
+            tree::Type::Enum(scalar) => (Some(self.ir.target.enum_storage(scalar)), 1),
             tree::Type::Vector(scalar, length, _) => (Some(scalar), length.into()),
             tree::Type::Matrix(scalar, layout) => (Some(scalar), (layout.rows * layout.columns).into()),
             tree::Type::Array(element, length) => {

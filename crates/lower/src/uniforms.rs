@@ -182,6 +182,13 @@ impl Lowerer<'_> {
                 self.ir.span = global.span;
                 self.homes[index] = Some(Home::Uniform { data, node: self.declare_resources_of(global) });
             }
+            if let (Storage::Uniform, tree::Type::Resource { element, .. }) = (&global.storage, self.program[global.ty])
+                && self.loses_resources_in_buffer(element)
+            {
+                self.ir.span = global.span;
+                let node = self.declare_resources_of(&tree::Global { ty: element, binding: None, ..global.clone() });
+                self.resources_in_buffers.insert(tree::GlobalId(index as u32), node);
+            }
         }
     }
 
@@ -199,6 +206,28 @@ impl Lowerer<'_> {
         let members = &mut types.structure_mut(id).members;
         members.push(member);
         members.len() as u32 - 1
+    }
+
+    /// Whether a `ConstantBuffer<T>` of this type has resources that are bound apart from it.
+    pub fn loses_resources_in_buffer(&self, id: TypeId) -> bool {
+        self.ir.target.binds_nested_resources_last && self.holds_resource(id)
+    }
+
+    /// What a `ConstantBuffer<T>` holds of its `T`.
+    pub fn buffer_data(&mut self, id: TypeId) -> Type {
+        let whole = self.ty(id);
+        if !self.loses_resources_in_buffer(id) {
+            return whole;
+        }
+        if let Some(&known) = self.types.buffer_data.get(&whole) {
+            return known;
+        }
+        let data = self.plain_data(id).unwrap_or_else(|| {
+            let whole = self.ir.pool.types.as_struct(whole).cloned().unwrap_or_default();
+            self.ir.pool.types.add_struct(Struct { members: Vec::new(), ..whole })
+        });
+        self.types.buffer_data.insert(whole, data);
+        data
     }
 
     /// A type without its resources; `None` if that leaves nothing.
@@ -239,19 +268,34 @@ impl Lowerer<'_> {
             }
             _ if !self.holds_resource(id) => Node::Data,
             (_, Some(_)) => return self.declare_elements(&name, id, is_coherent, owner, &mut 0),
-            _ => {
-                let (mut fields, mut members) = (Vec::new(), 0);
-                for field in self.fields(id) {
-                    let name = if field.is_base { name.clone() } else { format!("{name}.{}", self.text(field.name)) };
-                    let node = self.declare_resources(name, field.ty, is_coherent || field.is_globally_coherent, owner);
-                    let has_data = self.plain_data(field.ty).is_some();
-                    members += u32::from(has_data && opens_member(field));
-                    fields.push((node, has_data.then(|| members - 1)));
-                }
-                Node::Fields(fields)
-            }
+            _ => self.node_of_fields(id, |this, field| {
+                let name = if field.is_base { name.clone() } else { format!("{name}.{}", this.text(field.name)) };
+                this.declare_resources(name, field.ty, is_coherent || field.is_globally_coherent, owner)
+            }),
         };
         self.add_node(node)
+    }
+
+    /// The node of a type whose resources have no bindings. An array has the node of its element.
+    pub fn unbound_resources(&mut self, id: TypeId) -> NodeId {
+        let id = self.innermost(id);
+        let node = if self.fields(id).is_empty() || !self.holds_resource(id) {
+            Node::Data
+        } else {
+            self.node_of_fields(id, |this, field| this.unbound_resources(field.ty))
+        };
+        self.add_node(node)
+    }
+
+    fn node_of_fields(&mut self, id: TypeId, mut node_of: impl FnMut(&mut Self, &tree::Field) -> NodeId) -> Node {
+        let (mut fields, mut members) = (Vec::new(), 0);
+        for field in self.fields(id) {
+            let node = node_of(self, field);
+            let has_data = self.plain_data(field.ty).is_some();
+            members += u32::from(has_data && opens_member(field));
+            fields.push((node, has_data.then(|| members - 1)));
+        }
+        Node::Fields(fields)
     }
 
     /// `next` counts the elements through all dimensions, which is how Vulkan's names number them.

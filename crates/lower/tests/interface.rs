@@ -1,7 +1,7 @@
 //! What lowering decides about a module's declarations. What the code computes is tested by running it.
 
-use hlslc_interface::{Profile, Target};
-use hlslc_ir::{Linkage, Module};
+use hlslc_interface::{HeapView, Normalization, Profile, Target};
+use hlslc_ir::{Linkage, Module, Op};
 use hlslc_lower::Options;
 use hlslc_preprocess::{File, Includer};
 use hlslc_source::{Diagnostics, Interner, SourceMap};
@@ -160,4 +160,80 @@ fn only_reachable_functions_need_a_body() {
         lower(Target::Dxil, "ps_6_0", &[], &source("unused()")).unwrap_err(),
         "function 'missing' is used but never defined"
     );
+}
+
+/// The view of each heap entry, in the order of their constant indices.
+fn heap_views(source: &str) -> Vec<HeapView> {
+    let module = lower(Target::Dxil, "cs_6_6", &[], source).unwrap();
+    let mut views = Vec::new();
+    for function in &module.functions {
+        for value in function.values() {
+            if let Some((Op::HeapHandle(view), &[index])) = function.definition(value) {
+                views.push((module.pool.as_bits(index), view));
+            }
+        }
+    }
+    views.sort_by_key(|&(index, _)| index);
+    views.into_iter().map(|(_, view)| view).collect()
+}
+
+#[test]
+fn a_heap_entry_is_coherent_if_it_reaches_something_that_is() {
+    let views = heap_views(
+        "typedef RWByteAddressBuffer B;
+        struct Pair { B plain; globallycoherent B coherent; };
+        B fetch() { return ResourceDescriptorHeap[0]; }
+        void fill(out B b) { b = ResourceDescriptorHeap[1]; }
+        globallycoherent B pass(B b) { return b; }
+        void take(globallycoherent B b) {}
+        [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
+            globallycoherent B a = fetch(), b;
+            fill(b);
+            B c = ResourceDescriptorHeap[2], d = ResourceDescriptorHeap[3], e = ResourceDescriptorHeap[4];
+            pass(c);
+            take(i ? d : d);
+            Pair pair = {ResourceDescriptorHeap[5], ResourceDescriptorHeap[6]};
+            globallycoherent B list[1] = {ResourceDescriptorHeap[7]};
+        }",
+    );
+    let coherent: Vec<bool> = views.iter().map(|view| view.globally_coherent).collect();
+    assert_eq!(coherent, [true, true, true, true, false, false, true, true]);
+}
+
+#[test]
+fn a_heap_entry_keeps_its_normalization_and_samples() {
+    let views = heap_views(
+        "[numthreads(1, 1, 1)] void main() {
+            RWTexture2D<snorm float4> a = ResourceDescriptorHeap[0];
+            Texture2DMS<unorm float, 4> b = ResourceDescriptorHeap[1];
+        }",
+    );
+    let found: Vec<_> = views.iter().map(|view| (view.normalization, view.sample_count)).collect();
+    assert_eq!(found, [(Normalization::Signed, 0), (Normalization::Unsigned, 4)]);
+}
+
+#[test]
+fn only_an_export_that_needs_a_static_runs_the_setup() {
+    let source = "uint seed;
+        static uint state = seed;
+        uint next() { return state++; }
+        export uint draw() { return next(); }
+        export uint same(uint x) { return x; }";
+    let module = lower(Target::Dxil, "lib_6_3", &[], source).unwrap();
+    let is_setup = |op| matches!(op, Op::Call(callee) if module.function(callee).name == "statics");
+    let exports = module.functions.iter().filter(|function| matches!(function.linkage, Linkage::Export { .. }));
+    let found: Vec<_> = exports.map(|it| (&it.name[..], it.insts.iter().any(|inst| is_setup(inst.op)))).collect();
+    assert_eq!(found, [("same", false), ("draw", true)]);
+}
+
+#[test]
+fn a_patch_constant_function_reads_only_what_the_hull_function_has() {
+    let source = r#"struct Point { float4 position : POSITION; };
+        struct Other { float4 normal : NORMAL; };
+        struct Factors { float edges[2] : SV_TessFactor; };
+        Factors factors(InputPatch<Other, 2> patch) { return (Factors)patch[0].normal.x; }
+        [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
+        [patchconstantfunc("factors")] Point main(InputPatch<Point, 2> patch) { return patch[0]; }"#;
+    let error = lower(Target::Dxil, "hs_6_0", &[], source).err().unwrap();
+    assert!(error.contains("no input 'NORMAL'"), "{error}");
 }

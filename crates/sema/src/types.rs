@@ -269,7 +269,7 @@ fn export(kind: Kind, options: &Options) -> tree::Type {
                 Type::Matrix(scalar(element), MatrixLayout { rows, columns, row_major })
             }
         },
-        Kind::Enum(_, element) => Type::Scalar(scalar(element), Normalization::None),
+        Kind::Enum(_, element) => Type::Enum(scalar(element)),
         Kind::Array(element, length) => Type::Array(element, length),
         Kind::Struct(id) => Type::Struct(id),
         Kind::Resource { kind, element, samples } => Type::Resource { kind, element, samples },

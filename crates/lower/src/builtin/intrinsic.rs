@@ -2,6 +2,7 @@
 
 use hlslc_interface::{Partitioning, Scalar};
 use hlslc_ir::{Barrier, Compare, ExecutionMode, Interpolate, Math, ModeOperand, Op, Space, Type, Value};
+use hlslc_sema::LanguageVersion;
 use hlslc_sema::tree::{self, Argument, ExpressionKind, Intrinsic, TypeId};
 
 use super::Arguments;
@@ -63,6 +64,12 @@ impl<'a> Lowerer<'a> {
         let value = match intrinsic {
             Intrinsic::Printf => self.printf(declared),
             Intrinsic::DispatchMesh => self.dispatch_mesh(declared),
+            // As `?:`, it may have an enum on one side only.
+            Intrinsic::Select => {
+                let condition = self.value(declared[0].value);
+                let [a, b] = [1, 2].map(|side| self.value_as(declared[side].value, result));
+                self.ir.select_each(condition, a, b)
+            }
             _ => {
                 let arguments = self.arguments(declared);
                 self.apply_intrinsic(intrinsic, &arguments, result)
@@ -80,6 +87,12 @@ impl<'a> Lowerer<'a> {
     /// `None` if the target has no such thing.
     fn apply_intrinsic(&mut self, intrinsic: Intrinsic, arguments: &Arguments, result: TypeId) -> Option<Value> {
         let (args, ty) = (&arguments.values[..], self.ty(result));
+        if intrinsic == Intrinsic::Pow
+            && self.program.version == LanguageVersion::V2016
+            && let Some(power) = self.ir.whole_power(args[0], args[1])
+        {
+            return Some(power);
+        }
         if let Some(value) =
             self.ir.whole_value(intrinsic, args, ty).or_else(|| self.ir.componentwise(intrinsic, args, ty))
         {

@@ -96,7 +96,7 @@ impl Emitter<'_> {
             Intrinsic::Or => |ir, args| ir.binary(Binary::Or, args[0], args[1]),
             Intrinsic::Radians => |ir, args| ir.binary_with(Binary::Multiply, args[0], PI / 180.0),
             Intrinsic::Rcp => |ir, args| ir.reciprocal(args[0]),
-            Intrinsic::Select => |ir, args| ir.select(args[0], args[1], args[2]),
+
             Intrinsic::Sign => |ir, args| ir.sign(args[0]),
             Intrinsic::SmoothStep => |ir, args| ir.smooth_step(args[0], args[1], args[2]),
             Intrinsic::Step => |ir, args| ir.step(args[0], args[1]),
@@ -131,9 +131,7 @@ impl Emitter<'_> {
             (Intrinsic::PackS8 | Intrinsic::PackU8, &[vector]) => self.pack_bytes(Packing::PackBytes, vector),
             (Intrinsic::Reflect, &[incident, normal]) => self.reflect(incident, normal),
             (Intrinsic::Refract, &[incident, normal, ratio]) => self.refract(incident, normal, ratio),
-            (Intrinsic::Select, &[condition, a, b]) if self.type_of(condition) == Type::BOOL => {
-                self.select(condition, a, b)
-            }
+
             (Intrinsic::Transpose, &[matrix]) => self.transpose(matrix),
             (
                 Intrinsic::UnpackS8S16 | Intrinsic::UnpackS8S32 | Intrinsic::UnpackU8U16 | Intrinsic::UnpackU8U32,

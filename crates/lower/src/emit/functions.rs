@@ -58,6 +58,40 @@ impl Emitter<'_> {
         self.math(Math::MultiplyAdd, &[a, b, c])
     }
 
+    /// Chooses between two values of any type, or by a vector or matrix of conditions between their components.
+    pub fn select_each(&mut self, condition: Value, a: Value, b: Value) -> Value {
+        if self.type_of(condition) == Type::BOOL {
+            return self.select(condition, a, b);
+        }
+        self.by_row(&[condition, a, b], |this, rows| this.select(rows[0], rows[1], rows[2]))
+    }
+
+    /// `pow` by multiplication, as FXC did where that was no dearer. It is defined for a negative base too.
+    pub fn whole_power(&mut self, base: Value, exponent: Value) -> Option<Value> {
+        let parts = if exponent.is_constant() { self.components(exponent) } else { return None };
+        let power =
+            self.pool.as_float(parts[0]).filter(|power| power.fract() == 0.0 && power.abs() < i32::MAX.into())?;
+        let (size, count) = (power.abs() as u32, parts.len() as u32);
+        let products = size.checked_ilog2().map_or(0, |squarings| squarings + size.count_ones() - 1);
+        let affordable = if power < 0.0 { count + 1 } else { 2 * count + 1 };
+        if products > affordable || parts.iter().any(|&part| part != parts[0]) {
+            return None;
+        }
+        Some(self.by_row(&[base], |this, row| {
+            let (mut square, mut product) = (row[0], None);
+            for bit in 0..u32::BITS - size.leading_zeros() {
+                if bit > 0 {
+                    square = this.multiply(square, square);
+                }
+                if size >> bit & 1 == 1 {
+                    product = Some(product.map_or(square, |product| this.multiply(product, square)));
+                }
+            }
+            let product = product.unwrap_or_else(|| this.number_like(square, 1.0));
+            if power < 0.0 { this.reciprocal(product) } else { product }
+        }))
+    }
+
     pub fn reciprocal(&mut self, x: Value) -> Value {
         let one = self.number_like(x, 1.0);
         self.binary(Binary::Divide, one, x)

@@ -256,6 +256,7 @@ impl Checker<'_> {
     }
 
     fn subscript(&mut self, base: ExpressionId, index: ExpressionId, span: Span) -> Checked<ExpressionId> {
+        let base = self.characters(base);
         let ty = self.type_of(base);
         let (part, length) = match self.types.kind(ty) {
             Kind::Array(element, length) => (element, length),

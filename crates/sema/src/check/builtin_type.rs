@@ -68,7 +68,8 @@ impl Checker<'_> {
     pub(super) fn generic_type(&mut self, generic: Generic, segment: &ast::Segment) -> Checked<TypeId> {
         let ast = self.ast;
         let syntax = segment.arguments.map_or(&[][..], |arguments| &ast[arguments]);
-        let values = self.template_arguments(syntax)?;
+        let values =
+            if generic == Generic::IsSame { self.exact_arguments(syntax)? } else { self.template_arguments(syntax)? };
         let given = Given { name: segment.name, values: &values, syntax };
         let most = match generic {
             Generic::Matrix => 3,
@@ -140,6 +141,13 @@ impl Checker<'_> {
             Generic::IsSame => match *given.values {
                 [TemplateArgument::Type(first), TemplateArgument::Type(second)] => {
                     self.truth_type(given.name.symbol, self.types.same(first, second))
+                }
+                [TemplateArgument::Qualified(first, these), TemplateArgument::Qualified(second, those)] => {
+                    self.truth_type(given.name.symbol, these == those && self.types.same(first, second))
+                }
+                [TemplateArgument::Type(_), TemplateArgument::Qualified(..)]
+                | [TemplateArgument::Qualified(..), TemplateArgument::Type(_)] => {
+                    self.truth_type(given.name.symbol, false)
                 }
                 _ => return self.fail_on_name(given.name, "{} takes two types"),
             },
@@ -354,6 +362,10 @@ impl Checker<'_> {
             Kind::SpirvConstant { element, value, is_literal: false } => {
                 (Generic::IntegralConstant, &[Type(types::scalar(element)), Value(types::scalar(element), value)])
             }
+            Kind::SpirvConstant { element, value, is_literal: true } => (
+                Generic::Literal,
+                &[Type(self.types.intern(Kind::SpirvConstant { element, value, is_literal: false }))],
+            ),
             Kind::Spirv(id) => return Some(self.spirv_parts(id)),
             _ => return None,
         };

@@ -265,6 +265,11 @@ impl Checker<'_> {
             for &(set, horizon) in sets {
                 self.add_viable_overloads(set, call.operands, horizon, &mut candidates);
             }
+            if candidates.iter().all(|candidate| matches!(candidate, Overload::Template(_)))
+                && let Some(operands) = self.strings_as_characters(call.operands)
+            {
+                return self.call_overloaded(sets, &Call { operands: &operands, ..*call });
+            }
             winners = self.best_fits(&candidates, explicit.as_ref(), call, Literals::Conflict);
             // DXC gives up here, so a trial must too, or it would choose another specialisation.
             if winners.is_empty() && self.trials == 0 {

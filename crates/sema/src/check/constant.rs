@@ -97,7 +97,9 @@ impl Checker<'_> {
             }
             ExpressionKind::Cast(CastKind::Convert | CastKind::Splat | CastKind::Flat | CastKind::Reshape, operand) => {
                 let is_matrix = matches!(self.types.numeric(ty), Some(Numeric { shape: Shape::Matrix(..), .. }));
-                if is_matrix && matches!(kind, ExpressionKind::Cast(CastKind::Reshape, _)) {
+                // A cast moves whole storage units of bit fields, which are not leaves.
+                let has_bit_fields = self.holds_bit_fields(ty) || self.holds_bit_fields(self.type_of(operand));
+                if has_bit_fields || is_matrix && matches!(kind, ExpressionKind::Cast(CastKind::Reshape, _)) {
                     return None;
                 }
                 let from = if self.leaves(self.type_of(operand)).count == 1 { 0 } else { index };

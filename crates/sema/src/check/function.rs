@@ -291,6 +291,7 @@ impl Checker<'_> {
             is_inline: false,
             is_no_inline: false,
             is_template_instance: is_lazy || owner.is_some_and(|owner| self.structs[owner.index()].is_specialized),
+            returns_coherent: signature.modifiers.has(Modifiers::GLOBALLY_COHERENT),
             attributes: None,
             span: name.span,
         });

@@ -60,6 +60,28 @@ impl Checker<'_> {
         self.add_constant(fold::float(value, element), element, span)
     }
 
+    /// A string literal as an array of its characters and a zero. Anything else is left as it is.
+    pub(super) fn characters(&mut self, expression: ExpressionId) -> ExpressionId {
+        let Expression { kind: ExpressionKind::String(text), span, .. } = self.program[expression] else {
+            return expression;
+        };
+        let codes: Vec<u8> = self.text(text).bytes().chain([0]).collect();
+        let codes: Operands = codes
+            .into_iter()
+            .map(|code| self.add_constant(Constant::Integer(code.into()), Element::Int, span))
+            .collect();
+        let ty = self.types.intern(Kind::Array(types::INT, Some(codes.len() as u32)));
+        let codes = Run::append(&mut self.program.operands, codes);
+        self.add(ExpressionKind::Construct(codes), ty, span)
+    }
+
+    /// A template takes a string literal as an array. `None` if there is no string among the operands.
+    pub(super) fn strings_as_characters(&mut self, operands: &[ExpressionId]) -> Option<Operands> {
+        let has_string =
+            operands.iter().any(|&operand| matches!(self.program[operand].kind, ExpressionKind::String(_)));
+        has_string.then(|| operands.iter().map(|&operand| self.characters(operand)).collect())
+    }
+
     pub(super) fn concrete_type(&self, ty: TypeId) -> TypeId {
         match self.types.numeric(ty) {
             Some(Numeric { element, shape }) if element.is_literal() => types::numeric(element.concrete(), shape),

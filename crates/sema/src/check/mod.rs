@@ -3,6 +3,7 @@
 mod access;
 mod annotation;
 mod attribute;
+mod bit_field;
 mod builtin_call;
 mod builtin_match;
 mod builtin_type;
@@ -134,7 +135,7 @@ pub(crate) fn program(
         interner,
         options,
         diagnostics,
-        program: Program::with_room_for(ast),
+        program: Program::with_room_for(ast, options.version),
         types: Types::new(),
         context: Context::at(ScopeId::GLOBAL, 0),
         structs: Vec::new(),

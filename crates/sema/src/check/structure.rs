@@ -11,7 +11,7 @@ use super::type_syntax::MAX_TYPE_DEPTH;
 use super::variable::{COMMON_MODIFIERS, Declared};
 use super::*;
 use crate::fold;
-use crate::tree::{BitField, Field, Struct, Varying};
+use crate::tree::{Field, Struct, Varying};
 
 /// Every phase walks through nested structs, whose size can double with each declaration.
 const MAX_NESTED_FIELDS: u32 = 1 << 14;
@@ -44,13 +44,15 @@ pub(super) struct StructInfo {
     is_interface: bool,
     is_final: bool,
     /// The type of the last bit field, and how much of its storage unit is taken.
-    open_unit: Option<(Scalar, u32)>,
+    pub open_unit: Option<(Scalar, u32)>,
 }
 
 pub(super) struct EnumInfo {
     pub name: Symbol,
     pub scope: ScopeId,
     pub is_scoped: bool,
+    /// Whether its underlying type was written, or follows from its being scoped.
+    pub is_fixed: bool,
     pub values: Vec<i64>,
 }
 
@@ -322,62 +324,6 @@ impl Checker<'_> {
         self.declare(name, entity)
     }
 
-    /// What follows the colon is a width if it is a number, or the name of a constant.
-    fn bit_width(&mut self, field: &mut Field, annotations: List<ast::Annotation>) -> Checked<Option<i64>> {
-        for annotation in &self.ast[annotations] {
-            match *annotation {
-                ast::Annotation::BitWidth(width) => {
-                    return self.integer_constant(&self.ast[width], "a bit field's width").map(Some);
-                }
-                ast::Annotation::Semantic(name)
-                    if self.since(LanguageVersion::V2021) && self.may_be_bit_field(field.ty) =>
-                {
-                    if let Some(
-                        Entity::Constant(_, Constant::Integer(width)) | Entity::Number(_, Constant::Integer(width)),
-                    ) = self.lookup(name.symbol, Wanted::Anything)
-                    {
-                        field.varying.semantic = None;
-                        return Ok(Some(width));
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(None)
-    }
-
-    fn may_be_bit_field(&self, ty: TypeId) -> bool {
-        self.types.numeric(ty).is_some_and(|numeric| numeric.shape == Shape::Scalar && !numeric.element.is_float())
-    }
-
-    fn place_bit_field(
-        &mut self,
-        owner: StructId,
-        field: &Field,
-        width: i64,
-        open_unit: Option<(Scalar, u32)>,
-    ) -> Checked<Option<BitField>> {
-        if !self.since(LanguageVersion::V2021) {
-            return self.fail(field.span, "bit fields need -HV 2021");
-        }
-        let Some(numeric) = self.types.numeric(field.ty).filter(|_| self.may_be_bit_field(field.ty)) else {
-            return self.fail_on_type(field.span, "a bit field must be an integer, not {}", field.ty);
-        };
-        let scalar = self.stored(numeric.element).scalar();
-        let unit = scalar.bytes() * 8;
-        let width = match u32::try_from(width) {
-            Ok(0) if field.name == Symbol::EMPTY => return Ok(None),
-            Ok(width) if (1..=unit).contains(&width) => width,
-            _ => return self.fail(field.span, format!("this bit field's width must be between 1 and {unit}")),
-        };
-        // DXC's two back ends differ here, and users' data is laid out for the one that they use.
-        let is_shared = |last: Scalar| if self.is_vulkan() { last == scalar } else { last.bytes() == scalar.bytes() };
-        let offset =
-            open_unit.filter(|&(last, taken)| is_shared(last) && taken + width <= unit).map_or(0, |(_, taken)| taken);
-        self.structs[owner.index()].open_unit = Some((scalar, offset + width));
-        Ok(Some(BitField { offset: offset as u8, width: width as u8 }))
-    }
-
     /// The scope of a struct that is complete or being defined.
     pub(super) fn members_of(&mut self, id: StructId, span: Span) -> Checked<ScopeId> {
         if self.structs[id.index()].progress == Progress::Declared {
@@ -457,7 +403,13 @@ impl Checker<'_> {
             return self.fail_on_type(syntax.name.span, "an enum must be based on an integer, not {}", underlying);
         };
         let scope = self.scopes.add(self.context.scope, syntax.name.symbol);
-        self.enums.push(EnumInfo { name: syntax.name.symbol, scope, is_scoped: syntax.is_scoped, values: Vec::new() });
+        self.enums.push(EnumInfo {
+            name: syntax.name.symbol,
+            scope,
+            is_scoped: syntax.is_scoped,
+            is_fixed: syntax.is_scoped || syntax.underlying.is_some(),
+            values: Vec::new(),
+        });
         let ty = self.types.intern(Kind::Enum(self.enums.len() as u32 - 1, element));
         if syntax.name.symbol != Symbol::EMPTY {
             self.declare(syntax.name, Entity::of_type(ty))?;

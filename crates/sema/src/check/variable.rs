@@ -198,7 +198,15 @@ impl Checker<'_> {
 
     pub(super) fn add_local(&mut self, name: ast::Name, ty: TypeId, modifiers: Modifiers) -> LocalId {
         let (is_const, is_precise) = (modifiers.has(Modifiers::CONST), modifiers.has(Modifiers::PRECISE));
-        self.program.locals.push(Local { name: name.symbol, ty, is_const, is_precise, spirv: None, span: name.span });
+        self.program.locals.push(Local {
+            name: name.symbol,
+            ty,
+            is_const,
+            is_precise,
+            is_globally_coherent: modifiers.has(Modifiers::GLOBALLY_COHERENT),
+            spirv: None,
+            span: name.span,
+        });
         let local = LocalId(self.program.locals.len() as u32 - 1);
         if modifiers.has(Modifiers::GLOBALLY_COHERENT) {
             self.coherent_locals.insert(local);

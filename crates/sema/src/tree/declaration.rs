@@ -74,6 +74,7 @@ pub struct Local {
     pub ty: TypeId,
     pub is_const: bool,
     pub is_precise: bool,
+    pub is_globally_coherent: bool,
     pub spirv: Option<Box<SpirvAttributes>>,
     pub span: Span,
 }
@@ -118,6 +119,8 @@ pub struct Function {
     pub is_inline: bool,
     pub is_no_inline: bool,
     pub is_template_instance: bool,
+    /// Whether its result is `globallycoherent`.
+    pub returns_coherent: bool,
     /// Absent when the function has none of these.
     pub attributes: Option<Box<FunctionAttributes>>,
     /// The name in the definition, or else in the first declaration.

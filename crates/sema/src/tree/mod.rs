@@ -1,6 +1,6 @@
 //! The typed tree: a checked program with nothing left implicit.
 //!
-//! Templates, typedefs, enums, overloads and default arguments are gone. Index a [`Program`] with any id or [`Run`].
+//! Templates, typedefs, overloads and default arguments are gone. Index a [`Program`] with any id or [`Run`].
 //! A chain of nested expressions and statements is at most about 2,000 deep.
 
 mod declaration;
@@ -15,6 +15,7 @@ pub use hlslc_syntax::ast::BinaryOperator;
 pub use statement::*;
 pub use types::*;
 
+use crate::LanguageVersion;
 use hlslc_interface::Subobject;
 use hlslc_syntax::ast::Ast;
 use std::marker::PhantomData;
@@ -38,12 +39,14 @@ pub struct Program {
     pub subobjects: Vec<Subobject>,
     /// The function that [`crate::Options::entry`] names. `None` for a library, and only then.
     pub entry: Option<FunctionId>,
+    pub version: LanguageVersion,
 }
 
 impl Program {
     /// The largest pools start at about their final size, so that they are not copied as they grow.
-    pub(crate) fn with_room_for(ast: &Ast) -> Program {
+    pub(crate) fn with_room_for(ast: &Ast, version: LanguageVersion) -> Program {
         Program {
+            version,
             functions: Vec::with_capacity(ast.function_count()),
             locals: Vec::with_capacity(ast.variable_count()),
             expressions: Vec::with_capacity(ast.expression_count() * 5 / 4),

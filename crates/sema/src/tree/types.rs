@@ -6,13 +6,15 @@ use hlslc_interface::{
 };
 use hlslc_source::{Span, Symbol};
 
-/// Two ids may describe the same type, because `half`, enums, literals and the like were distinct while checking.
+/// Two ids may describe the same type, because `half`, literals and the like were distinct while checking.
 /// Where this module says that types are equal, they may still differ in orientation and normalization, which mean
 /// something only in the type of a declaration, of a resource's element and of a raw load or store.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
     Void,
     Scalar(Scalar, Normalization),
+    /// An enum, which may stand wherever the scalar that it is based on does.
+    Enum(Scalar),
     /// One to four components.
     Vector(Scalar, u8, Normalization),
     Matrix(Scalar, MatrixLayout),
@@ -76,6 +78,7 @@ pub struct Field {
 pub struct BitField {
     pub offset: u8,
     pub width: u8,
+    pub is_signed: bool,
 }
 
 /// `vk::SpirvType`, `vk::SpirvOpaqueType` or `vk::ext_type`.
