@@ -360,7 +360,6 @@ impl Checker<'_> {
         let Some(operator) = operator else {
             self.require_writable(target, span)?;
             let value = self.convert_at(value, ty, convert::Manner::Implicit, span)?;
-            self.pass_coherence(target, value);
             return Ok(self.add(ExpressionKind::Assign(target, value), ty, span));
         };
         let first = self.arithmetic(target, operator.spelling(), span)?;

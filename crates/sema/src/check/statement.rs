@@ -122,9 +122,6 @@ impl Checker<'_> {
             }
             Some(_) => return self.fail(span, "a void function cannot return a value"),
         };
-        if let Some(value) = value.filter(|_| self.functions[function.index()].returns_coherent) {
-            self.mark_coherent(value);
-        }
         self.emit(StatementKind::Return(value), span);
         Ok(())
     }
