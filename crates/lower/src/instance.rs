@@ -131,7 +131,7 @@ impl Lowerer<'_> {
         self.block(body);
         if !self.region_is_ended() {
             let ty = self.ir.function.result;
-            let result = (ty != Type::VOID).then(|| self.ir.pool.undefined(ty));
+            let result = (ty != Type::VOID).then(|| self.ir.pool.unset(ty));
             self.ir.emit_void(Op::Return, result.as_slice());
         }
     }

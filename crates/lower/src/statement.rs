@@ -1,7 +1,7 @@
 //! Statements and control flow.
 
 use hlslc_interface::{BranchHint, LoopHint, Scalar};
-use hlslc_ir::{Binary, Op, RayQueryOp, SourceVariable, Type, Value};
+use hlslc_ir::{Op, RayQueryOp, SourceVariable, Type, Value};
 use hlslc_sema::tree::{self, Block, Case, ExpressionId, LocalId, Statement, StatementKind, TypeId};
 
 use crate::lowerer::Lowerer;
@@ -83,7 +83,7 @@ impl Lowerer<'_> {
         };
         let value = self.precise_if(local.is_precise, value);
         match self.body.locals.get(&id) {
-            Some(&Place::Pointer(_)) if self.ir.pool.is_undefined(value) => {}
+            Some(&Place::Pointer(_)) if self.ir.pool.is_unset(value) || self.ir.pool.is_undefined(value) => {}
             Some(&Place::Pointer(variable)) => self.ir.store(variable, value),
             _ => {
                 self.body.locals.insert(id, Place::Value(value));
@@ -128,11 +128,11 @@ impl Lowerer<'_> {
         self.holds(ty, |ty| matches!(ty, tree::Type::RayQuery(_)))
     }
 
-    /// What a variable without an initialiser holds: new ray queries, and otherwise zeros or nothing in particular.
+    /// What a variable without an initialiser holds: new ray queries, and otherwise zeros or what is unset.
     pub fn fresh_value(&mut self, id: TypeId, zeroed: bool) -> Value {
         let ty = self.ty(id);
         if !self.holds_ray_query(id) {
-            return if zeroed { self.ir.pool.zero(ty) } else { self.ir.pool.undefined(ty) };
+            return if zeroed { self.ir.pool.zero(ty) } else { self.ir.pool.unset(ty) };
         }
         match (self.program[id], self.array_shape(id)) {
             (tree::Type::RayQuery(_), _) => self.ir.emit(Op::RayQuery(RayQueryOp::Allocate), ty, &[]),
@@ -152,20 +152,9 @@ impl Lowerer<'_> {
         body: Block,
         step: Option<ExpressionId>,
     ) {
-        // `[unroll(n)]` is more than a hint: the loop runs at most `n` times.
-        let budget = match hint {
-            LoopHint::UnrollAtMost(count) => {
-                if count == 0 {
-                    self.error("the count in [unroll] must be at least 1");
-                }
-                let count = self.ir.pool.u32(count.into());
-                Some(self.temporary(count))
-            }
-            _ => None,
-        };
         let construct = self.ir.emit_void(Op::Loop(hint), &[]);
         if tests_first {
-            self.exit_unless(condition, budget, construct);
+            self.exit_unless(condition, construct);
         }
         let iteration = self.continues(body).then(|| self.ir.emit_void(Op::Block, &[]));
         let outer = (self.body.break_target, self.body.continue_target);
@@ -177,28 +166,17 @@ impl Lowerer<'_> {
         }
         if !self.region_is_ended() {
             step.into_iter().for_each(|step| self.evaluate(step));
-            if let Some(budget) = budget {
-                let left = self.ir.load(budget);
-                let fewer = self.ir.binary_with(Binary::Subtract, left, 1.0);
-                self.ir.store(budget, fewer);
-            }
             if !tests_first {
-                self.exit_unless(condition, budget, construct);
+                self.exit_unless(condition, construct);
             }
         }
         self.close_region(Op::Repeat, construct, Op::End, &[]);
     }
 
-    /// Leaves a loop whose condition is false, or whose count of iterations to go, in the variable `budget`, is zero.
-    fn exit_unless(&mut self, condition: Option<ExpressionId>, budget: Option<Value>, target: Value) {
-        let condition = condition.map(|condition| self.value(condition));
-        let has_budget = budget.map(|budget| {
-            let left = self.ir.load(budget);
-            self.ir.convert(left, Scalar::Bool)
-        });
-        if let Some(condition) =
-            condition.into_iter().chain(has_budget).reduce(|a, b| self.ir.binary(Binary::And, a, b))
-        {
+    /// Leaves a loop whose condition is false.
+    fn exit_unless(&mut self, condition: Option<ExpressionId>, target: Value) {
+        if let Some(condition) = condition {
+            let condition = self.value(condition);
             let test = self.ir.emit_void(Op::If(BranchHint::None), &[condition]);
             self.close_region(Op::Exit, test, Op::Else, &[]);
             self.close_region(Op::Exit, target, Op::End, &[]);
