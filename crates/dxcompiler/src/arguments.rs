@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use widestring::{WideCString, WideChar};
 
-use crate::ffi::{Class, Guid, Interface, List, Outcome, Status, Text, This, WideText, guard, methods};
+use crate::ffi::{Class, Guid, Interface, List, Outcome, Status, Table, Text, This, WideText, guard, methods};
 
 const ARGUMENTS: Guid = Guid::new(0x73effe2a_70dc_45f8_9690_eff64c02429d);
 
@@ -65,9 +65,18 @@ impl Arguments {
     }
 }
 
+/// `IDxcCompilerArgs`.
+const METHODS: Table = methods! {
+    for Arguments;
+    GetArguments() -> *const *const WideChar = addresses;
+    GetCount() -> u32 = count;
+    AddArguments(List<WideText>, u32) -> Status = add_wide;
+    AddArgumentsUTF8(List<Text>, u32) -> Status = add_narrow;
+    AddDefines(List<Define>, u32) -> Status = add_defines;
+};
+
 impl Class for Arguments {
-    const INTERFACES: &'static [Interface] =
-        &[Interface(&[ARGUMENTS], methods![Arguments: addresses, count, add_wide, add_narrow, add_defines])];
+    const INTERFACES: &'static [Interface] = &[Interface(&[ARGUMENTS], METHODS)];
 }
 
 extern "system" fn addresses(this: This<Arguments>) -> *const *const WideChar {

@@ -2,7 +2,7 @@
 
 use widestring::{U16String, U32String, WideChar, WideString};
 
-use crate::ffi::{Bool, Bytes, Class, Guid, Interface, Out, Status, This, Unknown, create, guard, methods};
+use crate::ffi::{Bool, Bytes, Class, Guid, Interface, Out, Status, Table, This, Unknown, create, guard, methods};
 
 const BLOB: Guid = Guid::new(0x8ba5fb08_5195_40e2_ac58_0d989c3a0102);
 pub const ENCODING: Guid = Guid::new(0x7241d424_2646_4191_97c0_98e96e42fc68);
@@ -60,9 +60,18 @@ impl Blob {
     }
 }
 
+/// `IDxcBlobUtf8` and `IDxcBlobWide`, which extend the others.
+const METHODS: Table = methods! {
+    for Blob;
+    GetBufferPointer() -> *mut u8 = address;
+    GetBufferSize() -> usize = size;
+    GetEncoding(Out<Bool>, Out<u32>) -> Status = encoding;
+    GetStringPointer() -> *const u8 = string;
+    GetStringLength() -> usize = string_length;
+};
+
 impl Class for Blob {
-    const INTERFACES: &'static [Interface] =
-        &[Interface(&[BLOB, ENCODING, WIDE, NARROW], methods![Blob: address, size, encoding, string, string_length])];
+    const INTERFACES: &'static [Interface] = &[Interface(&[BLOB, ENCODING, WIDE, NARROW], METHODS)];
 
     fn has(&self, interface: &Guid) -> bool {
         let is_string = || self.bytes.iter().rev().take(self.unit()).all(|&byte| byte == 0);

@@ -2,14 +2,14 @@
 
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
-use hlslc::ErrorKind;
-use hlslc::command::{Artifact, Invocation, Loader};
 use widestring::{WideCString, WideChar};
 
 use crate::arguments::{Define, command_line, words};
 use crate::ffi::{
-    Buffer, Class, Guid, Interface, Lent, List, Out, Raw, Status, Unknown, WideText, guard, methods, task_copy,
+    Buffer, Class, Guid, Interface, Lent, List, Made, Out, Status, Table, This, Unknown, WideText, guard, methods,
+    task_copy,
 };
+use crate::invocation::{Artifact, Invocation, Loader};
 use crate::result::Results;
 use crate::{blob, utils, version};
 
@@ -19,11 +19,29 @@ const COMPILER_3: Guid = Guid::new(0x228b4687_5a6a_4730_900c_9702b2203f54);
 
 pub struct Compiler;
 
+/// `IDxcCompiler3`.
+const COMPILER_3_METHODS: Table = methods! {
+    for Compiler;
+    Compile(Option<&Buffer>, List<WideText>, u32, Lent, Option<&Guid>, Made) -> Status = compile_buffer;
+    Disassemble(Option<&Buffer>, Option<&Guid>, Made) -> Status = disassemble_buffer;
+};
+
+/// `IDxcCompiler2`, which extends `IDxcCompiler`.
+const COMPILER_2_METHODS: Table = methods! {
+    for Compiler;
+    Compile(Lent, WideText, WideText, WideText, List<WideText>, u32, List<Define>, u32, Lent, Made) -> Status = compile;
+    Preprocess(Lent, WideText, List<WideText>, u32, List<Define>, u32, Lent, Made) -> Status = preprocess;
+    Disassemble(Lent, Made) -> Status = disassemble;
+    CompileWithDebug(
+        Lent, WideText, WideText, WideText, List<WideText>, u32, List<Define>, u32, Lent, Made, Out<*mut WideChar>, Made
+    ) -> Status = compile_with_debug;
+};
+
 impl Class for Compiler {
     const INTERFACES: &'static [Interface] = &[
-        Interface(&[COMPILER_3], methods![Compiler: compile_buffer, disassemble_buffer]),
-        Interface(&[COMPILER, COMPILER_2], methods![Compiler: compile, preprocess, disassemble, compile_with_debug]),
-        Interface(version::INTERFACES, methods![Compiler: version::version, version::flags, version::commit]),
+        Interface(&[COMPILER_3], COMPILER_3_METHODS),
+        Interface(&[COMPILER, COMPILER_2], COMPILER_2_METHODS),
+        version::interface!(Compiler),
     ];
 }
 
@@ -36,25 +54,23 @@ fn handler_path(path: &str) -> String {
 fn run(source: &str, arguments: &[String], includes: &Lent) -> Results {
     let handler = includes.get().ok();
     let load = |path: &str| Some(blob::text_of(&handler?.load_source(&handler_path(path))?).into_bytes());
-    let reads_the_disk = handler.is_some_and(|handler| handler.query(&utils::OUR_INCLUDE_HANDLER).is_some());
+    // Searching the disk ourselves forgives the wrong letter case, which asking for one path at a time cannot.
+    let reads_the_disk = handler.is_some_and(Unknown::is::<utils::IncludeHandler>);
     let loader: Option<Loader> = if reads_the_disk { None } else { Some(&load) };
     match Invocation::parse(arguments).and_then(|invocation| invocation.run(source, loader)) {
         Ok(artifacts) => Results::new(Status::OK, artifacts),
-        Err(error) if error.kind() == ErrorKind::Options => {
-            Results::failure(Status::INVALID_ARGUMENT, &error.to_string())
-        }
-        Err(error) => Results::failure(Status::FAILED, &error.to_string()),
+        Err((status, message)) => Results::failure(status, &message),
     }
 }
 
 extern "system" fn compile_buffer(
-    _: Raw,
+    _: This<Compiler>,
     source: Option<&Buffer>,
     arguments: List<WideText>,
     count: u32,
     includes: Lent,
     interface: Option<&Guid>,
-    out: Out<Option<Unknown>>,
+    out: Made,
 ) -> Status {
     guard(|| {
         out.set(None)?;
@@ -66,10 +82,10 @@ extern "system" fn compile_buffer(
 }
 
 extern "system" fn disassemble_buffer(
-    _: Raw,
+    _: This<Compiler>,
     shader: Option<&Buffer>,
     interface: Option<&Guid>,
-    out: Out<Option<Unknown>>,
+    out: Made,
 ) -> Status {
     guard(|| {
         out.set(None)?;
@@ -82,7 +98,7 @@ extern "system" fn disassemble_buffer(
 }
 
 extern "system" fn compile(
-    _: Raw,
+    _: This<Compiler>,
     source: Lent,
     name: WideText,
     entry: WideText,
@@ -92,7 +108,7 @@ extern "system" fn compile(
     defines: List<Define>,
     define_count: u32,
     includes: Lent,
-    out: Out<Option<Unknown>>,
+    out: Made,
 ) -> Status {
     guard(|| {
         out.set(None)?;
@@ -107,7 +123,7 @@ extern "system" fn compile(
 }
 
 extern "system" fn preprocess(
-    _: Raw,
+    _: This<Compiler>,
     source: Lent,
     name: WideText,
     arguments: List<WideText>,
@@ -115,7 +131,7 @@ extern "system" fn preprocess(
     defines: List<Define>,
     define_count: u32,
     includes: Lent,
-    out: Out<Option<Unknown>>,
+    out: Made,
 ) -> Status {
     guard(|| {
         out.set(None)?;
@@ -126,7 +142,7 @@ extern "system" fn preprocess(
     })
 }
 
-extern "system" fn disassemble(_: Raw, shader: Lent, out: Out<Option<Unknown>>) -> Status {
+extern "system" fn disassemble(_: This<Compiler>, shader: Lent, out: Made) -> Status {
     guard(|| {
         out.set(None)?;
         let text = hlslc::disassemble(&shader.get()?.blob_bytes()).map_err(|_| Status::BAD_CONTAINER)?;
@@ -135,7 +151,7 @@ extern "system" fn disassemble(_: Raw, shader: Lent, out: Out<Option<Unknown>>) 
 }
 
 extern "system" fn compile_with_debug(
-    _: Raw,
+    _: This<Compiler>,
     source: Lent,
     name: WideText,
     entry: WideText,
@@ -145,9 +161,9 @@ extern "system" fn compile_with_debug(
     defines: List<Define>,
     define_count: u32,
     includes: Lent,
-    out: Out<Option<Unknown>>,
+    out: Made,
     debug_name: Out<*mut WideChar>,
-    debug_data: Out<Option<Unknown>>,
+    debug_data: Made,
 ) -> Status {
     guard(|| {
         debug_name.offer(std::ptr::null_mut());

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use hlslc::command::Artifact;
 use hlslc_container::{Container, Tag};
 use hlslc_reflect::Reflection;
 
-use crate::ffi::{Class, Guid, Interface, Lent, Out, Outcome, Raw, Status, This, Unknown, guard, methods};
+use crate::ffi::{Class, Guid, Interface, Lent, Made, Out, Outcome, Raw, Status, Table, This, Unknown, guard, methods};
+use crate::invocation::Artifact;
 use crate::result::Results;
 use crate::{blob, reflection, version};
 
@@ -52,11 +52,19 @@ impl Parts {
     }
 }
 
+/// `IDxcContainerReflection`.
+const READER_METHODS: Table = methods! {
+    for Reader;
+    Load(Lent) -> Status = load;
+    GetPartCount(Out<u32>) -> Status = part_count;
+    GetPartKind(u32, Out<u32>) -> Status = part_kind;
+    GetPartContent(u32, Made) -> Status = part_contents;
+    FindFirstPartKind(u32, Out<u32>) -> Status = find_part;
+    GetPartReflection(u32, Option<&Guid>, Made) -> Status = part_reflection;
+};
+
 impl Class for Reader {
-    const INTERFACES: &'static [Interface] = &[Interface(
-        &[READER],
-        methods![Reader: load, part_count, part_kind, part_contents, find_part, part_reflection],
-    )];
+    const INTERFACES: &'static [Interface] = &[Interface(&[READER], READER_METHODS)];
 }
 
 extern "system" fn load(this: This<Reader>, container: Lent) -> Status {
@@ -78,7 +86,7 @@ extern "system" fn part_kind(this: This<Reader>, index: u32, out: Out<u32>) -> S
     this.0.with(|parts| out.set(u32::from_le_bytes(parts.at(index)?.0.0)))
 }
 
-extern "system" fn part_contents(this: This<Reader>, index: u32, out: Out<Option<Unknown>>) -> Status {
+extern "system" fn part_contents(this: This<Reader>, index: u32, out: Made) -> Status {
     out.offer(None);
     this.0.with(|parts| out.give(blob::new(parts.blob.blob_bytes().slice(parts.at(index)?.1)?, 0)))
 }
@@ -89,12 +97,7 @@ extern "system" fn find_part(this: This<Reader>, tag: u32, out: Out<u32>) -> Sta
     this.0.with(|parts| out.set(parts.ranges.iter().position(is_wanted).ok_or(Status::NOT_FOUND)? as u32))
 }
 
-extern "system" fn part_reflection(
-    this: This<Reader>,
-    index: u32,
-    interface: Option<&Guid>,
-    out: Out<Option<Unknown>>,
-) -> Status {
+extern "system" fn part_reflection(this: This<Reader>, index: u32, interface: Option<&Guid>, out: Made) -> Status {
     out.offer(None);
     this.0.with(|parts| match parts.at(index)?.0 {
         Tag::PROGRAM | Tag::STATISTICS => out.give_as(&reflection::read(&parts.blob.blob_bytes())?, interface),
@@ -106,9 +109,17 @@ extern "system" fn part_reflection(
 #[derive(Default)]
 pub struct Builder(Loaded<Container>);
 
+/// `IDxcContainerBuilder`.
+const BUILDER_METHODS: Table = methods! {
+    for Builder;
+    Load(Lent) -> Status = start;
+    AddPart(u32, Lent) -> Status = add_part;
+    RemovePart(u32) -> Status = remove_part;
+    SerializeContainer(Made) -> Status = finish;
+};
+
 impl Class for Builder {
-    const INTERFACES: &'static [Interface] =
-        &[Interface(&[BUILDER], methods![Builder: start, add_part, remove_part, finish])];
+    const INTERFACES: &'static [Interface] = &[Interface(&[BUILDER], BUILDER_METHODS)];
 }
 
 extern "system" fn start(this: This<Builder>, container: Lent) -> Status {
@@ -144,7 +155,7 @@ extern "system" fn remove_part(this: This<Builder>, tag: u32) -> Status {
     })
 }
 
-extern "system" fn finish(this: This<Builder>, out: Out<Option<Unknown>>) -> Status {
+extern "system" fn finish(this: This<Builder>, out: Made) -> Status {
     out.offer(None);
     this.0.with(|container| out.give(Results::success(Artifact::Object, container.signed()).into_object()))
 }
@@ -153,14 +164,19 @@ extern "system" fn finish(this: This<Builder>, out: Out<Option<Unknown>>) -> Sta
 /// that is its own and unchanged, and for nothing else.
 pub struct Validator;
 
+/// `IDxcValidator2`, which extends `IDxcValidator`.
+const VALIDATOR_METHODS: Table = methods! {
+    for Validator;
+    Validate(Lent, u32, Made) -> Status = validate;
+    ValidateWithDebug(Lent, u32, Raw, Made) -> Status = validate_with_debug;
+};
+
 impl Class for Validator {
-    const INTERFACES: &'static [Interface] = &[
-        Interface(&[VALIDATOR, VALIDATOR_2], methods![Validator: validate, validate_with_debug]),
-        Interface(version::INTERFACES, methods![Validator: version::version, version::flags, version::commit]),
-    ];
+    const INTERFACES: &'static [Interface] =
+        &[Interface(&[VALIDATOR, VALIDATOR_2], VALIDATOR_METHODS), version::interface!(Validator)];
 }
 
-extern "system" fn validate(_: Raw, shader: Lent, flags: u32, out: Out<Option<Unknown>>) -> Status {
+extern "system" fn validate(_: This<Validator>, shader: Lent, flags: u32, out: Made) -> Status {
     const IN_PLACE: u32 = 1;
     guard(|| {
         out.set(None)?;
@@ -184,11 +200,11 @@ extern "system" fn validate(_: Raw, shader: Lent, flags: u32, out: Out<Option<Un
 }
 
 extern "system" fn validate_with_debug(
-    this: Raw,
+    this: This<Validator>,
     shader: Lent,
     flags: u32,
     _debug_data: Raw,
-    out: Out<Option<Unknown>>,
+    out: Made,
 ) -> Status {
     validate(this, shader, flags, out)
 }

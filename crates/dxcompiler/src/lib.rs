@@ -8,12 +8,13 @@ mod compiler;
 mod container;
 #[allow(unsafe_code)]
 mod ffi;
+mod invocation;
 mod reflection;
 mod result;
 mod utils;
 mod version;
 
-use ffi::{Guid, Out, Raw, Status, Unknown, create, guard};
+use ffi::{Guid, Made, Raw, Status, create, guard};
 
 const COMPILER: Guid = Guid::new(0x73e22d93_e6ce_47f3_b5bf_f0664f39c1b0);
 const ARGUMENTS: Guid = Guid::new(0x3e56ae82_224d_470f_a1a1_fe3016ee9f9d);
@@ -24,11 +25,7 @@ const CONTAINER_BUILDER: Guid = Guid::new(0x94134294_411f_4574_b4d0_8741e25240d2
 
 #[allow(unsafe_code)]
 #[unsafe(no_mangle)]
-extern "system" fn DxcCreateInstance(
-    class: Option<&Guid>,
-    interface: Option<&Guid>,
-    out: Out<Option<Unknown>>,
-) -> Status {
+extern "system" fn DxcCreateInstance(class: Option<&Guid>, interface: Option<&Guid>, out: Made) -> Status {
     guard(|| {
         out.set(None)?;
         let object = match *class.ok_or(Status::INVALID_ARGUMENT)? {
@@ -51,7 +48,7 @@ extern "system" fn DxcCreateInstance2(
     _allocator: Raw,
     class: Option<&Guid>,
     interface: Option<&Guid>,
-    out: Out<Option<Unknown>>,
+    out: Made,
 ) -> Status {
     DxcCreateInstance(class, interface, out)
 }

@@ -5,36 +5,56 @@ use hlslc_container::{Container, Tag};
 
 use crate::arguments::{Arguments, Define, command_line};
 use crate::ffi::{
-    Buffer, Bytes, Class, Guid, Interface, Lent, List, Out, Raw, Status, Unknown, WideText, create, guard, methods,
+    Buffer, Bytes, Class, Guid, Interface, Lent, List, Made, Out, Raw, Status, Table, This, WideText, create, guard,
+    methods,
 };
 use crate::{blob, reflection};
 
 const UTILS: Guid = Guid::new(0x4605c4cb_2019_492a_ada4_65f20bb7d67f);
 const LIBRARY: Guid = Guid::new(0xe5204dc7_d18c_4c3c_bdfb_851673980fe7);
 const INCLUDE_HANDLER: Guid = Guid::new(0x7f61fc7d_950d_467f_b3e3_3c02fb49187c);
-/// By this the compiler knows that it may search the disk itself, and so forgive the wrong letter case.
-pub const OUR_INCLUDE_HANDLER: Guid = Guid::new(0x6c0d3f5e_91b7_4a42_8e35_d27a41c9b806);
-
-type Made = Out<Option<Unknown>>;
 
 pub struct Utils;
 
+/// `IDxcUtils`.
+const UTILS_METHODS: Table = methods! {
+    for Utils;
+    CreateBlobFromBlob(Lent, u32, u32, Made) -> Status = slice_blob;
+    CreateBlobFromPinned(Raw, u32, u32, Made) -> Status = pin_blob;
+    MoveToBlob(Raw, Lent, u32, u32, Made) -> Status = adopt_blob;
+    CreateBlob(Raw, u32, u32, Made) -> Status = copy_blob;
+    LoadFile(WideText, Option<&u32>, Made) -> Status = load_file;
+    CreateReadOnlyStreamFromBlob(Raw, Made) -> Status = stream;
+    CreateDefaultIncludeHandler(Made) -> Status = include_handler;
+    GetBlobAsUtf8(Lent, Made) -> Status = as_narrow;
+    GetBlobAsWide(Lent, Made) -> Status = as_wide;
+    GetDxilContainerPart(Option<&Buffer>, u32, Out<*mut u8>, Out<u32>) -> Status = container_part;
+    CreateReflection(Option<&Buffer>, Option<&Guid>, Made) -> Status = reflect;
+    BuildArguments(WideText, WideText, WideText, List<WideText>, u32, List<Define>, u32, Made) -> Status = build_arguments;
+    GetPDBContents(Raw, Made, Made) -> Status = debug_contents;
+};
+
+/// `IDxcLibrary`.
+const LIBRARY_METHODS: Table = methods! {
+    for Utils;
+    SetMalloc(Raw) -> Status = set_allocator;
+    CreateBlobFromBlob(Lent, u32, u32, Made) -> Status = slice_blob;
+    CreateBlobFromFile(WideText, Option<&u32>, Made) -> Status = load_file;
+    CreateBlobWithEncodingFromPinned(Raw, u32, u32, Made) -> Status = pin_blob;
+    CreateBlobWithEncodingOnHeapCopy(Raw, u32, u32, Made) -> Status = copy_blob;
+    CreateBlobWithEncodingOnMalloc(Raw, Lent, u32, u32, Made) -> Status = adopt_blob;
+    CreateIncludeHandler(Made) -> Status = include_handler;
+    CreateStreamFromBlobReadOnly(Raw, Made) -> Status = stream;
+    GetBlobAsUtf8(Lent, Made) -> Status = as_narrow;
+    GetBlobAsWide(Lent, Made) -> Status = as_wide;
+};
+
 impl Class for Utils {
-    const INTERFACES: &'static [Interface] = &[
-        Interface(
-            &[UTILS],
-            methods![Utils: slice_blob, pin_blob, adopt_blob, copy_blob, load_file, stream, include_handler, as_narrow,
-                as_wide, container_part, reflect, build_arguments, debug_contents],
-        ),
-        Interface(
-            &[LIBRARY],
-            methods![Utils: set_allocator, slice_blob, load_file, pin_blob, copy_blob, adopt_blob, include_handler, stream,
-                as_narrow, as_wide],
-        ),
-    ];
+    const INTERFACES: &'static [Interface] =
+        &[Interface(&[UTILS], UTILS_METHODS), Interface(&[LIBRARY], LIBRARY_METHODS)];
 }
 
-extern "system" fn slice_blob(_: Raw, whole: Lent, offset: u32, length: u32, out: Made) -> Status {
+extern "system" fn slice_blob(_: This<Utils>, whole: Lent, offset: u32, length: u32, out: Made) -> Status {
     guard(|| {
         out.set(None)?;
         let (bytes, start) = (whole.get()?.blob_bytes(), offset as usize);
@@ -43,21 +63,32 @@ extern "system" fn slice_blob(_: Raw, whole: Lent, offset: u32, length: u32, out
     })
 }
 
-extern "system" fn pin_blob(_: Raw, start: Raw, length: u32, code_page: u32, out: Made) -> Status {
+extern "system" fn pin_blob(_: This<Utils>, start: Raw, length: u32, code_page: u32, out: Made) -> Status {
     guard(|| out.set(None).and_then(|()| out.give(blob::new(start.pinned(length as usize)?, code_page))))
 }
 
-extern "system" fn adopt_blob(_: Raw, start: Raw, allocator: Lent, length: u32, code_page: u32, out: Made) -> Status {
+extern "system" fn adopt_blob(
+    _: This<Utils>,
+    start: Raw,
+    allocator: Lent,
+    length: u32,
+    code_page: u32,
+    out: Made,
+) -> Status {
     guard(|| {
         out.set(None).and_then(|()| out.give(blob::new(allocator.get()?.take_allocation(start, length), code_page)))
     })
 }
 
-extern "system" fn copy_blob(_: Raw, start: Raw, length: u32, code_page: u32, out: Made) -> Status {
+extern "system" fn copy_blob(_: This<Utils>, start: Raw, length: u32, code_page: u32, out: Made) -> Status {
     guard(|| out.set(None).and_then(|()| out.give(blob::new(Bytes::copy(&start.pinned(length as usize)?), code_page))))
 }
 
-extern "system" fn load_file(_: Raw, path: WideText, code_page: Option<&u32>, out: Made) -> Status {
+extern "system" fn load_file(_: This<Utils>, path: WideText, code_page: Option<&u32>, out: Made) -> Status {
+    file_as_blob(path, code_page, out)
+}
+
+fn file_as_blob(path: WideText, code_page: Option<&u32>, out: Made) -> Status {
     guard(|| {
         out.set(None)?;
         let bytes =
@@ -69,20 +100,20 @@ extern "system" fn load_file(_: Raw, path: WideText, code_page: Option<&u32>, ou
     })
 }
 
-extern "system" fn include_handler(_: Raw, out: Made) -> Status {
+extern "system" fn include_handler(_: This<Utils>, out: Made) -> Status {
     guard(|| out.give(create(IncludeHandler)))
 }
 
-extern "system" fn as_narrow(_: Raw, text: Lent, out: Made) -> Status {
+extern "system" fn as_narrow(_: This<Utils>, text: Lent, out: Made) -> Status {
     guard(|| out.set(None).and_then(|()| out.give(blob::narrow(blob::text_of(text.get()?).as_bytes()))))
 }
 
-extern "system" fn as_wide(_: Raw, text: Lent, out: Made) -> Status {
+extern "system" fn as_wide(_: This<Utils>, text: Lent, out: Made) -> Status {
     guard(|| out.set(None).and_then(|()| out.give(blob::wide(&blob::text_of(text.get()?)))))
 }
 
 extern "system" fn container_part(
-    _: Raw,
+    _: This<Utils>,
     container: Option<&Buffer>,
     tag: u32,
     start: Out<*mut u8>,
@@ -97,7 +128,7 @@ extern "system" fn container_part(
     })
 }
 
-extern "system" fn reflect(_: Raw, data: Option<&Buffer>, interface: Option<&Guid>, out: Made) -> Status {
+extern "system" fn reflect(_: This<Utils>, data: Option<&Buffer>, interface: Option<&Guid>, out: Made) -> Status {
     guard(|| {
         out.set(None)?;
         out.give_as(&reflection::read(&data.ok_or(Status::INVALID_ARGUMENT)?.bytes()?)?, interface)
@@ -105,7 +136,7 @@ extern "system" fn reflect(_: Raw, data: Option<&Buffer>, interface: Option<&Gui
 }
 
 extern "system" fn build_arguments(
-    _: Raw,
+    _: This<Utils>,
     name: WideText,
     entry: WideText,
     profile: WideText,
@@ -128,28 +159,33 @@ extern "system" fn build_arguments(
     })
 }
 
-extern "system" fn stream(_: Raw, _blob: Raw, out: Made) -> Status {
+extern "system" fn stream(_: This<Utils>, _blob: Raw, out: Made) -> Status {
     out.offer(None);
     Status::NOT_IMPLEMENTED
 }
 
-extern "system" fn debug_contents(_: Raw, _blob: Raw, hash: Made, container: Made) -> Status {
+extern "system" fn debug_contents(_: This<Utils>, _blob: Raw, hash: Made, container: Made) -> Status {
     hash.offer(None);
     container.offer(None);
     Status::NOT_IMPLEMENTED
 }
 
-extern "system" fn set_allocator(_: Raw, _allocator: Raw) -> Status {
+extern "system" fn set_allocator(_: This<Utils>, _allocator: Raw) -> Status {
     Status::NOT_IMPLEMENTED
 }
 
-struct IncludeHandler;
+pub struct IncludeHandler;
+
+/// `IDxcIncludeHandler`.
+const INCLUDE_HANDLER_METHODS: Table = methods! {
+    for IncludeHandler;
+    LoadSource(WideText, Made) -> Status = load_source;
+};
 
 impl Class for IncludeHandler {
-    const INTERFACES: &'static [Interface] =
-        &[Interface(&[INCLUDE_HANDLER, OUR_INCLUDE_HANDLER], methods![IncludeHandler: load_source])];
+    const INTERFACES: &'static [Interface] = &[Interface(&[INCLUDE_HANDLER], INCLUDE_HANDLER_METHODS)];
 }
 
-extern "system" fn load_source(this: Raw, path: WideText, out: Made) -> Status {
-    load_file(this, path, None, out)
+extern "system" fn load_source(_: This<IncludeHandler>, path: WideText, out: Made) -> Status {
+    file_as_blob(path, None, out)
 }

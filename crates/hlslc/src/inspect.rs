@@ -5,6 +5,7 @@ use rspirv::binary::{Consumer, Disassemble, ParseAction, ParseResult, parse_byte
 use rspirv::dr::{Instruction, Loader, ModuleHeader};
 use rspirv::spirv::Op;
 
+use crate::worker::on_worker;
 use crate::{Error, ErrorKind};
 
 fn unreadable(reason: String) -> Error {
@@ -20,6 +21,10 @@ fn unreadable(reason: String) -> Error {
 /// # Ok::<(), hlslc::Error>(())
 /// ```
 pub fn disassemble(shader: &[u8]) -> Result<String, Error> {
+    on_worker(|| disassemble_either(shader)).map_err(Error::internal)?
+}
+
+fn disassemble_either(shader: &[u8]) -> Result<String, Error> {
     if !shader.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes()) {
         return hlslc_dxil::disassemble(shader).map_err(unreadable);
     }

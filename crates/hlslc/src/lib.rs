@@ -14,29 +14,33 @@
 
 #![warn(missing_docs)]
 
+#[allow(missing_docs)]
 mod args;
+mod depfile;
 #[doc(hidden)]
-pub mod command;
+pub mod driver;
 mod files;
 mod inspect;
 mod options;
+#[allow(missing_docs)]
 mod pipeline;
 mod report;
-mod stack;
+mod worker;
 
 use std::fmt;
 
-use files::{FileCache, decode};
 pub use files::{FileSystem, Includes};
+use files::{KeptTexts, Search, Snapshot, decode};
 pub use inspect::{disassemble, reflect};
 pub use options::Options;
 use pipeline::{Input, Product};
 
 /// Compiles shaders, on any number of threads at once.
 ///
-/// It reads each file once and keeps it, so make a new one when files may have changed.
+/// Each compilation sees the files as they are then. Work on those that have not changed is reused.
 pub struct Compiler {
-    files: FileCache,
+    includes: Box<dyn Includes>,
+    kept: KeptTexts,
 }
 
 impl Compiler {
@@ -47,7 +51,7 @@ impl Compiler {
 
     /// A compiler that reads files through `includes` alone.
     pub fn with_includes(includes: impl Includes + 'static) -> Compiler {
-        Compiler { files: FileCache::new(Box::new(includes)) }
+        Compiler { includes: Box::new(includes), kept: KeptTexts::default() }
     }
 
     /// Compiles `source`, which is UTF-8, or UTF-16 with a byte-order mark.
@@ -82,8 +86,9 @@ impl Compiler {
     }
 
     fn run(&self, input: Input, options: &Options, product: Product) -> Result<Output, Error> {
-        let outcome = stack::with_large_stack(|| pipeline::run(&self.files, input, options, product));
-        outcome.map_err(|message| Error { kind: ErrorKind::Internal, messages: format!("error: {message}") })?
+        let files = Snapshot::new(&*self.includes).reusing(&self.kept);
+        worker::on_worker(|| pipeline::run(&mut Search::new(&files), input, options, product))
+            .map_err(Error::internal)?
     }
 }
 
@@ -113,12 +118,6 @@ pub struct Output {
     unstripped: Option<Vec<u8>>,
 }
 
-impl Output {
-    fn whole(&self) -> &[u8] {
-        self.unstripped.as_ref().unwrap_or(&self.bytes)
-    }
-}
-
 /// Why there is no output. It displays as the command prints it, warnings included.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
@@ -142,6 +141,10 @@ impl Error {
     /// Whose fault it is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    fn internal(message: String) -> Error {
+        Error { kind: ErrorKind::Internal, messages: format!("error: {message}") }
     }
 
     fn options(message: String) -> Error {

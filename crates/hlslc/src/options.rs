@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) auto_binding_space: Option<u32>,
     pub(crate) pack_optimized: bool,
     pub(crate) debug_info: bool,
+    /// `-Zs`, which asks for a PDB and puts nothing in the shader.
+    pub(crate) slim_debug_data: bool,
     pub(crate) stripped_parts: Vec<Tag>,
     pub(crate) library: Library,
     pub(crate) preprocess: hlslc_preprocess::Options,
@@ -90,6 +92,7 @@ impl Options {
             auto_binding_space: None,
             pack_optimized: false,
             debug_info: false,
+            slim_debug_data: false,
             stripped_parts: Vec::new(),
             library: Library::default(),
             preprocess: hlslc_preprocess::Options::default(),

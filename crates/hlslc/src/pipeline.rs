@@ -13,14 +13,12 @@ use hlslc_rootsig::{RootSignature, Scope, Version};
 use hlslc_source::{Diagnostics, Interner, SourceMap, Span};
 
 use crate::args::language::sema_options;
-use crate::files::{FileCache, Search};
+use crate::files::Search;
 use crate::options::Goal;
 use crate::report::Report;
 use crate::{Error, ErrorKind, Options, Output};
 
-pub(crate) const NO_PIX_NOTE: &str = "note: debug information for PIX is not written yet, so this DXIL has none\n";
-
-pub(crate) struct Input<'a> {
+pub struct Input<'a> {
     pub path: &'a str,
     /// `None` to read it from the path.
     pub text: Option<Arc<str>>,
@@ -28,7 +26,7 @@ pub(crate) struct Input<'a> {
 
 /// Where compilation stops, and what the output's bytes are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Product {
+pub enum Product {
     Dependencies,
     Text,
     LoweredIr,
@@ -36,13 +34,13 @@ pub(crate) enum Product {
     Shader,
 }
 
-pub(crate) fn run(files: &FileCache, input: Input, options: &Options, product: Product) -> Result<Output, Error> {
+pub fn run(search: &mut Search, input: Input, options: &Options, product: Product) -> Result<Output, Error> {
     if options.goal.is_none() && !matches!(product, Product::Dependencies | Product::Text) {
         return Err(Error::options("no profile; name one with -T, such as -T ps_6_0".into()));
     }
     let mut compilation = Compilation {
         options,
-        search: Search::new(files),
+        search,
         map: SourceMap::default(),
         names: Interner::default(),
         diagnostics: Diagnostics::default(),
@@ -54,7 +52,7 @@ pub(crate) fn run(files: &FileCache, input: Input, options: &Options, product: P
     let messages = compilation.report.text + &time_report(&compilation.times);
     match outcome {
         Ok(Some(bytes)) => Ok(strip(
-            Output { bytes, messages, dependencies: compilation.search.dependencies, unstripped: None },
+            Output { bytes, messages, dependencies: compilation.search.dependencies.clone(), unstripped: None },
             options,
         )),
         Ok(None) => Err(Error { kind: ErrorKind::Source, messages }),
@@ -96,9 +94,9 @@ pub(crate) fn root_signature_container(serialized: Vec<u8>) -> Vec<u8> {
 }
 
 /// A method that returns `None` has reported why.
-struct Compilation<'a> {
+struct Compilation<'a, 'files> {
     options: &'a Options,
-    search: Search<'a>,
+    search: &'a mut Search<'files>,
     map: SourceMap,
     names: Interner,
     diagnostics: Diagnostics,
@@ -108,7 +106,7 @@ struct Compilation<'a> {
     times: Vec<(&'static str, Duration)>,
 }
 
-impl Compilation<'_> {
+impl Compilation<'_, '_> {
     fn run(&mut self, input: Input, product: Product) -> Option<Vec<u8>> {
         let source = self.preprocess(input)?;
         match (product, self.options.goal) {
@@ -133,14 +131,13 @@ impl Compilation<'_> {
     }
 
     fn preprocess(&mut self, input: Input) -> Option<Preprocessed> {
-        let absent = || format!("cannot read '{}': there is no such file", input.path);
         let main = match input.text {
             Some(text) => Ok(self.search.record(input.path, text, || None)),
-            None => self.search.open(input.path).and_then(|file| file.ok_or_else(absent)),
+            None => self.search.open_main(input.path),
         };
         let source = main.map_err(|message| self.diagnostics.error(Span::NONE, message)).ok().map(|main| {
             let Compilation { options, search, map, names, diagnostics, report, .. } = self;
-            let source = hlslc_preprocess::preprocess(main, &options.preprocess, search, map, names, diagnostics);
+            let source = hlslc_preprocess::preprocess(main, &options.preprocess, *search, map, names, diagnostics);
             report.obey_pragmas(&source.warning_pragmas, map);
             source
         });
@@ -202,9 +199,6 @@ impl Compilation<'_> {
         }
         if product != Product::Shader {
             return Some(module.to_string().into_bytes());
-        }
-        if self.options.debug_info && self.options.target == Target::Dxil {
-            self.report.text.push_str(NO_PIX_NOTE);
         }
         match self.options.target {
             Target::Spirv => {

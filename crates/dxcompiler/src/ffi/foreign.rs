@@ -1,19 +1,61 @@
 //! References to COM objects, ours or the caller's, and calls of their methods.
 
 use std::ffi::{c_ulong, c_void};
-use std::mem::{ManuallyDrop, transmute_copy};
+use std::mem::ManuallyDrop;
 use std::ptr::NonNull;
 
 use widestring::{WideCString, WideChar};
 
-use super::{Bool, Bytes, Guid, Method, Outcome, Raw, Status};
+use super::{Bool, Bytes, Class, Guid, Out, Outcome, Raw, Status, Table};
 use crate::blob;
 
-type Address = NonNull<*const Method>;
+type Address = NonNull<Table>;
+
+/// `IUnknown`.
+#[repr(C)]
+struct UnknownMethods {
+    query_interface: extern "system" fn(Address, &Guid, &mut Option<Address>) -> Status,
+    add_reference: extern "system" fn(Address) -> c_ulong,
+    release: extern "system" fn(Address) -> c_ulong,
+}
+
+/// `IDxcBlob`.
+#[repr(C)]
+struct BlobMethods {
+    unknown: UnknownMethods,
+    address: extern "system" fn(Address) -> *mut u8,
+    size: extern "system" fn(Address) -> usize,
+}
+
+/// `IDxcBlobEncoding`.
+#[repr(C)]
+struct EncodedBlobMethods {
+    blob: BlobMethods,
+    encoding: extern "system" fn(Address, *mut Bool, &mut u32) -> Status,
+}
+
+/// `IDxcIncludeHandler`.
+#[repr(C)]
+struct IncludeHandlerMethods {
+    unknown: UnknownMethods,
+    load_source: extern "system" fn(Address, *const WideChar, &mut Option<Address>) -> Status,
+}
+
+/// The start of `IMalloc`.
+#[repr(C)]
+struct AllocatorMethods {
+    unknown: UnknownMethods,
+    allocate: extern "system" fn(Address, usize) -> *mut c_void,
+    reallocate: extern "system" fn(Address, *mut c_void, usize) -> *mut c_void,
+    free: extern "system" fn(Address, *mut c_void),
+}
 
 /// One counted reference.
 #[repr(transparent)]
 pub struct Unknown(Address);
+
+/// Where a new reference goes.
+pub type Made = Out<Option<Unknown>>;
 
 /// An object that the caller passes without giving up its reference, or null.
 #[repr(transparent)]
@@ -33,26 +75,35 @@ impl Unknown {
     }
 
     /// # Safety
-    /// `F` is the type of the method in that slot.
-    unsafe fn method<F>(&self, slot: usize) -> F {
+    /// The interface's table starts with `T`.
+    unsafe fn methods<T>(&self) -> &T {
         // SAFETY: an interface starts with the address of its table.
-        unsafe { transmute_copy(&*self.0.read().add(slot)) }
+        unsafe { self.0.cast::<&T>().read() }
+    }
+
+    fn unknown(&self) -> &UnknownMethods {
+        // SAFETY: every interface extends `IUnknown`.
+        unsafe { self.methods() }
+    }
+
+    /// Whether this is an object of our own class. `QueryInterface` cannot tell, since a wrapper may pass it on.
+    pub fn is<T: Class>(&self) -> bool {
+        // SAFETY: an interface starts with the address of its table.
+        let table = unsafe { self.0.read() };
+        T::INTERFACES.iter().any(|interface| interface.1 == table)
     }
 
     pub fn query(&self, interface: &Guid) -> Option<Unknown> {
         let mut found = None;
-        // SAFETY: every interface starts with `QueryInterface`.
-        let call: extern "system" fn(Address, &Guid, &mut Option<Address>) -> Status = unsafe { self.method(0) };
-        (call(self.0, interface, &mut found) == Status::OK).then_some(found?).map(Unknown)
+        (self.unknown().query_interface)(self.0, interface, &mut found).is_success().then_some(found?).map(Unknown)
     }
 
     /// The contents of an `IDxcBlob`, which they keep alive.
     pub fn blob_bytes(&self) -> Bytes {
-        // SAFETY: these are `GetBufferPointer` and `GetBufferSize`, and the memory lives as long as the blob.
+        // SAFETY: the caller passed it as a blob, and the memory lives as long as the blob.
         unsafe {
-            let start: extern "system" fn(Address) -> *mut u8 = self.method(3);
-            let length: extern "system" fn(Address) -> usize = self.method(4);
-            Bytes::owned_by(start(self.0), length(self.0), Box::new(self.clone()))
+            let blob: &BlobMethods = self.methods();
+            Bytes::owned_by((blob.address)(self.0), (blob.size)(self.0), Box::new(self.clone()))
         }
     }
 
@@ -61,22 +112,18 @@ impl Unknown {
         let Some(encoded) = self.query(&blob::ENCODING) else { return 0 };
         // A whole word has room for either size of `BOOL`.
         let (mut is_known, mut code_page) = (0_u32, 0);
-        // SAFETY: this is `IDxcBlobEncoding::GetEncoding`.
-        let call: extern "system" fn(Address, *mut Bool, &mut u32) -> Status = unsafe { encoded.method(5) };
-        if call(encoded.0, (&raw mut is_known).cast(), &mut code_page) == Status::OK && is_known != 0 {
-            code_page
-        } else {
-            0
-        }
+        // SAFETY: it has just been asked for this interface.
+        let methods: &EncodedBlobMethods = unsafe { encoded.methods() };
+        let status = (methods.encoding)(encoded.0, (&raw mut is_known).cast(), &mut code_page);
+        if status.is_success() && is_known != 0 { code_page } else { 0 }
     }
 
     /// Asks an `IDxcIncludeHandler` for a file.
     pub fn load_source(&self, path: &str) -> Option<Unknown> {
         let (path, mut blob) = (WideCString::from_str(path).ok()?, None);
-        // SAFETY: this is `LoadSource`.
-        let call: extern "system" fn(Address, *const WideChar, &mut Option<Address>) -> Status =
-            unsafe { self.method(3) };
-        (call(self.0, path.as_ptr(), &mut blob) == Status::OK).then_some(blob?).map(Unknown)
+        // SAFETY: the caller passed it as an include handler.
+        let handler: &IncludeHandlerMethods = unsafe { self.methods() };
+        (handler.load_source)(self.0, path.as_ptr(), &mut blob).is_success().then_some(blob?).map(Unknown)
     }
 
     /// Takes over memory that this `IMalloc` allocated.
@@ -84,31 +131,25 @@ impl Unknown {
         struct Allocation(Unknown, *mut c_void);
         impl Drop for Allocation {
             fn drop(&mut self) {
-                // SAFETY: this is `IMalloc::Free`.
-                let free: extern "system" fn(Address, *mut c_void) = unsafe { self.0.method(5) };
-                free(self.0.0, self.1);
+                // SAFETY: the caller passed it as an allocator.
+                let allocator: &AllocatorMethods = unsafe { self.0.methods() };
+                (allocator.free)(self.0.0, self.1);
             }
         }
         // SAFETY: the memory is ours until it is freed.
         unsafe { Bytes::owned_by(start.0.cast(), length as usize, Box::new(Allocation(self.clone(), start.0))) }
     }
-
-    fn count(&self, slot: usize) {
-        // SAFETY: `AddRef` and `Release` both have this type.
-        let call: extern "system" fn(Address) -> c_ulong = unsafe { self.method(slot) };
-        call(self.0);
-    }
 }
 
 impl Clone for Unknown {
     fn clone(&self) -> Unknown {
-        self.count(1);
+        (self.unknown().add_reference)(self.0);
         Unknown(self.0)
     }
 }
 
 impl Drop for Unknown {
     fn drop(&mut self) {
-        self.count(2);
+        (self.unknown().release)(self.0);
     }
 }

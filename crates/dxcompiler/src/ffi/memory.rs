@@ -6,7 +6,7 @@ use std::ops::{Deref, Range};
 
 use widestring::{WideCStr, WideChar};
 
-use super::{Guid, Outcome, Status, Unknown};
+use super::{Guid, Made, Outcome, Status, Unknown};
 
 /// Where a result goes.
 #[repr(transparent)]
@@ -32,7 +32,7 @@ impl<T> Out<T> {
     }
 }
 
-impl Out<Option<Unknown>> {
+impl Made {
     pub fn give(&self, object: Unknown) -> Outcome {
         self.set(Some(object))
     }
@@ -148,7 +148,8 @@ impl Deref for Bytes {
 }
 
 #[cfg(windows)]
-#[link(name = "ole32", kind = "raw-dylib")]
+#[cfg_attr(target_arch = "x86", link(name = "ole32", kind = "raw-dylib", import_name_type = "undecorated"))]
+#[cfg_attr(not(target_arch = "x86"), link(name = "ole32", kind = "raw-dylib"))]
 unsafe extern "system" {
     #[link_name = "CoTaskMemAlloc"]
     safe fn task_allocate(size: usize) -> *mut c_void;

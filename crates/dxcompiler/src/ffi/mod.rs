@@ -9,10 +9,10 @@ mod object;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use foreign::{Lent, Unknown};
+pub use foreign::{Lent, Made, Unknown};
 pub use memory::{Buffer, Bytes, List, Out, Raw, Text, WideText, task_copy};
 pub(crate) use object::methods;
-pub use object::{Child, Class, Interface, Method, This, add_reference, create, query_interface, release};
+pub use object::{Child, Class, Interface, Table, This, add_reference, create, query_interface, release};
 
 /// DXC's headers make `BOOL` C++'s `bool` outside Windows. The return value is a whole word either way.
 #[cfg(windows)]
@@ -42,6 +42,11 @@ impl Status {
     pub const BAD_CONTAINER: Status = Status(0x80aa_000d);
     pub const DUPLICATE_PART: Status = Status(0x80aa_0011);
     pub const MISSING_PART: Status = Status(0x80aa_0012);
+
+    /// `SUCCEEDED`, which `S_FALSE` passes too.
+    pub fn is_success(self) -> bool {
+        self.0.cast_signed() >= 0
+    }
 }
 
 pub type Outcome<T = ()> = Result<T, Status>;

@@ -5,30 +5,54 @@ use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::{Guid, Out, Status, Unknown, guard};
+use super::{Guid, Made, Status, Unknown, guard};
 
 const UNKNOWN: Guid = Guid::new(0x00000000_0000_0000_c000_000000000046);
 
-/// A slot of a table of methods.
+/// The address of a table of methods, whose type `methods!` has checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(transparent)]
-pub struct Method(pub *const ());
+pub struct Table(*const ());
 
-// SAFETY: it is the address of a function.
-unsafe impl Sync for Method {}
+// SAFETY: a table is static, and is never written.
+unsafe impl Sync for Table {}
+// SAFETY: the same.
+unsafe impl Send for Table {}
 
-/// A table of methods. With a class first, it starts with `IUnknown`'s.
+impl Table {
+    pub const fn of<T: Sync>(methods: &'static T) -> Table {
+        Table(std::ptr::from_ref(methods).cast())
+    }
+}
+
+/// A [`Table`], from each method's name and signature as the header declares them, and the function that it is.
+/// `for Class` puts `IUnknown`'s methods first, and `on Receiver` is for an interface without them.
 macro_rules! methods {
-    ($class:ty: $($method:expr),*) => {
-        methods![$crate::ffi::query_interface::<$class>, $crate::ffi::add_reference::<$class>, $crate::ffi::release::<$class>, $($method),*]
+    (for $class:ty; $($methods:tt)*) => {
+        methods! {
+            on $crate::ffi::This<$class>;
+            QueryInterface(Option<&$crate::ffi::Guid>, $crate::ffi::Made) -> $crate::ffi::Status = $crate::ffi::query_interface;
+            AddRef() -> std::ffi::c_ulong = $crate::ffi::add_reference;
+            Release() -> std::ffi::c_ulong = $crate::ffi::release;
+            $($methods)*
+        }
     };
-    ($($method:expr),*) => {
-        &[$($crate::ffi::Method($method as *const ())),*]
-    };
+    (on $this:ty; $($name:ident $([$abi:literal])? ($($parameter:ty),*) -> $result:ty = $function:expr;)*) => {{
+        #[repr(C)]
+        #[allow(non_snake_case)]
+        struct Methods {
+            $($name: methods!(@type [$($abi)?] ($this $(, $parameter)*) $result),)*
+        }
+        static METHODS: Methods = Methods { $($name: $function,)* };
+        $crate::ffi::Table::of(&METHODS)
+    }};
+    (@type [] ($($parameter:ty),*) $result:ty) => { extern "system" fn($($parameter),*) -> $result };
+    (@type [$abi:literal] ($($parameter:ty),*) $result:ty) => { extern $abi fn($($parameter),*) -> $result };
 }
 pub(crate) use methods;
 
 /// The identifiers of an interface and of those that it extends, and its methods.
-pub struct Interface(pub &'static [Guid], pub &'static [Method]);
+pub struct Interface(pub &'static [Guid], pub Table);
 
 pub trait Class: Sized + 'static {
     const INTERFACES: &'static [Interface];
@@ -42,7 +66,7 @@ pub trait Class: Sized + 'static {
 /// What a pointer to one of an object's interfaces points to.
 #[repr(C)]
 struct Face<T> {
-    methods: *const Method,
+    methods: Table,
     object: *mut Object<T>,
 }
 
@@ -81,17 +105,12 @@ pub fn create<T: Class>(value: T) -> Unknown {
     let object = Box::into_raw(Box::new(Object { faces: Vec::new(), references: AtomicU32::new(1), value }));
     // SAFETY: nothing else has the object yet, and its one reference goes to the result.
     unsafe {
-        (*object).faces =
-            T::INTERFACES.iter().map(|interface| Face { methods: interface.1.as_ptr(), object }).collect();
+        (*object).faces = T::INTERFACES.iter().map(|interface| Face { methods: interface.1, object }).collect();
         Unknown::adopt(NonNull::from(&(&(*object).faces)[0]).cast())
     }
 }
 
-pub extern "system" fn query_interface<T: Class>(
-    this: This<T>,
-    wanted: Option<&Guid>,
-    out: Out<Option<Unknown>>,
-) -> Status {
+pub extern "system" fn query_interface<T: Class>(this: This<T>, wanted: Option<&Guid>, out: Made) -> Status {
     guard(|| {
         out.set(None)?;
         let wanted = wanted.filter(|wanted| this.has(wanted)).ok_or(Status::NO_INTERFACE)?;
@@ -120,12 +139,12 @@ pub extern "system" fn release<T>(this: This<T>) -> c_ulong {
 /// without a value, whose methods fail.
 #[repr(C)]
 pub struct Child<T> {
-    methods: &'static Method,
+    methods: Table,
     pub value: Option<T>,
 }
 
 impl<T> Child<T> {
-    pub const fn new(methods: &'static [Method], value: Option<T>) -> Child<T> {
-        Child { methods: &methods[0], value }
+    pub const fn new(methods: Table, value: Option<T>) -> Child<T> {
+        Child { methods, value }
     }
 }

@@ -8,7 +8,7 @@ use hlslc_reflect::{Member, Resource, Shape};
 
 use super::types::{NO_TYPE, TypeInfo, TypeObject};
 use super::{c_string, is_named};
-use crate::ffi::{Child, Method, Out, Raw, Status, Text, guard, methods};
+use crate::ffi::{Child, Out, Status, Table, Text, guard, methods};
 
 // `D3D_CBUFFER_TYPE`.
 const CONSTANT_BUFFER: u32 = 0;
@@ -17,8 +17,19 @@ const STRUCTURED_BUFFER: u32 = 3;
 
 const IS_USED: u32 = 2;
 
-const BUFFER_METHODS: &[Method] = methods![describe_buffer, variable_at, variable_named];
-const VARIABLE_METHODS: &[Method] = methods![describe_variable, type_of, buffer_of, interface_slot];
+const BUFFER_METHODS: Table = methods! {
+    on &BufferObject;
+    GetDesc(Out<BufferDescription>) -> Status = describe_buffer;
+    GetVariableByIndex(u32) -> &VariableObject = variable_at;
+    GetVariableByName(Text) -> &VariableObject = variable_named;
+};
+const VARIABLE_METHODS: Table = methods! {
+    on &VariableObject;
+    GetDesc(Out<VariableDescription>) -> Status = describe_variable;
+    GetType() -> &TypeObject = type_of;
+    GetBuffer() -> *const BufferObject = buffer_of;
+    GetInterfaceSlot(u32) -> u32 = interface_slot;
+};
 
 pub type BufferObject = Child<Buffer>;
 pub type VariableObject = Child<Variable>;
@@ -165,6 +176,6 @@ extern "system" fn buffer_of(this: &VariableObject) -> *const BufferObject {
     this.value.as_ref().map_or(&raw const NO_BUFFER, |variable| variable.buffer.as_ptr())
 }
 
-extern "system" fn interface_slot(_: Raw, _index: u32) -> u32 {
+extern "system" fn interface_slot(_: &VariableObject, _index: u32) -> u32 {
     u32::MAX
 }

@@ -4,26 +4,33 @@ use std::ffi::{CString, c_char};
 
 use hlslc_reflect::{Direct3d, LibraryFunction, Reflection};
 
-use super::bindings::{Bindings, Owner, buffer_at, buffer_named, resource_at, resource_named, variable_named};
+use super::bindings::{self, Bindings, Owner, buffer_at, buffer_named, resource_at, resource_named, variable_named};
+use super::buffers::{BufferObject, VariableObject};
 use super::{c_string, requirements, version};
-use crate::ffi::{Bool, Child, Class, Guid, Interface, Method, Out, Raw, Status, This, guard, methods};
+use crate::ffi::{Bool, Child, Class, Guid, Interface, Out, Raw, Status, Table, Text, This, guard, methods};
 
 const LIBRARY_REFLECTION: Guid = Guid::new(0x8e349d19_54db_4a56_9dc9_119d87bdb804);
 
-const FUNCTION_METHODS: &[Method] = methods![
-    describe_function,
-    buffer_at::<&FunctionObject>,
-    buffer_named::<&FunctionObject>,
-    resource_at::<&FunctionObject>,
-    variable_named::<&FunctionObject>,
-    resource_named::<&FunctionObject>,
-    parameter_at
-];
+const FUNCTION_METHODS: Table = methods! {
+    on &'static FunctionObject;
+    GetDesc(Out<FunctionDescription>) -> Status = describe_function;
+    GetConstantBufferByIndex(u32) -> *const BufferObject = buffer_at;
+    GetConstantBufferByName(Text) -> *const BufferObject = buffer_named;
+    GetResourceBindingDesc(u32, Out<bindings::Description>) -> Status = resource_at;
+    GetVariableByName(Text) -> *const VariableObject = variable_named;
+    GetResourceBindingDescByName(Text, Out<bindings::Description>) -> Status = resource_named;
+    GetFunctionParameter(i32) -> &'static Child<()> = parameter_at;
+};
+
+const PARAMETER_METHODS: Table = methods! {
+    on &Child<()>;
+    GetDesc(Raw) -> Status = describe_parameter;
+};
 
 type FunctionObject = Child<Function>;
 static NO_FUNCTION: FunctionObject = Child::new(FUNCTION_METHODS, None);
 /// DXIL does not record parameters.
-static NO_PARAMETER: Child<()> = Child::new(methods![describe_parameter], None);
+static NO_PARAMETER: Child<()> = Child::new(PARAMETER_METHODS, None);
 
 /// `D3D12_LIBRARY_DESC`.
 #[repr(C)]
@@ -84,9 +91,15 @@ impl Library {
     }
 }
 
+/// `ID3D12LibraryReflection`.
+const LIBRARY_METHODS: Table = methods! {
+    for Library;
+    GetDesc(Out<LibraryDescription>) -> Status = describe;
+    GetFunctionByIndex(u32) -> *const FunctionObject = function_at;
+};
+
 impl Class for Library {
-    const INTERFACES: &'static [Interface] =
-        &[Interface(&[LIBRARY_REFLECTION], methods![Library: describe, function_at])];
+    const INTERFACES: &'static [Interface] = &[Interface(&[LIBRARY_REFLECTION], LIBRARY_METHODS)];
 }
 
 impl Owner for &FunctionObject {
@@ -123,10 +136,10 @@ extern "system" fn describe_function(this: &FunctionObject, out: Out<FunctionDes
     })
 }
 
-extern "system" fn parameter_at(_: Raw, _index: i32) -> &'static Child<()> {
+extern "system" fn parameter_at(_: &FunctionObject, _index: i32) -> &'static Child<()> {
     &NO_PARAMETER
 }
 
-extern "system" fn describe_parameter(_: Raw, _out: Raw) -> Status {
+extern "system" fn describe_parameter(_: &Child<()>, _out: Raw) -> Status {
     Status::FAILED
 }

@@ -6,9 +6,10 @@ use hlslc_container::signature::{ComponentType, SemanticKind};
 use hlslc_interface::Stage;
 use hlslc_reflect::{Direct3d, EntryPoint, Reflection, Shape, StageSettings, Varying};
 
-use super::bindings::{Bindings, Owner, buffer_at, buffer_named, resource_at, resource_named, variable_named};
+use super::bindings::{self, Bindings, Owner, buffer_at, buffer_named, resource_at, resource_named, variable_named};
+use super::buffers::{BufferObject, VariableObject};
 use super::{c_string, requirements, version};
-use crate::ffi::{Class, Guid, Interface, Out, Raw, Status, This, guard, methods};
+use crate::ffi::{Class, Guid, Interface, Out, Status, Table, Text, This, guard, methods};
 
 const SHADER_REFLECTION: Guid = Guid::new(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e);
 
@@ -119,14 +120,32 @@ impl Owner for This<Shader> {
     }
 }
 
+/// `ID3D12ShaderReflection`.
+const METHODS: Table = methods! {
+    for Shader;
+    GetDesc(Out<Description>) -> Status = describe;
+    GetConstantBufferByIndex(u32) -> *const BufferObject = buffer_at;
+    GetConstantBufferByName(Text) -> *const BufferObject = buffer_named;
+    GetResourceBindingDesc(u32, Out<bindings::Description>) -> Status = resource_at;
+    GetInputParameterDesc(u32, Out<ParameterDescription>) -> Status = parameter_at::<0>;
+    GetOutputParameterDesc(u32, Out<ParameterDescription>) -> Status = parameter_at::<1>;
+    GetPatchConstantParameterDesc(u32, Out<ParameterDescription>) -> Status = parameter_at::<2>;
+    GetVariableByName(Text) -> *const VariableObject = variable_named;
+    GetResourceBindingDescByName(Text, Out<bindings::Description>) -> Status = resource_named;
+    GetMovInstructionCount() -> u32 = uncounted;
+    GetMovcInstructionCount() -> u32 = uncounted;
+    GetConversionInstructionCount() -> u32 = uncounted;
+    GetBitwiseInstructionCount() -> u32 = uncounted;
+    GetGSInputPrimitive() -> u32 = input_primitive;
+    IsSampleFrequencyShader() -> i32 = runs_per_sample;
+    GetNumInterfaceSlots() -> u32 = uncounted;
+    GetMinFeatureLevel(Out<u32>) -> Status = feature_level;
+    GetThreadGroupSize(Out<u32>, Out<u32>, Out<u32>) -> u32 = threads;
+    GetRequiresFlags() -> u64 = required_features;
+};
+
 impl Class for Shader {
-    const INTERFACES: &'static [Interface] = &[Interface(
-        &[SHADER_REFLECTION],
-        methods![Shader: describe, buffer_at::<This<Shader>>, buffer_named::<This<Shader>>, resource_at::<This<Shader>>,
-            parameter_at::<0>, parameter_at::<1>, parameter_at::<2>, variable_named::<This<Shader>>,
-            resource_named::<This<Shader>>, uncounted, uncounted, uncounted, uncounted, input_primitive, runs_per_sample,
-            uncounted, feature_level, threads, required_features],
-    )];
+    const INTERFACES: &'static [Interface] = &[Interface(&[SHADER_REFLECTION], METHODS)];
 }
 
 extern "system" fn describe(this: This<Shader>, out: Out<Description>) -> Status {
@@ -174,7 +193,7 @@ extern "system" fn parameter_at<const SIDE: usize>(
 }
 
 /// DXC gives zero for these counts too.
-extern "system" fn uncounted(_: Raw) -> u32 {
+extern "system" fn uncounted(_: This<Shader>) -> u32 {
     0
 }
 
@@ -186,7 +205,7 @@ extern "system" fn runs_per_sample(this: This<Shader>) -> i32 {
     this.runs_per_sample.into()
 }
 
-extern "system" fn feature_level(_: Raw, out: Out<u32>) -> Status {
+extern "system" fn feature_level(_: This<Shader>, out: Out<u32>) -> Status {
     const LEVEL_12_0: u32 = 0xc000;
     guard(|| out.set(LEVEL_12_0))
 }

@@ -6,7 +6,7 @@ use hlslc_interface::Scalar;
 use hlslc_reflect::{Member, Shape, Type};
 
 use super::{c_string, is_named};
-use crate::ffi::{Child, Method, Out, Raw, Status, Text, guard, methods};
+use crate::ffi::{Child, Out, Raw, Status, Table, Text, guard, methods};
 
 // `D3D_SHADER_VARIABLE_CLASS`.
 const SCALAR: u32 = 0;
@@ -16,19 +16,20 @@ const MATRIX_BY_COLUMNS: u32 = 3;
 const STRUCT: u32 = 5;
 const BIT_FIELD: u32 = 8;
 
-const METHODS: &[Method] = methods![
-    describe,
-    member_at,
-    member_named,
-    member_name,
-    is_same,
-    no_relative,
-    no_relative,
-    interface_count,
-    interface_at,
-    is_same,
-    implements
-];
+const METHODS: Table = methods! {
+    on &TypeObject;
+    GetDesc(Out<Description>) -> Status = describe;
+    GetMemberTypeByIndex(u32) -> &TypeObject = member_at;
+    GetMemberTypeByName(Text) -> &TypeObject = member_named;
+    GetMemberTypeName(u32) -> *const c_char = member_name;
+    IsEqual(*const TypeObject) -> Status = is_same;
+    GetSubType() -> Option<&'static TypeObject> = no_relative;
+    GetBaseClass() -> Option<&'static TypeObject> = no_relative;
+    GetNumInterfaces() -> u32 = interface_count;
+    GetInterfaceByIndex(u32) -> Option<&'static TypeObject> = interface_at;
+    IsOfType(*const TypeObject) -> Status = is_same;
+    ImplementsInterface(Raw) -> Status = implements;
+};
 
 pub type TypeObject = Child<TypeInfo>;
 pub static NO_TYPE: TypeObject = Child::new(METHODS, None);
@@ -162,18 +163,18 @@ extern "system" fn is_same(this: &TypeObject, other: *const TypeObject) -> Statu
 
 // DXIL has no classes or interfaces for the remaining methods to tell of.
 
-extern "system" fn no_relative(_: Raw) -> Option<&'static TypeObject> {
+extern "system" fn no_relative(_: &TypeObject) -> Option<&'static TypeObject> {
     None
 }
 
-extern "system" fn interface_count(_: Raw) -> u32 {
+extern "system" fn interface_count(_: &TypeObject) -> u32 {
     0
 }
 
-extern "system" fn interface_at(_: Raw, _index: u32) -> Option<&'static TypeObject> {
+extern "system" fn interface_at(_: &TypeObject, _index: u32) -> Option<&'static TypeObject> {
     None
 }
 
-extern "system" fn implements(_: Raw, _interface: Raw) -> Status {
+extern "system" fn implements(_: &TypeObject, _interface: Raw) -> Status {
     Status::FALSE
 }

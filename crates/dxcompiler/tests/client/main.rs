@@ -2,7 +2,10 @@
 
 mod hassle;
 #[allow(unsafe_code)]
+#[macro_use]
 mod raw;
+#[allow(unsafe_code)]
+mod engines;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};

@@ -7,7 +7,7 @@ use widestring::{WideCStr, WideCString, WideChar};
 
 use crate::{HEADER, SHADER, expected, library};
 
-type Object = *mut *const *const c_void;
+pub type Object = *mut *const *const c_void;
 
 /// Calls a method. Every call here names the right slot, with arguments of the method's own types.
 macro_rules! call {
@@ -29,23 +29,24 @@ macro_rules! get {
 }
 
 #[repr(C)]
-struct Guid(u32, u16, u16, [u8; 8]);
+pub struct Guid(u32, u16, u16, [u8; 8]);
 
-const fn guid(digits: u128) -> Guid {
+pub const fn guid(digits: u128) -> Guid {
     Guid((digits >> 96) as u32, (digits >> 80) as u16, (digits >> 64) as u16, (digits as u64).to_be_bytes())
 }
 
-const COMPILER: [Guid; 2] =
+pub const COMPILER: [Guid; 2] =
     [guid(0x73e22d93_e6ce_47f3_b5bf_f0664f39c1b0), guid(0x228b4687_5a6a_4730_900c_9702b2203f54)];
-const UTILS: [Guid; 2] = [guid(0x6245d6af_66e0_48fd_80b4_4d271796748c), guid(0x4605c4cb_2019_492a_ada4_65f20bb7d67f)];
+pub const UTILS: [Guid; 2] =
+    [guid(0x6245d6af_66e0_48fd_80b4_4d271796748c), guid(0x4605c4cb_2019_492a_ada4_65f20bb7d67f)];
 const LINKER: [Guid; 2] = [guid(0xef6a8087_b0ea_4d56_9e45_d07e1a8b7806), guid(0xf1b5be2a_62dd_4327_a1c2_42ac1e1e78e6)];
-static RESULT: Guid = guid(0x58346cda_dde7_4497_9461_6f87af5e0659);
+pub static RESULT: Guid = guid(0x58346cda_dde7_4497_9461_6f87af5e0659);
 static BLOB: Guid = guid(0x8ba5fb08_5195_40e2_ac58_0d989c3a0102);
-static SHADER_REFLECTION: Guid = guid(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e);
+pub static SHADER_REFLECTION: Guid = guid(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e);
 static LIBRARY_REFLECTION: Guid = guid(0x8e349d19_54db_4a56_9dc9_119d87bdb804);
 
 #[repr(C)]
-struct Buffer(*const u8, usize, u32);
+pub struct Buffer(pub *const u8, pub usize, pub u32);
 
 /// A description that starts with a name.
 #[repr(C)]
@@ -55,7 +56,7 @@ fn text(start: *const c_char) -> &'static str {
     unsafe { CStr::from_ptr(start) }.to_str().unwrap()
 }
 
-fn create([class, interface]: &[Guid; 2]) -> Result<Object, u32> {
+pub fn create([class, interface]: &[Guid; 2]) -> Result<Object, u32> {
     type Create = extern "system" fn(*const c_void, &Guid, &Guid, &mut Object) -> u32;
     let library = Box::leak(Box::new(unsafe { libloading::Library::new(library()) }.unwrap()));
     let mut object = null_mut();
@@ -82,7 +83,7 @@ fn compile(profile: &str, flags: &[&str]) -> Object {
 }
 
 /// An output's bytes and its name.
-fn output(result: Object, kind: u32) -> (&'static [u8], Option<String>) {
+pub fn output(result: Object, kind: u32) -> (&'static [u8], Option<String>) {
     let mut blob: Object = null_mut();
     let name = get!(result, 7, kind, &raw const BLOB, &raw mut blob; Object);
     let name = (!name.is_null()).then(|| call!(name, 6; *const WideChar));
@@ -92,7 +93,7 @@ fn output(result: Object, kind: u32) -> (&'static [u8], Option<String>) {
     }
 }
 
-fn reflect(bytes: &[u8], interface: *const Guid) -> Object {
+pub fn reflect(bytes: &[u8], interface: *const Guid) -> Object {
     let buffer = Buffer(bytes.as_ptr(), bytes.len(), 0);
     get!(create(&UTILS).unwrap(), 13, &raw const buffer, interface; Object)
 }

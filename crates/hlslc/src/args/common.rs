@@ -8,7 +8,8 @@ use super::{Flag, choice, flag, number, switch};
 use crate::Options;
 use crate::options::{Goal, Library};
 
-const NEWEST_MODEL: u8 = 8;
+/// The minor number of the last Shader Model 6 that is supported.
+pub const NEWEST_MODEL: u8 = 8;
 
 pub const COMPILATION: &[Flag] = &[
     flag("T", "<profile>", "ps_6_0, lib_6_8, rootsig_1_1 and so on", |options, values| {
@@ -16,7 +17,7 @@ pub const COMPILATION: &[Flag] = &[
         Ok(())
     }),
     flag("E", "<name>", "The entry point (default: main)", |options, values| {
-        options.entry = values[0].to_owned();
+        options.entry = if values[0].is_empty() { "main" } else { values[0] }.to_owned();
         Ok(())
     }),
     switch("spirv", "Write SPIR-V instead of DXIL", |options| options.target = Target::Spirv),
@@ -47,7 +48,8 @@ pub const COMPILATION: &[Flag] = &[
         options.library.external_by_default = Some(choice(values[0], &[("internal", false), ("external", true)])?);
         Ok(())
     }),
-    switch("Zi|Zs", "Write debug information (SPIR-V only)", |options| options.debug_info = true),
+    switch("Zi", "Write debug information (SPIR-V only)", |options| options.debug_info = true),
+    switch("Zs", "", |options| options.slim_debug_data = true),
     switch("time-report|ftime-report", "Print the time that each phase took", |options| options.time_report = true),
 ];
 

@@ -8,9 +8,11 @@ pub(crate) mod outputs;
 mod vulkan;
 
 use std::fmt::Write;
+use std::iter::Peekable;
 use std::path::Path;
 
 use crate::Options;
+pub use common::NEWEST_MODEL;
 use outputs::Request;
 
 /// An error here is a phrase, such as "expected a number". The parser adds the flag and its values.
@@ -88,12 +90,16 @@ impl<T> Flag<T> {
         &self,
         subject: &mut T,
         (name, attached): (&str, &'a str),
-        following: &mut impl Iterator<Item = &'a str>,
+        following: &mut Peekable<impl Iterator<Item = &'a str>>,
     ) -> Result<Vec<&'a str>, String> {
         let count = self.values.split_whitespace().count();
         let mut values: Vec<&str> = match attached.trim_start() {
             value if name.ends_with('=') => vec![value],
             value if count == 1 && !value.is_empty() => vec![value],
+            // A script wrote `"-I $DIRECTORY"` with nothing in the variable.
+            "" if count == 1 && !attached.is_empty() && following.peek().is_none_or(|next| next.starts_with('-')) => {
+                vec![""]
+            }
             several => several.split_whitespace().collect(),
         };
         values.extend(following.take(count.saturating_sub(values.len())));
@@ -124,17 +130,30 @@ fn longest_match<'a, T>(flags: impl IntoIterator<Item = &'a Flag<T>>, word: &str
     flags.filter_map(|flag| Some((flag.matched_length(word)?, flag))).max_by_key(|found| found.0)
 }
 
+/// Whether the name ends as shaders and their headers usually do.
+pub fn has_source_extension(path: &str) -> bool {
+    const EXTENSIONS: [&str; 10] = ["hlsl", "hlsli", "fx", "fxh", "usf", "ush", "h", "hpp", "inc", "inl"];
+    Path::new(path).extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+/// `/Data/a.hlsl` could define a macro. A library's caller may name a source that is on no disk.
+fn is_absolute_source_path(argument: &str) -> bool {
+    let is_in_folder = argument[1..].split_once('/').is_some_and(|(folder, _)| !folder.contains([' ', '=']));
+    // `/Fhout/a.h` writes a header.
+    Path::new(argument).is_file() || (is_in_folder && has_source_extension(argument) && !argument.starts_with("/Fh"))
+}
+
 /// Reads the flags into `options`, and the rest into `request`, which the library does without.
 fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Options, String> {
     let (mut options, mut flags) = (Options::without_flags(), Vec::new());
-    let mut arguments = arguments.iter().map(String::as_str).filter(|argument| !argument.is_empty());
-    while let Some(argument) = arguments.next() {
+    let mut arguments = arguments.iter().map(String::as_str).peekable();
+    // An empty argument is nothing by itself, but it is a value after a flag that takes one.
+    while let Some(argument) = arguments.find(|argument| !argument.is_empty()) {
         let word = ["--", "-", "/"].iter().find_map(|dash| argument.strip_prefix(dash)).unwrap_or("");
         let option = longest_match(TABLES.iter().flat_map(|table| table.1), word);
         let output = longest_match(outputs::FLAGS, word);
         let length = option.map_or(0, |found| found.0).max(output.map_or(0, |found| found.0));
-        // `/Data/a.hlsl` is a path if there is such a file, and otherwise defines a macro.
-        let is_path = argument.starts_with('/') && length < word.len() && Path::new(argument).is_file();
+        let is_path = argument.starts_with('/') && length < word.len() && is_absolute_source_path(argument);
         let parts = argument.split_at(argument.len() - word.len() + length);
         match (option.filter(|found| found.0 == length), output, request.as_deref_mut()) {
             (Some((_, flag)), ..) if !is_path => {
@@ -158,12 +177,12 @@ pub(crate) fn parse_options(arguments: &[String]) -> Result<Options, String> {
     parse(arguments, None)
 }
 
-pub(crate) fn parse_command(arguments: &[String]) -> Result<(Options, Request), String> {
+pub fn parse_command(arguments: &[String]) -> Result<(Options, Request), String> {
     let mut request = Request::default();
     Ok((parse(arguments, Some(&mut request))?, request))
 }
 
-pub(crate) fn help() -> String {
+pub fn help() -> String {
     fn section<T>(text: &mut String, title: &str, flags: &[Flag<T>]) {
         let _ = writeln!(text, "\n{title}:");
         for flag in flags.iter().filter(|flag| !flag.help.is_empty()) {
@@ -201,6 +220,26 @@ mod tests {
             assert_eq!(parsed(spelling).unwrap(), plain);
         }
         assert_ne!(parsed(&["-T", "cs_6_0"]).unwrap(), plain);
+    }
+
+    #[test]
+    fn an_empty_argument_is_a_value_or_nothing() {
+        let options = |arguments: &[&str]| Options::from_args(arguments).unwrap();
+        for arguments in [&["-I", "", "-spirv"][..], &["-I ", "-spirv"], &["-E", "", "-spirv"], &["", "-spirv", ""]] {
+            assert_eq!(
+                (options(arguments).target, &*options(arguments).entry),
+                (hlslc_interface::Target::Spirv, "main")
+            );
+        }
+        assert!(parsed(&["-T", "", "cs_6_0"]).unwrap_err().starts_with("'-T ': expected a profile"));
+    }
+
+    #[test]
+    fn an_absolute_path_is_not_taken_for_a_flag() {
+        let arguments = ["/Temp/a.hlsl", "/Data/b.fx", "/DFILE=in/c.hlsl", "/Fhout/a.h"].map(String::from);
+        let (options, request) = parse_command(&arguments).unwrap();
+        assert_eq!(request.inputs, arguments[..2]);
+        assert_eq!((&*options.preprocess.defines[0], request.header.as_deref()), ("FILE=in/c.hlsl", Some("out/a.h")));
     }
 
     #[test]

@@ -34,15 +34,15 @@ pub struct Request {
 }
 
 impl Request {
-    /// The files that are made from the compiled shader.
-    pub fn shader_files(&self) -> impl Iterator<Item = &String> {
-        let Request { object, header, root_signature, hash, disassembly, reflection_parts, reflection_json, .. } = self;
-        [object, header, root_signature, hash, disassembly, reflection_parts, reflection_json].into_iter().flatten()
+    /// Whether a make rule is asked for, alone or as well.
+    pub fn wants_rule(&self) -> bool {
+        self.only_dependencies || self.dependencies_beside_output || self.dependencies.is_some()
     }
 }
 
+/// An empty value asks for nothing.
 fn set(place: &mut Option<String>, values: &[&str]) -> Result<(), String> {
-    *place = Some(values[0].to_owned());
+    *place = Some(values[0].to_owned()).filter(|value| !value.is_empty());
     Ok(())
 }
 

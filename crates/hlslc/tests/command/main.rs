@@ -1,5 +1,7 @@
 //! The command, run as a user runs it.
 
+mod overwriting;
+
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -223,6 +225,27 @@ fn a_batch_permutes_goes_on_past_failures_and_matches_single_runs() {
 }
 
 #[test]
+fn a_batch_as_typed_on_windows_means_the_same() {
+    let folder = Folder::new("windows-batch");
+    folder.write("Sub/b.hlsl", "#include <shader.h>");
+    folder.write("my inc/shader.h", SHADER);
+    folder.write("Sub/flags.rsp", "/T cs_6_0");
+    let row = r#"sub\B.hlsl @Sub\flags.rsp /I "my inc\" /D VALUE={1, 2} /Fo Sub\{VALUE}.bin /MD // both sizes"#;
+    folder.write("jobs", format!("\u{feff}REM Shaders\r\n{row}\r\n\u{1a}"));
+    folder.succeed("--batch jobs");
+    assert_eq!(folder.read("Sub/2.bin"), folder.compile("-DVALUE=2 a.hlsl"));
+    assert!(folder.text("Sub/1.d").ends_with("my\\ inc/shader.h\n"));
+    folder.write("jobs", "a.hlsl -D VALUE={1, 2 -Fo {VALUE}");
+    assert!(folder.fail("--batch jobs").contains("jobs:1: the brace in 'VALUE={1,' is not closed"));
+}
+
+#[test]
+fn an_empty_argument_takes_no_flag_with_it() {
+    let folder = Folder::new("empty");
+    assert_eq!(folder.compile("-DVALUE=1 -I  -spirv -E  -Fh  a.hlsl"), folder.compile("-DVALUE=1 -spirv a.hlsl"));
+}
+
+#[test]
 fn disassembles_either_target() {
     let folder = Folder::new("disassembly");
     for (flag, line) in
@@ -249,10 +272,10 @@ fn reflection_data_can_be_kept_apart() {
 }
 
 #[test]
-fn debug_flags_break_no_dxil_build_and_are_noted_once() {
+fn debug_flags_break_no_dxil_build() {
     let folder = Folder::new("debug");
     folder.write("jobs", "a.hlsl -D VALUE={1,2} -Fo {VALUE} -Fd {VALUE}.pdb");
-    assert_eq!(folder.succeed("--batch jobs -T cs_6_0 -Zi -Qembed_debug").stderr.matches("PIX").count(), 1);
+    assert_eq!(folder.succeed("--batch jobs -T cs_6_0 -Zi -Qembed_debug").stderr, "");
     assert_eq!(folder.read("2"), folder.compile("-DVALUE=2 a.hlsl"));
     assert_eq!(folder.read("2.pdb"), []);
 }

@@ -1,18 +1,4 @@
-//! The text files that the command writes beside a shader.
-
-use std::fmt::Write;
-
-pub fn c_header(variable: &str, bytes: &[u8]) -> String {
-    let mut text = format!("const unsigned char {variable}[] = {{\n");
-    for row in bytes.chunks(16) {
-        text.push(' ');
-        for byte in row {
-            let _ = write!(text, " 0x{byte:02x},");
-        }
-        text.push('\n');
-    }
-    text + "};\n"
-}
+//! The list of a shader's files, for build systems.
 
 /// A rule that Make and Ninja read.
 pub fn make_rule(target: &str, dependencies: &[String]) -> Result<String, String> {

@@ -1,0 +1,61 @@
+//! Which paths are the same file, however they are spelled and whatever links they go through.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Component, Path, PathBuf, Prefix};
+
+use file_id::{FileId, get_file_id};
+use hlslc::driver::IGNORES_CASE;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Existing(FileId),
+    /// A name in a folder that exists.
+    New(FileId, OsString),
+}
+
+impl Identity {
+    /// `None` for a stream, which any number of writers may share, and for a path that cannot be written.
+    pub fn of(path: &str) -> Option<Identity> {
+        let path = Path::new(path);
+        if is_stream(path) {
+            return None;
+        }
+        get_file_id(path).ok().map(Identity::Existing).or_else(|| {
+            let path = through_links(path);
+            let name = path.file_name()?;
+            let name = if IGNORES_CASE { name.to_string_lossy().to_lowercase().into() } else { name.to_owned() };
+            Some(Identity::New(get_file_id(folder_of(&path)).ok()?, name))
+        })
+    }
+
+    /// `None` unless the file exists.
+    pub fn of_source(path: &str) -> Option<Identity> {
+        get_file_id(path).ok().map(Identity::Existing)
+    }
+}
+
+/// Whether the path is a device, a pipe or one of the process's own open files, none of which can be replaced.
+pub fn is_stream(path: &Path) -> bool {
+    let is_windows_device = |path: PathBuf| matches!(path.components().next(), Some(Component::Prefix(prefix)) if matches!(prefix.kind(), Prefix::DeviceNS(_)));
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start))
+        || (cfg!(windows) && std::path::absolute(path).is_ok_and(is_windows_device))
+        || fs::metadata(path).is_ok_and(|file| !file.is_file())
+}
+
+/// Where a symbolic link leads, whether or not anything is there yet.
+pub fn through_links(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else { break };
+        path = folder_of(&path).join(target);
+    }
+    path
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

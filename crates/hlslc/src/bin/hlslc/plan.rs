@@ -1,0 +1,129 @@
+//! What a command line reads and writes, known before it runs.
+
+use std::path::Path;
+
+use hlslc::Options;
+use hlslc::driver::{Product, Request};
+
+use crate::identity::Identity;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Object,
+    Header,
+    RootSignature,
+    Hash,
+    Disassembly,
+    ReflectionParts,
+    ReflectionJson,
+    DebugData,
+    Preprocessed,
+    Rule,
+    Messages,
+}
+
+/// A file to write.
+pub struct Destination {
+    pub kind: Kind,
+    pub path: String,
+    pub identity: Option<Identity>,
+}
+
+impl Destination {
+    pub fn exists(&self) -> bool {
+        matches!(self.identity, Some(Identity::Existing(_)))
+    }
+}
+
+pub struct Plan {
+    pub options: Options,
+    pub request: Request,
+    pub input: String,
+    /// The response files and the batch file that the command line came from.
+    pub argument_files: Vec<String>,
+    pub product: Product,
+    pub destinations: Vec<Destination>,
+    /// What the make rule says is made.
+    pub rule_target: String,
+    /// Whether no flag names a file for the shader, so that its disassembly is printed.
+    pub prints_shader: bool,
+}
+
+fn with_extension(path: &str, extension: &str) -> String {
+    Path::new(path).with_extension(extension).to_string_lossy().into_owned()
+}
+
+fn take_input(request: &mut Request) -> Result<String, String> {
+    // Older versions of dxc, like fxc, take `-P output input`.
+    if request.preprocess && request.preprocessed.is_none() && request.inputs.len() == 2 {
+        let inputs = &request.inputs;
+        let output = inputs.iter().position(|path| path.ends_with(".i"));
+        let output = output.or_else(|| inputs.iter().position(|path| !Path::new(&path.replace('\\', "/")).exists()));
+        request.preprocessed = output.map(|index| request.inputs.remove(index));
+    }
+    match &request.inputs[..] {
+        [] => Err("no input file; --help lists the flags".into()),
+        [input] => Ok(input.clone()),
+        [first, second, ..] => Err(format!("'{first}' and '{second}' are both input files, and only one is compiled")),
+    }
+}
+
+impl Plan {
+    pub fn new(options: Options, mut request: Request, argument_files: Vec<String>) -> Result<Plan, String> {
+        // A file of arguments may have been written on Windows. A shell's own paths are left as they are.
+        let native = |path: &str| match cfg!(windows) || argument_files.is_empty() {
+            true => path.to_owned(),
+            false => path.replace('\\', "/"),
+        };
+        let input = take_input(&mut request)?;
+        let input = if Path::new(&input).exists() { input } else { native(&input) };
+        if request.variable.is_some() && request.header.is_none() {
+            return Err("-Vn needs -Fh".into());
+        }
+        let mut files = vec![
+            (Kind::Object, request.object.clone()),
+            (Kind::Header, request.header.clone()),
+            (Kind::RootSignature, request.root_signature.clone()),
+            (Kind::Hash, request.hash.clone()),
+            (Kind::Disassembly, request.disassembly.clone()),
+            (Kind::ReflectionParts, request.reflection_parts.clone()),
+            (Kind::ReflectionJson, request.reflection_json.clone()),
+        ];
+        let prints_shader = files.iter().all(|(_, path)| path.is_none());
+        let product = match request.dump {
+            _ if request.input_is_compiled => Product::Shader,
+            Some(dump) => dump,
+            None if request.preprocess => Product::Text,
+            None if request.only_dependencies || (request.wants_rule() && prints_shader) => Product::Dependencies,
+            None => Product::Shader,
+        };
+        if product != Product::Shader {
+            files.clear();
+        } else if !prints_shader {
+            // A build system may wait for this file. One in a directory would be named by a hash, so none can.
+            files.push((Kind::DebugData, request.debug_file.clone().filter(|path| !path.ends_with(['/', '\\']))));
+        }
+        if product == Product::Text {
+            files
+                .push((Kind::Preprocessed, request.preprocessed.clone().or_else(|| Some(with_extension(&input, "i")))));
+        }
+        let rule_target = request.object.as_deref().or(request.header.as_deref()).map_or_else(|| input.clone(), native);
+        let beside_output = request.dependencies_beside_output.then(|| with_extension(&rule_target, "d"));
+        files.push((Kind::Rule, request.dependencies.clone().or(beside_output)));
+        files.push((Kind::Messages, request.messages.clone()));
+
+        let mut destinations = Vec::<Destination>::new();
+        for (kind, path) in files.into_iter().filter_map(|(kind, path)| Some((kind, native(&path?)))) {
+            let identity = Identity::of(&path);
+            if let Some(other) = destinations.iter().find(|other| identity.is_some() && other.identity == identity) {
+                return Err(format!("the outputs '{}' and '{path}' are the same file", other.path));
+            }
+            destinations.push(Destination { kind, path, identity });
+        }
+        Ok(Plan { options, request, input, argument_files, product, destinations, rule_target, prints_shader })
+    }
+
+    pub fn destination(&self, kind: Kind) -> Option<&Destination> {
+        self.destinations.iter().find(|destination| destination.kind == kind)
+    }
+}

@@ -1,0 +1,100 @@
+//! Writing files so that a failure or an interrupt leaves no partial one, and an earlier one whole.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+use tempfile::TempPath;
+
+use crate::identity::{folder_of, is_stream, through_links};
+
+/// What shells give for a process that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// Every temporary file is here, where an interrupt can find it. Dropping one removes it.
+fn temporaries() -> MutexGuard<'static, BTreeMap<u64, TempPath>> {
+    static TEMPORARIES: Mutex<BTreeMap<u64, TempPath>> = Mutex::new(BTreeMap::new());
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn clean_up_on_interrupt() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        // This fails if the process was told to ignore a signal, as under `nohup`, and then it goes on ignoring it.
+        let _ = ctrlc::try_set_handler(|| {
+            // The lock is held to the end, so that no other thread makes another.
+            let mut temporaries = temporaries();
+            temporaries.clear();
+            std::process::exit(INTERRUPTED);
+        });
+    });
+}
+
+fn describe(path: &str, error: io::Error) -> String {
+    format!("cannot write '{path}': {error}")
+}
+
+/// A complete file that waits beside its destination, and is removed if it never gets there.
+pub struct Staged {
+    /// As the user named it.
+    pub path: String,
+    destination: PathBuf,
+    key: u64,
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        temporaries().remove(&self.key);
+    }
+}
+
+impl Staged {
+    fn new(path: &str, contents: &[u8]) -> io::Result<Staged> {
+        static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
+        let key = NEXT_KEY.fetch_add(1, Ordering::Relaxed);
+        let staged = Staged { path: path.to_owned(), destination: through_links(Path::new(path)), key };
+        let permissions = fs::metadata(&staged.destination).ok().map(|existing| existing.permissions());
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        clean_up_on_interrupt();
+        let mut file = {
+            let mut temporaries = temporaries();
+            // An output has the permissions of any new file, not the private ones of a temporary file.
+            let made = tempfile::Builder::new()
+                .prefix(".hlslc-")
+                .suffix(".tmp")
+                .make_in(folder_of(&staged.destination), |path| File::create_new(path));
+            let (file, temporary) = made?.into_parts();
+            temporaries.insert(key, temporary);
+            file
+        };
+        if let Some(permissions) = permissions {
+            // Some file systems have no permissions to set.
+            let _ = file.set_permissions(permissions);
+        }
+        file.write_all(contents).map(|()| staged)
+    }
+
+    pub fn commit(self) -> Result<(), String> {
+        let mut temporaries = temporaries();
+        let renamed = temporaries.remove(&self.key).map_or(Ok(()), |temporary| temporary.persist(&self.destination));
+        renamed.map_err(|failure| describe(&self.path, failure.error))
+    }
+}
+
+/// Writes every file in full, and replaces none yet. Streams cannot wait, so they come first.
+pub fn stage<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<Vec<Staged>, String> {
+    let (streams, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_stream(Path::new(path)));
+    for (path, contents) in streams {
+        let written = File::options().append(true).open(path).and_then(|mut stream| stream.write_all(contents));
+        written.map_err(|error| describe(path, error))?;
+    }
+    files
+        .into_iter()
+        .map(|(path, contents)| Staged::new(path, contents).map_err(|error| describe(path, error)))
+        .collect()
+}

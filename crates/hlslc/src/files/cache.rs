@@ -1,0 +1,143 @@
+//! What compilations share of their files: one moment's view of them, and the work done on texts that have not changed.
+
+use std::io::ErrorKind;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+
+use hlslc_preprocess::Lexed;
+use rustc_hash::FxHashMap;
+
+use super::{Includes, decode};
+
+/// Lexing all of a file, and keeping the tokens, pays only for one that many compilations read.
+const READERS_BEFORE_LEXING: usize = 3;
+const LONGEST_LEXED: usize = 4 << 20;
+/// How much text a compiler keeps between compilations. Its tokens take several times as much.
+const KEPT_BYTES: usize = 32 << 20;
+
+/// A file's contents.
+pub(super) struct Text {
+    pub text: Arc<str>,
+    readers: AtomicUsize,
+    lexed: OnceLock<Arc<Lexed>>,
+}
+
+impl Text {
+    fn new(text: Arc<str>) -> Arc<Text> {
+        Arc::new(Text { text, readers: AtomicUsize::new(0), lexed: OnceLock::new() })
+    }
+
+    /// Counts one more compilation that reads the text, and gives its tokens once there have been enough.
+    pub fn lexed(&self) -> Option<Arc<Lexed>> {
+        let is_popular = self.readers.fetch_add(1, Ordering::Relaxed) >= READERS_BEFORE_LEXING;
+        (is_popular && self.text.len() <= LONGEST_LEXED)
+            .then(|| self.lexed.get_or_init(|| Arc::new(Lexed::new(&self.text))).clone())
+    }
+}
+
+/// The last text seen at each path. It never stands in for reading the file, so it cannot be stale.
+#[derive(Default)]
+pub(crate) struct KeptTexts(Mutex<Kept>);
+
+#[derive(Default)]
+struct Kept {
+    by_path: FxHashMap<String, Arc<Text>>,
+    /// Counts replaced texts too, until all are dropped.
+    bytes: usize,
+}
+
+impl KeptTexts {
+    fn text(&self, path: &str, bytes: &[u8]) -> Arc<Text> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = lock().by_path.get(path).cloned();
+        let text = match earlier {
+            Some(earlier) if earlier.text.as_bytes() == bytes => return earlier,
+            _ => decode(bytes),
+        };
+        if let Some(earlier) = earlier.filter(|earlier| earlier.text == text) {
+            return earlier;
+        }
+        let (text, mut kept) = (Text::new(text), lock());
+        if kept.bytes > KEPT_BYTES {
+            *kept = Kept::default();
+        }
+        kept.bytes += path.len() + text.text.len();
+        kept.by_path.insert(path.to_owned(), text.clone());
+        text
+    }
+}
+
+/// A directory's names, under their lowercase forms.
+type Listing = FxHashMap<String, Vec<String>>;
+
+/// The files as one compilation, or one batch, sees them: each path and each directory is asked for once.
+pub struct Snapshot<'a> {
+    includes: &'a dyn Includes,
+    kept: Option<&'a KeptTexts>,
+    files: RwLock<FxHashMap<String, Option<Arc<Text>>>>,
+    listings: Mutex<FxHashMap<String, Listing>>,
+}
+
+impl<'a> Snapshot<'a> {
+    /// One that has read nothing yet.
+    pub fn new(includes: &'a dyn Includes) -> Snapshot<'a> {
+        Snapshot { includes, kept: None, files: RwLock::default(), listings: Mutex::default() }
+    }
+
+    pub(crate) fn reusing(self, kept: &'a KeptTexts) -> Snapshot<'a> {
+        Snapshot { kept: Some(kept), ..self }
+    }
+
+    /// The files that have been read so far, in no order.
+    pub fn paths_read(&self) -> Vec<String> {
+        let files = self.files.read().unwrap_or_else(PoisonError::into_inner);
+        files.iter().filter(|(_, text)| text.is_some()).map(|(path, _)| path.clone()).collect()
+    }
+
+    pub(super) fn read(&self, path: &str) -> Result<Option<Arc<Text>>, String> {
+        if let Some(known) = self.files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
+            return Ok(known.clone());
+        }
+        let text = match self.includes.read(path) {
+            Ok(bytes) => Some(self.kept.map_or_else(|| Text::new(decode(&bytes)), |kept| kept.text(path, &bytes))),
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound
+                | ErrorKind::NotADirectory
+                | ErrorKind::IsADirectory
+                | ErrorKind::InvalidFilename => None,
+                _ => return Err(format!("cannot read '{path}': {error}")),
+            },
+        };
+        Ok(self.files.write().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_insert(text).clone())
+    }
+
+    /// The paths that exist and differ from `path` only in letter case.
+    pub(super) fn spellings(&self, path: &str) -> Vec<String> {
+        let mut found = vec![String::new()];
+        for part in path.split_inclusive('/') {
+            let name = part.trim_end_matches('/');
+            let separator = &part[name.len()..];
+            let extend = |directory: &String| {
+                if matches!(name, "" | "." | "..") || name.ends_with(':') {
+                    return vec![format!("{directory}{part}")];
+                }
+                self.names_like(directory, name).iter().map(|entry| format!("{directory}{entry}{separator}")).collect()
+            };
+            found = found.iter().flat_map(extend).collect();
+        }
+        found.sort();
+        found
+    }
+
+    fn names_like(&self, directory: &str, name: &str) -> Vec<String> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let listing = listings.entry(directory.to_owned()).or_insert_with(|| {
+            let mut listing = Listing::default();
+            for entry in self.includes.list(if directory.is_empty() { "." } else { directory }) {
+                listing.entry(entry.to_lowercase()).or_default().push(entry);
+            }
+            listing
+        });
+        listing.get(&name.to_lowercase()).cloned().unwrap_or_default()
+    }
+}

@@ -1,0 +1,99 @@
+//! The files of one compilation: which paths are one file, and names written for Windows.
+
+use std::path::{Component, PathBuf};
+use std::sync::Arc;
+
+use hlslc_preprocess::{File, Includer, Lexed};
+use rustc_hash::FxHashMap;
+
+use super::{IGNORES_CASE, Snapshot};
+
+/// Finds one compilation's files, and lists them.
+pub struct Search<'a> {
+    snapshot: &'a Snapshot<'a>,
+    working_directory: PathBuf,
+    by_identity: FxHashMap<PathBuf, File>,
+    /// Most `#include`s name a file that has been met before.
+    by_path: FxHashMap<String, File>,
+    /// Each file once, the main one first. After a failure, those that were reached.
+    pub dependencies: Vec<String>,
+}
+
+impl<'a> Search<'a> {
+    /// One that has found nothing yet.
+    pub fn new(snapshot: &'a Snapshot<'a>) -> Search<'a> {
+        let (by_identity, by_path, dependencies) = Default::default();
+        let working_directory = std::env::current_dir().unwrap_or_default();
+        Search { snapshot, working_directory, by_identity, by_path, dependencies }
+    }
+
+    /// The same for `a/../b.h`, `./b.h` and the absolute path.
+    fn identity(&self, path: &str) -> PathBuf {
+        let whole = self.working_directory.join(path);
+        let mut plain = PathBuf::with_capacity(whole.as_os_str().len());
+        for component in whole.components() {
+            if component != Component::ParentDir || !plain.pop() {
+                plain.push(component);
+            }
+        }
+        if IGNORES_CASE { plain.to_string_lossy().to_lowercase().into() } else { plain }
+    }
+
+    /// Returns the file under the path by which it was first reached.
+    pub(crate) fn record(&mut self, path: &str, text: Arc<str>, lexed: impl FnOnce() -> Option<Arc<Lexed>>) -> File {
+        let identity = self.identity(path);
+        // `..` after a symbolic link can make two files look like one.
+        if let Some(known) = self.by_identity.get(&identity).filter(|known| known.text == text) {
+            return known.clone();
+        }
+        let file = File { path: path.into(), text, lexed: lexed() };
+        self.by_identity.insert(identity, file.clone());
+        self.dependencies.push(path.to_owned());
+        file
+    }
+
+    fn open(&mut self, path: &str) -> Result<Option<File>, String> {
+        if let Some(known) = self.by_path.get(path) {
+            return Ok(Some(known.clone()));
+        }
+        let Some(text) = self.snapshot.read(path)? else { return Ok(None) };
+        let file = self.record(path, text.text.clone(), || text.lexed());
+        self.by_path.insert(path.to_owned(), file.clone());
+        Ok(Some(file))
+    }
+
+    fn open_ignoring_case(&mut self, path: &str) -> Result<Option<File>, String> {
+        let mut matches = Vec::new();
+        for spelling in self.snapshot.spellings(path) {
+            matches.extend(self.snapshot.read(&spelling)?.map(|_| spelling));
+        }
+        match &matches[..] {
+            [] => Ok(None),
+            [spelling] => self.open(spelling),
+            _ => Err(format!(
+                "'{path}' does not exist, and in another letter case it could be '{}'",
+                matches.join("' or '")
+            )),
+        }
+    }
+
+    /// The main file is forgiven what an included one is.
+    pub(crate) fn open_main(&mut self, path: &str) -> Result<File, String> {
+        let file = match self.open(path)? {
+            Some(file) => Some(file),
+            None => self.find(&[path.replace('\\', "/")])?,
+        };
+        file.ok_or_else(|| format!("cannot read '{path}': there is no such file"))
+    }
+}
+
+impl Includer for Search<'_> {
+    fn find(&mut self, paths: &[String]) -> Result<Option<File>, String> {
+        for path in paths {
+            if let Some(file) = self.open(path)? {
+                return Ok(Some(file));
+            }
+        }
+        paths.iter().find_map(|path| self.open_ignoring_case(path).transpose()).transpose()
+    }
+}

@@ -1,5 +1,0 @@
-//! The `hlslc` command.
-
-fn main() -> std::process::ExitCode {
-    hlslc::command::main()
-}
