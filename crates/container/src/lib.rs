@@ -2,6 +2,7 @@
 
 mod container;
 mod digest;
+pub mod flags;
 mod order;
 pub mod packing;
 pub mod pipeline_state;

@@ -172,6 +172,13 @@ impl Bound {
         last_register(self.first, self.count)
     }
 
+    fn check(&self, model: u8) -> Result<(), String> {
+        if self.first != UNASSIGNED && self.count != UNBOUNDED && self.first.checked_add(self.count - 1).is_none() {
+            return Err(format!("'{}' runs past the last register", self.name));
+        }
+        self.properties.check(model)
+    }
+
     /// The last register, of a resource whose source gives its first.
     fn last_claimed(&self) -> u32 {
         if self.count == UNBOUNDED { u32::MAX } else { self.first.saturating_add(self.count - 1) }
@@ -268,7 +275,7 @@ impl Bindings {
         let wanted = module
             .resources()
             .map(|it| it.0)
-            .filter(|id| options.legacy_resource_reservation || usage.contains_key(id));
+            .filter(|id| options.legacy_resource_reservation || options.legacy_profile || usage.contains_key(id));
         let mut declared: Vec<_> =
             wanted.filter_map(|id| declare(module, layouts, id, usage.get(&id).copied().unwrap_or_default())).collect();
         // DXC makes `$Globals` before it reads any declaration, and finds the resources in structs and turns texture
@@ -286,7 +293,7 @@ impl Bindings {
             let (used, unused): (Vec<_>, Vec<_>) = in_class.partition(|bound| usage.contains_key(&bound.global));
             let start = bindings.list.len();
             for (id, bound) in (0..).zip(used) {
-                if let Err(message) = bound.properties.check(module.profile.model.minor) {
+                if let Err(message) = bound.check(module.profile.model.minor) {
                     diagnostics.error(bound.span, message);
                 }
                 bindings.positions.insert(bound.global, bindings.list.len());
@@ -319,9 +326,7 @@ fn assign_registers<'a>(
 ) {
     let mut registers = Registers::default();
     for (index, bound) in resources.iter().enumerate().filter(|(_, bound)| bound.first != UNASSIGNED) {
-        // A library's resources may overlap, because each shader in it uses only some of them.
-        let taken = registers.take(bound.space, bound.first, bound.last_claimed(), index);
-        if let (Err(other), Some(_)) = (taken, automatic_space) {
+        if let Err(other) = registers.take(bound.space, bound.first, bound.last_claimed(), index) {
             let (other, letter) = (&resources[other], bound.properties.class().letter());
             let message = format!(
                 "'{}' at {letter}{} overlaps '{}' at {letter}{} in space {}",

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::operation::Operation;
 use crate::signature::{Side, Signatures};
+use crate::target::partners;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Sources {
@@ -92,12 +93,8 @@ impl Analysis<'_> {
     }
 
     fn function(&mut self, function: &Function) {
-        let brackets = function.brackets();
-        let mut ends = vec![Value::NONE; brackets.len()];
-        for end in function.values().filter(|&value| matches!(function.inst(value).op, Op::End)) {
-            ends[brackets[end.index()] as usize] = end;
-        }
-        let mut sources = vec![Sources::default(); brackets.len()];
+        let ends = partners(function);
+        let mut sources = vec![Sources::default(); ends.len()];
         let mut memory = FxHashMap::default();
         while self.walk(function, &ends, &mut sources, &mut memory) {}
     }

@@ -1,5 +1,7 @@
-//! Shader flags and the feature bits that follow from them. The validator recomputes both, quirks included.
+//! Which shader flags the code needs. The validator recomputes them, quirks included.
 
+use hlslc_container::flags::Flag::{self, *};
+use hlslc_container::flags::Flags;
 use hlslc_container::signature::SemanticKind;
 use hlslc_container::{ShaderKind, ValidatorVersion};
 use hlslc_interface::{Dimension, RegisterClass, Stage};
@@ -12,129 +14,20 @@ use crate::signature::Side;
 use crate::stage::shader_kind;
 use crate::target::barrier_needs_group;
 
-/// The discriminants are positions among the shader flags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flag {
-    DisableOptimizations = 0,
-    Doubles = 2,
-    EarlyDepthStencil,
-    RawAndStructuredBuffers,
-    LowPrecision,
-    DoubleExtensions,
-    Msad,
-    AllResourcesBound,
-    LayerFromAnyStage,
-    InnerCoverage,
-    StencilRef,
-    TiledResources,
-    TypedLoadFormats,
-    ManyUnorderedViews = 15,
-    UnorderedViewsAtEveryStage,
-    OrderedViews = 18,
-    WaveOps,
-    Int64,
-    ViewId,
-    Barycentrics,
-    NativeLowPrecision,
-    ShadingRate,
-    RayTracing11,
-    SamplerFeedback,
-    Atomic64OnTyped,
-    Atomic64OnShared,
-    DerivativesInMeshStages,
-    ResourceHeap,
-    SamplerHeap,
-    Atomic64OnHeap,
-    ResourcesMayNotAlias,
-    AdvancedTextureOps,
-    WritableMultisampled,
-    CompareGradientOrBias = 37,
-    ExtendedCommandInfo,
-    UsesDerivatives,
-    RequiresGroup,
-}
-
-use Flag::*;
-
-/// Each flag that is a feature, with its position in `SFI0`. Low precision has two, which are handled apart.
-const FEATURES: [(Flag, u32); 29] = [
-    (Doubles, 0),
-    (UnorderedViewsAtEveryStage, 2),
-    (ManyUnorderedViews, 3),
-    (DoubleExtensions, 5),
-    (Msad, 6),
-    (TiledResources, 8),
-    (StencilRef, 9),
-    (InnerCoverage, 10),
-    (TypedLoadFormats, 11),
-    (OrderedViews, 12),
-    (LayerFromAnyStage, 13),
-    (WaveOps, 14),
-    (Int64, 15),
-    (ViewId, 16),
-    (Barycentrics, 17),
-    (ShadingRate, 19),
-    (RayTracing11, 20),
-    (SamplerFeedback, 21),
-    (Atomic64OnTyped, 22),
-    (Atomic64OnShared, 23),
-    (DerivativesInMeshStages, 24),
-    (ResourceHeap, 25),
-    (SamplerHeap, 26),
-    (Atomic64OnHeap, 28),
-    (AdvancedTextureOps, 29),
-    (WritableMultisampled, 30),
-    (CompareGradientOrBias, 31),
-    (ExtendedCommandInfo, 32),
-    (UsesDerivatives, 40),
-];
-const REQUIRES_GROUP_FEATURE: u32 = 41;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Flags(pub u64);
-
-impl Flags {
-    pub fn has(self, flag: Flag) -> bool {
-        self.0 >> flag as u32 & 1 == 1
-    }
-
-    fn has_any(self, flags: &[Flag]) -> bool {
-        flags.iter().any(|&flag| self.has(flag))
-    }
-
-    pub fn add_if(&mut self, flag: Flag, condition: bool) {
-        self.0 |= u64::from(condition) << flag as u32;
-    }
-
-    pub fn add(&mut self, flag: Flag) {
-        self.add_if(flag, true);
-    }
-
-    fn remove(&mut self, flag: Flag) {
-        self.0 &= !(1 << flag as u32);
-    }
-
-    pub fn features(self) -> u64 {
-        let low_precision = (LowPrecision, if self.has(NativeLowPrecision) { 18 } else { 4 });
-        let all = FEATURES.into_iter().chain([low_precision, (RequiresGroup, REQUIRES_GROUP_FEATURE)]);
-        all.fold(0, |features, (flag, bit)| features | u64::from(self.has(flag)) << bit)
-    }
-
-    /// The minor number of the first shader model that has all these features.
-    fn first_model(self, validator: ValidatorVersion) -> u8 {
-        let has_native_16_bits = self.has(LowPrecision) && self.has(NativeLowPrecision);
-        let newer: [(u8, &[Flag]); 5] = [
-            (8, &[CompareGradientOrBias, ExtendedCommandInfo]),
-            (7, &[AdvancedTextureOps, WritableMultisampled]),
-            (6, &[Atomic64OnTyped, Atomic64OnShared, Atomic64OnHeap, ResourceHeap, SamplerHeap]),
-            (5, &[RayTracing11, SamplerFeedback]),
-            (4, &[ShadingRate]),
-        ];
-        match newer.iter().find(|(_, flags)| validator.0 >= 8 && self.has_any(flags)) {
-            Some(&(model, _)) => model,
-            None if has_native_16_bits => 2,
-            None => self.has_any(&[ViewId, Barycentrics]).into(),
-        }
+/// The minor number of the first shader model that has all these features.
+fn first_model(flags: Flags, validator: ValidatorVersion) -> u8 {
+    let has_native_16_bits = flags.has(LowPrecision) && flags.has(NativeLowPrecision);
+    let newer: [(u8, &[Flag]); 5] = [
+        (8, &[CompareGradientOrBias, ExtendedCommandInfo]),
+        (7, &[AdvancedTextureOps, WritableMultisampled]),
+        (6, &[Atomic64OnTyped, Atomic64OnShared, Atomic64OnHeap, ResourceHeap, SamplerHeap]),
+        (5, &[RayTracing11, SamplerFeedback]),
+        (4, &[ShadingRate]),
+    ];
+    match newer.iter().find(|(_, wanted)| validator.0 >= 8 && flags.has_any(wanted)) {
+        Some(&(model, _)) => model,
+        None if has_native_16_bits => 2,
+        None => flags.has_any(&[ViewId, Barycentrics]).into(),
     }
 }
 
@@ -259,7 +152,7 @@ impl Needs {
     /// Adds what follows from being an entry point or not, and from the flags.
     pub fn settle(&mut self, program: &Program, entry: Option<&Entry>) {
         let validator = program.options.validator();
-        self.model = self.model.max(self.flags.first_model(validator));
+        self.model = self.model.max(first_model(self.flags, validator));
         let Some(entry) = entry else { return };
         let kind = shader_kind(entry.point.stage);
         self.stages &= 1 << kind as u32;
@@ -315,20 +208,9 @@ pub fn module_flags(program: &Program, functions: impl Iterator<Item = Flags>) -
 mod tests {
     use super::*;
 
-    fn flags(list: &[Flag]) -> Flags {
-        Flags(list.iter().map(|&flag| 1 << flag as u32).sum())
-    }
-
-    #[test]
-    fn low_precision_is_one_of_two_features() {
-        assert_eq!(flags(&[LowPrecision]).features(), 0x10);
-        assert_eq!(flags(&[LowPrecision, NativeLowPrecision]).features(), 0x4_0000);
-        assert_eq!(flags(&[NativeLowPrecision, RawAndStructuredBuffers]).features(), 0);
-    }
-
     #[test]
     fn old_validators_know_fewer_reasons_for_a_newer_model() {
-        let models = [7, 8].map(|minor| flags(&[ViewId, ResourceHeap]).first_model(ValidatorVersion(minor)));
+        let models = [7, 8].map(|minor| first_model(Flags::of(&[ViewId, ResourceHeap]), ValidatorVersion(minor)));
         assert_eq!(models, [1, 6]);
     }
 }

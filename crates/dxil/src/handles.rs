@@ -6,7 +6,7 @@ use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
 
 use crate::operation::Operation;
-use crate::target::operations;
+use crate::target::{operations, partners};
 
 /// The constants that a value can be.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,15 +28,11 @@ impl Candidates {
 
 /// Calls `flow` with each value that goes into a phi or into memory, and the phi or the memory's root.
 fn for_each_transfer(function: &Function, mut flow: impl FnMut(Value, Value)) {
-    let brackets = function.brackets();
-    let mut ends = vec![0; brackets.len()];
-    for end in function.values().filter(|&value| matches!(function.inst(value).op, Op::End)) {
-        ends[brackets[end.index()] as usize] = end.index();
-    }
+    let ends = partners(function);
     for value in function.values() {
         let args = function.args(value);
         let marker = match function.inst(value).op {
-            Op::Exit => Value::at(ends[args[0].index()]),
+            Op::Exit => ends[args[0].index()],
             Op::Repeat => args[0],
             Op::Fallthrough => Value::at(value.index() + 1),
             Op::Store => {

@@ -6,7 +6,10 @@
 
 mod assemble;
 mod bindings;
+mod bounds;
+mod convergence;
 mod dependencies;
+mod far_exits;
 mod flags;
 mod handles;
 mod layout;
@@ -62,13 +65,19 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
     succeeded(diagnostics)?;
     debug_assert_eq!(hlslc_ir::verify(&module), Ok(()));
     hlslc_opt::clean_up(&mut module, &options.optimizer());
+    while bounds::drop_accesses_out_of_range(&mut module) {
+        hlslc_opt::clean_up(&mut module, &options.optimizer());
+    }
     if handles::resolve(&mut module, diagnostics) {
         hlslc_opt::clean_up(&mut module, &options.optimizer());
     }
     succeeded(diagnostics)?;
 
+    far_exits::shorten_far_exits(&mut module);
+    convergence::keep_code_in_loops(&mut module);
+    debug_assert_eq!(hlslc_ir::verify(&module), Ok(()));
     let program = Program::new(&module, options, signatures, &mut layouts, diagnostics);
-    rules::check(&program, diagnostics);
+    rules::check(&program, &mut layouts, diagnostics);
     succeeded(diagnostics)?;
     let written = write::write(&program, &mut layouts, diagnostics);
     let container = assemble::container(&program, &written, diagnostics);

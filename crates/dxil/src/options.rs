@@ -19,6 +19,10 @@ pub struct Options {
     pub auto_binding_space: Option<u32>,
     /// `-flegacy-resource-reservation`: an unused resource keeps others out of its register.
     pub legacy_resource_reservation: bool,
+    /// The profile was that of Shader Model 5.0 or earlier, which reserve registers in the same way.
+    pub legacy_profile: bool,
+    /// `-Qkeep_reflect_in_dxil`: the code keeps the names and layouts of its resources.
+    pub keep_reflection: bool,
     /// `-pack-optimized`.
     pub pack_optimized: bool,
     /// `-denorm`.

@@ -104,6 +104,10 @@ impl<'a> Entry<'a> {
         }
     }
 
+    pub fn uses(&self, module: &Module, operation: Operation) -> bool {
+        self.functions.iter().flat_map(|&id| operations(module.function(id))).any(|it| it.1 == operation)
+    }
+
     /// The least and the greatest number of lanes.
     pub fn wave_size(&self) -> Option<(u32, u32)> {
         self.point.attributes.wave_size.map(|size| (size.min, size.max.unwrap_or(size.min)))

@@ -1,12 +1,14 @@
 //! The validator's rules for code, reported at the source line. A driver trusts whatever is signed.
 
 use hlslc_container::ShaderKind;
+use hlslc_container::packing::has_room_for_view_id;
 use hlslc_container::signature::{Interpolation, Role, SemanticKind};
 use hlslc_interface::{Domain, RegisterClass, Stage};
 use hlslc_ir::{Effect, Function, GlobalId, Inst, Linkage, Op, Space, Value};
 use hlslc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::layout::{Layouts, ROW_BYTES, Rule};
 use crate::operation::Operation;
 use crate::program::{Entry, Program};
 use crate::signature::{BOTH_COVERAGES, Side};
@@ -21,15 +23,16 @@ fn require(holds: bool, message: impl FnOnce() -> String) -> Verdict {
 
 struct Checker<'a> {
     program: &'a Program<'a>,
+    layouts: &'a mut Layouts,
     diagnostics: &'a mut Diagnostics,
     reported: FxHashSet<Span>,
     /// Which way each counter has been moved.
     counter_steps: FxHashMap<GlobalId, Value>,
 }
 
-pub fn check(program: &Program, diagnostics: &mut Diagnostics) {
+pub fn check(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnostics) {
     let mut checker =
-        Checker { program, diagnostics, reported: FxHashSet::default(), counter_steps: FxHashMap::default() };
+        Checker { program, layouts, diagnostics, reported: FxHashSet::default(), counter_steps: FxHashMap::default() };
     for function in program.defined_functions().map(|id| program.module.function(id)) {
         for (value, operation, args) in operations(function) {
             let description = operation.describe();
@@ -99,6 +102,7 @@ impl Checker<'_> {
         })?;
         match operation {
             Operation::CreateHandle => self.check_handle(args),
+            Operation::CBufferLoadLegacy => self.check_row(function, args),
             Operation::SampleBias | Operation::SampleCmpBias => {
                 let bias = pool.as_float(args[args.len() - 2]).unwrap_or(0.0);
                 require((-16.0..=15.99).contains(&(bias as f32)), || "a constant bias must be from -16 to 15.99".into())
@@ -142,6 +146,19 @@ impl Checker<'_> {
         require(index < bound.count && !wraps, || format!("the index {index} is out of range for '{}'", bound.name))
     }
 
+    fn check_row(&mut self, function: &Function, args: &[Value]) -> Verdict {
+        let pool = &self.program.module.pool;
+        let (Some(row), Some(buffer)) =
+            (pool.as_bits(args[1]), pool.types.as_resource(function.type_of(pool, args[0])))
+        else {
+            return Ok(());
+        };
+        let bytes = self.layouts.size(&pool.types, Rule::Rows, buffer.element, None);
+        require(row < bytes.div_ceil(ROW_BYTES).into(), || {
+            "this index reaches past the end of the constant buffer".into()
+        })
+    }
+
     fn check_entry(&mut self, entry: &Entry) {
         let (module, stage) = (self.program.module, entry.point.stage);
         let mut coverages = FxHashSet::default();
@@ -170,6 +187,15 @@ impl Checker<'_> {
             Stage::Mesh => self.check_output_counts(module.function(entry.point.function)),
             Stage::Amplification => self.check_dispatch(module.function(entry.point.function), entry.point.span),
             _ => {}
+        }
+        if stage == Stage::Pixel && entry.uses(module, Operation::ViewId) {
+            let verdict = require(has_room_for_view_id(entry.signatures.side(Side::Input)), || {
+                "the input signature is full, and 'SV_ViewID' needs one component of it".into()
+            });
+            self.report(entry.point.span, verdict);
+        }
+        if self.program.is_library() && entry.point.streams.len() > 1 {
+            self.report(entry.point.span, Err("a geometry shader in a library can have only one stream".into()));
         }
         let written = if stage == Stage::Hull { Side::Patch } else { Side::Output };
         for (element, span) in entry.signatures.located(written) {

@@ -58,6 +58,11 @@ fn components(elements: &[Element]) -> u32 {
     elements.iter().map(|element| element.rows() as u32 * u32::from(element.columns)).sum()
 }
 
+fn packed_rows(elements: &[Element]) -> u32 {
+    let ends = elements.iter().filter_map(|element| Some(u32::from(element.location?.row) + element.rows() as u32));
+    ends.max().unwrap_or(0)
+}
+
 /// `None` for the ray-tracing stages, which have no pipeline state.
 pub fn stage_info(
     entry: &EntryPoint,
@@ -149,7 +154,7 @@ fn hull(entry: &EntryPoint, signatures: &Signatures) -> Checked<StageInfo> {
         _ => return Err("the tessellator cannot make this [outputtopology] from this [domain]".into()),
     };
     let output_points = required(attributes.output_control_points, "[outputcontrolpoints]", stage)?;
-    within("the number of output control points", output_points, 0, MOST_CONTROL_POINTS)?;
+    within("the number of output control points", output_points, 1, MOST_CONTROL_POINTS)?;
     let outputs = output_points * components(signatures.side(Side::Output));
     within("the number of components in all output control points", outputs, 0, 3968)?;
     Ok(StageInfo::Hull { input_points: input_points(entry)?, output_points, domain, output_primitive })
@@ -186,7 +191,7 @@ fn mesh(entry: &EntryPoint, signatures: &Signatures, footprint: Footprint) -> Ch
     let max_vertices = within("the number of vertices", entry.mesh.max_vertices, 0, 256)?;
     let max_primitives = within("the number of primitives", entry.mesh.max_primitives, 0, 256)?;
     let (vertex, primitive) = (signatures.side(Side::Output), signatures.side(Side::Patch));
-    let rows = vertex.iter().chain(primitive).map(Element::rows).sum::<usize>() as u32;
+    let rows = packed_rows(vertex) + packed_rows(primitive);
     within("the number of rows of vertex and primitive outputs", rows, 0, 32)?;
     let bytes = |elements, count: u32| 4 * components(elements) * count.next_multiple_of(32);
     let output_bytes = bytes(vertex, max_vertices) + bytes(primitive, max_primitives);

@@ -111,3 +111,19 @@ pub fn barrier_needs_group(pool: &Pool, operation: Operation, args: &[Value]) ->
         _ => false,
     }
 }
+
+/// True, in the form that drivers know not to fold. It is no `dx.op`, and only the writer sees it.
+pub const OPAQUE_TRUE: Op = Op::Target(TargetOp { code: u16::MAX, detail: 0, effect: Effect::Read });
+
+/// For each construct its `End`, and for each `End` its construct.
+pub fn partners(function: &Function) -> Vec<Value> {
+    let (mut partners, mut open) = (vec![Value::NONE; function.insts.len()], Vec::new());
+    for value in function.values() {
+        if function.inst(value).op.opens_construct() {
+            open.push(value);
+        } else if let Some(construct) = open.pop_if(|_| matches!(function.inst(value).op, Op::End)) {
+            (partners[construct.index()], partners[value.index()]) = (value, construct);
+        }
+    }
+    partners
+}

@@ -152,7 +152,7 @@ impl Lowering<'_, '_> {
     pub fn load_rows(&mut self, place: Place, scalar: Scalar) -> Leaves {
         let mut rows: SmallVec<[(u32, Value); 4]> = SmallVec::new();
         let components = self.components(place).into_iter().map(|component| {
-            let Base::Rows { handle, offset } = component.base else { return self.out.pool.undefined(component.ty) };
+            let Base::Rows { handle, offset } = component.base else { return self.out.pool.zero(component.ty) };
             let (number, byte) = (offset.constant / ROW_BYTES, offset.constant % ROW_BYTES);
             let is_texture = self.resource_kind(handle) == Some(ResourceKind::TextureBuffer);
             let row = rows.iter().find(|row| row.0 == number).map(|row| row.1).unwrap_or_else(|| {

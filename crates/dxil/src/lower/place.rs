@@ -346,7 +346,7 @@ impl Lowering<'_, '_> {
                 let index = self.offset_value(index);
                 leaves.extend(self.choose_resource(place.ty, HandleSource::Global(global), index));
             }
-            _ => leaves.extend(self.leaf_types(place.ty).into_iter().map(|leaf| self.out.pool.undefined(leaf))),
+            _ => leaves.extend(self.leaf_types(place.ty).into_iter().map(|leaf| self.out.pool.zero(leaf))),
         }
     }
 

@@ -9,9 +9,9 @@ use hlslc_interface::{MatrixLayout, Normalization, ResourceKind, Scalar};
 use hlslc_ir::{GlobalId, Member, Op, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
-use super::Writer;
 use super::metadata::Tagged;
 use super::types::scalar_type;
+use super::{Part, Writer};
 use crate::bindings::{Bound, normalized};
 use crate::layout::{ROW_BYTES, Rule, matrix_shape};
 use crate::operation::Operation;
@@ -37,7 +37,6 @@ struct HostType {
 }
 
 pub struct Annotations {
-    instructions: usize,
     /// The offsets that the code reads in each constant buffer.
     reads: FxHashMap<GlobalId, BTreeSet<u32>>,
     structs: FxHashMap<Type, HostType>,
@@ -48,7 +47,7 @@ pub struct Annotations {
 }
 
 impl Annotations {
-    pub fn new(program: &Program, instructions: usize) -> Annotations {
+    pub fn new(program: &Program) -> Annotations {
         let (pool, mut reads) = (&program.module.pool, FxHashMap::<_, BTreeSet<_>>::default());
         for function in &program.module.functions {
             for value in function.values() {
@@ -63,13 +62,7 @@ impl Annotations {
                 }
             }
         }
-        Annotations {
-            instructions,
-            reads,
-            structs: FxHashMap::default(),
-            nodes: Vec::new(),
-            known: FxHashMap::default(),
-        }
+        Annotations { reads, structs: FxHashMap::default(), nodes: Vec::new(), known: FxHashMap::default() }
     }
 }
 
@@ -82,14 +75,14 @@ struct Field<'a> {
 
 impl Writer<'_> {
     fn annotations(&mut self) -> &mut Annotations {
-        self.annotations.as_mut().expect("the module is the one for reflection")
+        self.annotations.as_mut().expect("the module is annotated")
     }
 
     /// The nodes of `dx.typeAnnotations` and `dx.counters`.
     pub fn annotation_nodes(&mut self) -> (Metadata, Metadata) {
         const STRUCTS: u32 = 0;
         let Some(annotations) = &mut self.annotations else { return (Metadata::NULL, Metadata::NULL) };
-        let (nodes, instructions) = (std::mem::take(&mut annotations.nodes), annotations.instructions as u32);
+        let (nodes, instructions) = (std::mem::take(&mut annotations.nodes), self.instructions as u32);
         let mut operands = if nodes.is_empty() { Vec::new() } else { vec![self.word(STRUCTS)] };
         for (ty, node) in nodes {
             let example = self.llvm.undefined(ty);
@@ -186,13 +179,18 @@ impl Writer<'_> {
         tags.push((OFFSET, self.word(offset)));
         tags.extend(component.map(|component| (COMPONENT_TYPE, self.word(component))));
         tags.extend(is_used.then(|| (IS_USED, self.truth(true))));
-        if !member.bit_fields.is_empty() {
+        if !member.bit_fields.is_empty() && self.may_annotate_since(7) {
             tags.push((BIT_FIELDS, self.bit_fields(member, component.unwrap_or(0))));
         }
-        if shape.is_none() && (leaf.lanes() > 1 || member.is_vector) {
+        if shape.is_none() && (leaf.lanes() > 1 || member.is_vector) && self.may_annotate_since(8) {
             tags.push((VECTOR_LENGTH, self.word(leaf.lanes().into())));
         }
         self.tagged(tags)
+    }
+
+    /// Whether the module may have an annotation that came with validator 1.`minor`.
+    fn may_annotate_since(&self, minor: u8) -> bool {
+        self.part == Part::Reflection || self.program.options.validator().0 >= minor
     }
 
     fn bit_fields(&mut self, member: &Member, component: u32) -> Metadata {

@@ -2,13 +2,14 @@
 
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::{BinaryOp, CastOp, Predicate};
+use hlslc_container::flags::Flag;
 use hlslc_interface::Scalar;
 use hlslc_ir::{Binary, Compare, Math, Op, Packing, Value};
 use smallvec::SmallVec;
 
 use super::function::FunctionWriter;
 use super::types::scalar_type;
-use crate::flags::Flag;
+
 use crate::operation::Operation;
 
 fn binary_op(op: Binary, scalar: Scalar) -> BinaryOp {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Writer;
 use super::function::{Emitted, FunctionWriter};
 use super::types::scalar_type;
-use crate::layout::ROW_BYTES;
+
 use crate::operation::{Behaviour, Operation};
 use crate::target::stores_nothing;
 
@@ -110,21 +110,13 @@ impl FunctionWriter<'_, '_> {
         }
     }
 
-    fn is_past_the_end(&mut self, handle: Value, row: Value) -> bool {
-        let is_past = |row: u64, bytes: u32| row >= bytes.div_ceil(ROW_BYTES).into();
-        self.pool.as_bits(row).is_some_and(|row| is_past(row, self.properties(handle).bytes))
-    }
-
     pub fn operation(&mut self, value: Value, operation: Operation, args: &[Value]) -> Emitted {
         match operation.describe().behaviour {
-            _ if operation == Operation::CBufferLoadLegacy && self.is_past_the_end(args[0], args[1]) => {
-                return Emitted::Nothing;
-            }
             Behaviour::Writes if stores_nothing(self.pool, operation, args) => return Emitted::Nothing,
             Behaviour::Gradient if self.is_infinite(args[0]) => {
                 return Emitted::One(self.not_a_number(self.scalar_of(value)));
             }
-            Behaviour::Wave => self.flow.wave_operations += 1,
+
             _ => {}
         }
         let overload = self.overload(value, operation, args);

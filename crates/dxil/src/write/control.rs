@@ -34,9 +34,6 @@ struct Open {
     fallthrough: Option<Edge>,
     loop_phis: Vec<llvm::Phi>,
     is_left: bool,
-    /// How many instructions there were when its current region began, and wave operations when it did.
-    region_start: usize,
-    waves_before: u32,
 }
 
 pub struct Flow {
@@ -45,7 +42,6 @@ pub struct Flow {
     is_reachable: bool,
     /// Jumps are only shortened where no operation can tell which lanes took them together.
     may_shorten_jumps: bool,
-    pub wave_operations: u32,
 }
 
 impl Flow {
@@ -55,7 +51,6 @@ impl Flow {
             open: Vec::new(),
             is_reachable: true,
             may_shorten_jumps: function.insts.iter().all(|inst| inst.op.effect() != Effect::Convergent),
-            wave_operations: 0,
         }
     }
 
@@ -129,8 +124,6 @@ impl FunctionWriter<'_, '_> {
             fallthrough: None,
             loop_phis: Vec::new(),
             is_left: false,
-            region_start: self.body.instruction_count(),
-            waves_before: self.flow.wave_operations,
         });
     }
 
@@ -179,18 +172,13 @@ impl FunctionWriter<'_, '_> {
         self.body.attach(llvm.metadata_kind(NAME), llvm.metadata_identity(&operands));
     }
 
-    /// A region that only exits gets no block, unless that would make both edges the same or it takes values
-    /// past a loop's end.
+    /// A region that only exits gets no block, unless that would make both edges the same.
     fn open_if(&mut self, construct: Value, hint: BranchHint, condition: Value) {
         self.open(construct);
         let (condition, otherwise) = (self.operand(condition), self.flow.next_marker(construct));
         let mut bypasses =
             [construct, otherwise].map(after).map(|it| (self.op(it) == Op::Exit).then(|| self.destination(it)));
-        // Proton's converter can give a phi this edge's value on the path that stays in the loop.
-        let passes_loop = |depth: usize| self.flow.open[depth + 1..].iter().any(|open| self.is_loop(open.construct));
-        for bypass in &mut bypasses {
-            bypass.take_if(|(depth, values)| !values.is_empty() && passes_loop(*depth));
-        }
+
         if matches!(&bypasses, [Some(a), Some(b)] if a.0 == b.0) {
             bypasses[0] = None;
         }
@@ -264,7 +252,6 @@ impl FunctionWriter<'_, '_> {
             edges.extend(self.flow.top().fallthrough.take());
             self.join(marker, &edges);
         }
-        self.flow.top().region_start = self.body.instruction_count();
     }
 
     /// Gives the phis after `marker` their values.
@@ -354,27 +341,11 @@ impl FunctionWriter<'_, '_> {
         }
         let (depth, values) = self.destination(value);
         let target = self.add_exit(depth, values);
-        if !self.must_stay_in_loop(depth) {
-            return self.body.jump(target);
-        }
-        let phis = self.function.phis_after(self.flow.top().end);
-        let unused = phis.map(|phi| self.writer.llvm.undefined(scalar_type(self.scalar_of(phi)))).collect();
-        let (always, never) = (self.break_condition(), self.add_exit(top, unused));
-        self.body.branch(always, target, never);
+        self.body.jump(target);
     }
 
-    /// A block that ends by leaving a loop is not in that loop as LLVM sees it, and so runs after the lanes have joined
-    /// again. Where wave operations could tell, it needs an edge that stays inside and is never taken.
-    fn must_stay_in_loop(&self, depth: usize) -> bool {
-        let [left @ .., innermost] = &self.flow.open[depth..] else { return false };
-        let has_waves = |open: &Open| self.is_loop(open.construct) && open.waves_before < self.flow.wave_operations;
-        matches!(self.op(innermost.construct), Op::If(_) | Op::Switch(_))
-            && innermost.region_start < self.body.instruction_count()
-            && left.iter().any(has_waves)
-    }
-
-    /// True, in the form that drivers know not to fold.
-    fn break_condition(&mut self) -> llvm::Value {
+    /// Writes [`OPAQUE_TRUE`](crate::target::OPAQUE_TRUE).
+    pub fn break_condition(&mut self) -> llvm::Value {
         let (llvm, word) = (&mut self.writer.llvm, llvm::Type::I32);
         let zero = llvm.zero(word);
         let pointer = *self.writer.break_condition.get_or_insert_with(|| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use hlslc_bitcode as llvm;
+use hlslc_container::flags::Flag;
 use hlslc_interface::Scalar;
 use hlslc_ir::{Constant, Function, FunctionId, GlobalId, Linkage, Op, Pool, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,9 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::control::Flow;
 use super::types::{GROUP_SHARED_SPACE, scalar_type};
 use super::{Writer, WrittenFunction};
-use crate::flags::{Flag, Needs};
+use crate::flags::Needs;
 use crate::handles::non_uniform_values;
 use crate::operation::Operation;
+use crate::target::OPAQUE_TRUE;
 
 #[derive(Clone, Copy)]
 pub enum Emitted {
@@ -204,11 +206,10 @@ impl FunctionWriter<'_, '_> {
             Op::Construct => self.gather(args),
             Op::Extract(index) => match self.emitted(args[0]) {
                 Emitted::Components(components) => Emitted::One(components[index as usize]),
-                Emitted::One(whole) => {
+                _ => {
+                    let whole = self.operand(args[0]);
                     Emitted::One(self.body.extract_value(scalar_type(self.scalar_of(value)), whole, index))
                 }
-                // A row beyond the end of a constant buffer reads as zero.
-                Emitted::Nothing => Emitted::One(self.writer.llvm.zero(scalar_type(self.scalar_of(value)))),
             },
             Op::Shuffle(pattern) => {
                 let (both, first) = ([args[0], args[1]].map(|arg| self.components(arg)), self.type_of(args[0]).lanes());
@@ -223,6 +224,7 @@ impl FunctionWriter<'_, '_> {
                 Emitted::Components(components)
             }
             Op::Access | Op::Load | Op::Store | Op::Atomic(_) => self.memory_instruction(value, inst.op, args),
+            op if op.is(OPAQUE_TRUE) => Emitted::One(self.break_condition()),
             op => match Operation::of(op) {
                 Some(Operation::CreateHandle) => Emitted::One(self.handle(value)),
                 Some(operation) => self.operation(value, operation, args),

@@ -3,13 +3,14 @@
 
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::{BinaryOp, GlobalVariable, Type};
+use hlslc_container::flags::Flag;
 use hlslc_interface::{RegisterClass, ResourceKind};
 use hlslc_ir::Value;
 
 use super::Writer;
 use super::function::{Emitted, FunctionWriter};
 use crate::bindings::{Bound, Properties};
-use crate::flags::Flag;
+
 use crate::operation::Operation;
 use crate::registers::UNBOUNDED;
 use crate::target::{HandleSource, operations};

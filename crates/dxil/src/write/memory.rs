@@ -2,13 +2,14 @@
 
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::{AtomicOp, CastOp, GlobalVariable};
+use hlslc_container::flags::Flag;
 use hlslc_interface::Stage;
 use hlslc_ir::{Atomic, EntryPoint, GlobalId, GlobalKind, Op, Space, Type, Value};
 use smallvec::SmallVec;
 
 use super::function::{Emitted, FunctionWriter};
 use super::types::{GROUP_SHARED_SPACE, address_space, scalar_type};
-use crate::flags::Flag;
+
 use crate::operation::Operation;
 
 impl FunctionWriter<'_, '_> {
@@ -84,11 +85,7 @@ impl FunctionWriter<'_, '_> {
         let mut operands: SmallVec<[llvm::Value; 4]> = SmallVec::new();
         let (mut root, mut is_constant) = (pointer, true);
         while let Some((Op::Access, &[base, index])) = self.function.definition(root) {
-            let whole = self.pool.types.as_pointer(self.type_of(base)).map_or(Type::VOID, |(_, pointee)| pointee);
-            let length = self.pool.types.part_count(whole).unwrap_or(0);
-            // Folding can leave a constant index out of range where the code never runs, and the validator refuses one.
-            let is_outside = self.pool.as_bits(index).is_some_and(|index| index >= length.into());
-            operands.push(if is_outside { self.writer.i32(0) } else { self.operand(index) });
+            operands.push(self.operand(index));
             is_constant &= index.is_constant();
             root = base;
         }

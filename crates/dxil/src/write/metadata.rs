@@ -1,14 +1,15 @@
 //! The module's metadata: versions, resources, signatures and entry points.
 
 use hlslc_bitcode::{Metadata, Type};
+use hlslc_container::flags::{Flag, Flags};
 use hlslc_container::pipeline_state::StageInfo;
 use hlslc_container::signature::Element;
 use hlslc_interface::{PayloadStages, RegisterClass, ResourceKind, Stage};
 use smallvec::SmallVec;
 
-use super::Writer;
+use super::{Part, Writer};
 use crate::bindings::Bound;
-use crate::flags::{Flag, Flags};
+
 use crate::program::Entry;
 use crate::signature::Side;
 use crate::stage::MOST_TESS_FACTOR;
@@ -97,7 +98,7 @@ impl Writer<'_> {
         });
         let resources = self.list(&classes);
         // No validator reads the module for reflection, and version 0.0 lets it have the newest annotations.
-        let validator = if self.annotations.is_some() { [0, 0] } else { [1, program.options.validator().0.into()] };
+        let validator = if self.part == Part::Reflection { [0, 0] } else { [1, program.options.validator().0.into()] };
         let (types, counters) = self.annotation_nodes();
         let named = [
             ("llvm.ident", self.llvm.metadata_node(&[compiler])),
@@ -155,8 +156,9 @@ impl Writer<'_> {
         const FEEDBACK_KIND: u32 = 2;
         const HAS_64_BIT_ATOMICS: u32 = 3;
         let (properties, pointer) = (&bound.properties, self.resource_pointer(position));
-        let mut record =
-            vec![self.word(bound.id), self.llvm.metadata_value(pointer), self.llvm.metadata_string(&bound.name)];
+        // A library is linked by these names. Elsewhere they are only for reflection.
+        let name = if self.annotations.is_some() || self.program.is_library() { &bound.name[..] } else { "" };
+        let mut record = vec![self.word(bound.id), self.llvm.metadata_value(pointer), self.llvm.metadata_string(name)];
         record.extend([bound.space, bound.first, bound.count].map(|word| self.word(word)));
         match properties.class() {
             RegisterClass::ConstantBuffer => record.push(self.word(properties.bytes)),

@@ -12,12 +12,13 @@ mod types;
 
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::{Attribute, AttributeTarget};
+use hlslc_container::flags::Flags;
 use hlslc_ir::{FunctionId, GlobalId, Linkage, Module, Op, Type};
 use hlslc_source::Diagnostics;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Denormals;
-use crate::flags::{Flags, Needs, module_flags};
+use crate::flags::{Needs, module_flags};
 use crate::layout::Layouts;
 use crate::program::Program;
 use annotations::Annotations;
@@ -49,6 +50,13 @@ pub struct WrittenFunction {
     pub imports: Vec<u32>,
 }
 
+/// Which part of the container a module is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Code,
+    Reflection,
+}
+
 struct Writer<'a> {
     program: &'a Program<'a>,
     module: &'a Module,
@@ -74,7 +82,8 @@ struct Writer<'a> {
     operations: FxHashMap<(&'static str, llvm::Type), llvm::Value>,
     break_condition: Option<llvm::Value>,
     instructions: usize,
-    /// Present when the module is the one for reflection.
+    part: Part,
+    /// Present when the module describes its resources for reflection.
     annotations: Option<Annotations>,
 }
 
@@ -82,7 +91,7 @@ pub fn write(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnos
     let entries: FxHashMap<_, _> =
         program.entries.iter().enumerate().map(|(index, it)| (it.point.function, index)).collect();
     let ids: Vec<_> = program.defined_functions().collect();
-    let mut writer = Writer::new(program, layouts, diagnostics, None);
+    let mut writer = Writer::new(program, layouts, diagnostics, Part::Code);
     writer.declare_all(&ids, &entries);
     writer.find_mutable_globals();
     let mut functions: Vec<_> =
@@ -94,7 +103,8 @@ pub fn write(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnos
     let (bitcode, instructions) = (writer.llvm.write(), writer.instructions);
 
     // Reflection has a module of its own, with no code, and with types as the host lays them out.
-    let mut writer = Writer::new(program, layouts, diagnostics, Some(Annotations::new(program, instructions)));
+    let mut writer = Writer::new(program, layouts, diagnostics, Part::Reflection);
+    writer.instructions = instructions;
     writer.declare_all(&ids, &entries);
     writer.write_metadata(flags);
     let reflection = writer.llvm.write();
@@ -117,7 +127,7 @@ impl<'a> Writer<'a> {
         program: &'a Program<'a>,
         layouts: &'a mut Layouts,
         diagnostics: &'a mut Diagnostics,
-        annotations: Option<Annotations>,
+        part: Part,
     ) -> Writer<'a> {
         let module = program.module;
         Writer {
@@ -142,7 +152,9 @@ impl<'a> Writer<'a> {
             operations: FxHashMap::default(),
             break_condition: None,
             instructions: 0,
-            annotations,
+            part,
+            annotations: (part == Part::Reflection || program.options.keep_reflection)
+                .then(|| Annotations::new(program)),
         }
     }
 
@@ -217,7 +229,7 @@ impl<'a> Writer<'a> {
         let payload: &[_] = if point.is_some() && !parameters.is_empty() { &[Attribute::NoAlias] } else { &[] };
         let attributes =
             self.llvm.attributes(&[(AttributeTarget::Parameter(0), payload), (AttributeTarget::Function, &own)]);
-        let is_internal = function.linkage == Linkage::NoInline && self.annotations.is_none();
+        let is_internal = function.linkage == Linkage::NoInline && self.part == Part::Code;
         let linkage = if is_internal { llvm::Linkage::Internal } else { llvm::Linkage::External };
         let value = self.llvm.declare(name.clone(), signature, linkage, attributes);
         self.functions.insert(id, (value, name));

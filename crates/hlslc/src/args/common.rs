@@ -14,6 +14,7 @@ pub const NEWEST_MODEL: u8 = 8;
 pub const COMPILATION: &[Flag] = &[
     flag("T", "<profile>", "ps_6_0, lib_6_8, rootsig_1_1 and so on", |options, values| {
         options.goal = Some(goal(values[0])?);
+        super::direct3d::note_profile(options, values[0]);
         Ok(())
     }),
     flag("E", "<name>", "The entry point (default: main)", |options, values| {

@@ -23,6 +23,10 @@ pub const FLAGS: &[Flag] = &[
         Ok(())
     }),
     switch("Qstrip_reflect", "Leave reflection data out", |options| options.stripped_parts.push(Tag::STATISTICS)),
+    switch("Qkeep_reflect_in_dxil", "Keep reflection data in the code too", |options| {
+        options.direct3d.keep_reflection = true;
+    }),
+    switch("Qstrip_reflect_from_dxil", "", |options| options.direct3d.keep_reflection = false),
     switch("Qstrip_rootsignature", "Leave the root signature out", |options| {
         options.stripped_parts.push(Tag::ROOT_SIGNATURE)
     }),
@@ -36,6 +40,11 @@ pub const FLAGS: &[Flag] = &[
         options.direct3d.legacy_resource_reservation = true;
     }),
 ];
+
+/// An old profile means Shader Model 6.0, but its shaders expect the registers that fxc gave them.
+pub fn note_profile(options: &mut Options, name: &str) {
+    options.direct3d.legacy_profile = ["_4_0", "_4_1", "_5_0"].iter().any(|model| name.ends_with(model));
+}
 
 /// Passes on the common flags, once all are read.
 pub fn finish(options: &mut Options) {

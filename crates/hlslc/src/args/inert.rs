@@ -5,8 +5,8 @@ use crate::Options;
 
 /// With these, the output still does all that the flag promises, or the flag only tunes DXC's internals.
 pub const HARMLESS: &[Flag] = &[
-    // DXIL has no debug or private data to strip or name, and reflection data is always in a part of its own.
-    switch("Qstrip_debug|Qstrip_priv|Qstrip_reflect_from_dxil|Qkeep_reflect_in_dxil", "", |_| {}),
+    // DXIL has no debug or private data to strip or name.
+    switch("Qstrip_debug|Qstrip_priv", "", |_| {}),
     switch("Qembed_debug|Qsource_in_debug_module|Zss|Zsb", "", |_| {}),
     // These only hint at whether to branch.
     switch("Gfa|Gfp", "", |_| {}),

@@ -4,6 +4,7 @@ mod entry;
 mod layout;
 
 use hlslc_bitcode::{Node, ParsedModule, TypeKind};
+use hlslc_container::flags::{Flag, Flags};
 use hlslc_container::signature::ComponentType;
 use hlslc_container::{Container, Tag, program_bitcode, runtime_data};
 use hlslc_interface::{
@@ -13,7 +14,6 @@ use rustc_hash::FxHashMap;
 
 use crate::{Budget, Direct3d, LibraryFunction, Reflection, Resource, Texel};
 
-const NATIVE_16_BIT_FLAG: u64 = 1 << 23;
 const UNASSIGNED: u32 = u32::MAX;
 
 struct Reader<'a> {
@@ -70,7 +70,7 @@ fn read(container: &Container, module: &ParsedModule) -> Option<Reflection> {
     let mut reader = Reader {
         module,
         annotations: annotations.collect(),
-        has_native_16_bits: flags & NATIVE_16_BIT_FLAG != 0,
+        has_native_16_bits: Flags(flags).has(Flag::NativeLowPrecision),
         budget: Budget::default(),
     };
 
@@ -92,10 +92,11 @@ fn read(container: &Container, module: &ParsedModule) -> Option<Reflection> {
     let direct3d = Direct3d {
         profile,
         creator: named("llvm.ident").and_then(|ident| ident.at(0).text()).unwrap_or_default().into(),
+        // The bare parts have no `SFI0`.
         features: container
             .part(Tag::FEATURES)
             .and_then(<[u8]>::first_chunk)
-            .map_or(0, |&bytes| u64::from_le_bytes(bytes)),
+            .map_or(Flags(flags).features(), |&bytes| u64::from_le_bytes(bytes)),
         flags,
         counters: counters.map(|(name, count)| Some((reader.name(name)?, count.word()?))).collect::<Option<_>>()?,
         functions: container
