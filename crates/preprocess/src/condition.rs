@@ -11,8 +11,11 @@ impl Preprocessor<'_> {
         self.in_condition = true;
         let tokens = self.read_expanded_line();
         self.in_condition = false;
-        let mut parser = Parser { tokens: &tokens, names: self.names, directive, depth: 0 };
+        let mut parser = Parser { tokens: &tokens, names: self.names, directive, depth: 0, warnings: Vec::new() };
         let outcome = parser.whole();
+        for (span, message) in parser.warnings {
+            self.warning("", span, message);
+        }
         self.recycle(tokens);
         outcome.unwrap_or_else(|(span, message)| {
             self.error(span, message);
@@ -58,6 +61,7 @@ struct Parser<'a> {
     names: &'a Interner,
     directive: Span,
     depth: usize,
+    warnings: Vec<(Span, String)>,
 }
 
 const CONDITIONAL: u8 = 1;
@@ -126,7 +130,10 @@ impl Parser<'_> {
                 TokenKind::AmpAmp => (self.expression(strength + 1, is_live && holds)?.bits != 0 && holds).into(),
                 TokenKind::PipePipe => (self.expression(strength + 1, is_live && !holds)?.bits != 0 || holds).into(),
                 kind => match binary(kind, left, self.expression(strength + 1, is_live)?) {
-                    Some(value) => value,
+                    Some((value, surprise)) => {
+                        self.warnings.extend(surprise.filter(|_| is_live).map(|text| (operator.span, text.into())));
+                        value
+                    }
                     None if is_live => {
                         return Err((operator.span, "division by zero in preprocessor expression".into()));
                     }
@@ -173,20 +180,23 @@ impl Parser<'_> {
     }
 }
 
-/// `None` for a division by zero.
-fn binary(operator: TokenKind, left: Value, right: Value) -> Option<Value> {
+/// The value, and what may surprise about it. `None` for a division by zero.
+fn binary(operator: TokenKind, left: Value, right: Value) -> Option<(Value, Option<&'static str>)> {
     use TokenKind::*;
     let is_shift = matches!(operator, LessLess | GreaterGreater);
     let is_unsigned = left.is_unsigned || (right.is_unsigned && !is_shift);
     let widen = |value: Value| if is_unsigned { i128::from(value.bits as u64) } else { i128::from(value.bits) };
     let (a, b, shift) = (widen(left), widen(right), (right.bits as u64).min(64));
+    let loses_sign = is_unsigned && !is_shift && [left, right].iter().any(|value| !value.is_unsigned && value.bits < 0);
+    let surprise = loses_sign.then_some("a negative operand becomes unsigned in this preprocessor expression");
+    let truth = |holds: bool| Some((holds.into(), surprise));
     let result = match operator {
-        Less => return Some((a < b).into()),
-        Greater => return Some((a > b).into()),
-        LessEqual => return Some((a <= b).into()),
-        GreaterEqual => return Some((a >= b).into()),
-        EqualEqual => return Some((a == b).into()),
-        BangEqual => return Some((a != b).into()),
+        Less => return truth(a < b),
+        Greater => return truth(a > b),
+        LessEqual => return truth(a <= b),
+        GreaterEqual => return truth(a >= b),
+        EqualEqual => return truth(a == b),
+        BangEqual => return truth(a != b),
         Plus => a + b,
         Minus => a - b,
         Star => a.wrapping_mul(b),
@@ -197,9 +207,13 @@ fn binary(operator: TokenKind, left: Value, right: Value) -> Option<Value> {
         Amp => a & b,
         Pipe => a | b,
         Caret => a ^ b,
-        _ => return Some(right),
+        _ => return Some((right, None)),
     };
-    Some(Value { bits: result as i64, is_unsigned })
+    let overflows = !is_unsigned && i64::try_from(result).is_err();
+    Some((
+        Value { bits: result as i64, is_unsigned },
+        overflows.then_some("this preprocessor expression overflows").or(surprise),
+    ))
 }
 
 fn integer(text: &str) -> Option<Value> {

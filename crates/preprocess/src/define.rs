@@ -70,6 +70,10 @@ impl Macros {
         Token { starts_line: false, no_expand: token.no_expand | self.is_active(token.text), ..token }
     }
 
+    fn is_builtin(&self, name: Symbol) -> bool {
+        self.lookup(name).is_some_and(|id| matches!(self[id].form, Form::Builtin(_)))
+    }
+
     pub fn bind(&mut self, name: Symbol, id: Option<MacroId>) {
         if self.by_symbol.len() <= name.index() {
             self.by_symbol.resize(name.index() + 1, None);
@@ -121,7 +125,9 @@ impl Preprocessor<'_> {
             Ok(definition) => definition,
             Err((span, message)) => return self.error(span, message),
         };
-        if let Some(old) = self.macros.lookup(name.text)
+        if self.macros.is_builtin(name.text) {
+            self.warn_of_builtin(name, "redefined");
+        } else if let Some(old) = self.macros.lookup(name.text)
             && !self.macros.has_definition(old, form, body.clone())
             && self.may_report(name.span)
         {
@@ -134,9 +140,17 @@ impl Preprocessor<'_> {
 
     pub fn undefine(&mut self, directive: Span) {
         if let Some(name) = self.macro_name(directive) {
+            if self.macros.is_builtin(name.text) {
+                self.warn_of_builtin(name, "undefined");
+            }
             self.macros.bind(name.text, None);
             self.expect_line_end("undef");
         }
+    }
+
+    fn warn_of_builtin(&mut self, name: Token, change: &str) {
+        let message = format!("the built-in macro '{}' is {change}", self.names.text(name.text));
+        self.warning("builtin-macro-redefined", name.span, message);
     }
 
     fn read_definition(&mut self, name: Token) -> Result<(Form, Range<usize>), Fault> {
@@ -149,9 +163,14 @@ impl Preprocessor<'_> {
             let is_variadic = self.read_parameters(open.span, &mut parameters)?;
             form = Form::Function { parameters: parameters.len() as u16, is_variadic };
             next = self.next_in_line();
+        } else if let Some(first) = next.filter(|token| !token.follows_space) {
+            self.warning("", first.span, "no space separates the macro's name from its text");
         }
         let start = self.macros.bodies.len();
         while let Some(mut token) = next {
+            if let Some(message) = token.missing_quote(self.names) {
+                self.warning("invalid-pp-token", token.span, message);
+            }
             token.follows_space &= self.macros.bodies.len() > start;
             let parameter = parameters.iter().position(|&name| name == token.text).map(|index| index as u16);
             self.macros.bodies.push(BodyToken { token, parameter });

@@ -2,7 +2,6 @@
 
 use hlslc_source::{Diagnostic, Span, Symbol};
 
-use crate::include::Guard;
 use crate::state::Preprocessor;
 use crate::token::unquote;
 use crate::{Token, TokenKind};
@@ -50,6 +49,7 @@ impl Preprocessor<'_> {
     #[inline(never)]
     pub fn directive(&mut self, hash: Span) {
         let Some(name) = self.next_in_line() else { return };
+        self.report_oddities();
         self.call_end = name.span;
         match self.names.text(name.text) {
             "define" => self.define(name.span),
@@ -108,7 +108,10 @@ impl Preprocessor<'_> {
     /// Obeys a conditional directive, and those that end the groups it skips.
     fn conditional(&mut self, mut branch: Branch, hash: Span, mut span: Span) {
         while !self.enter_branch(branch, hash, span) {
-            let Some(next) = self.skip_group() else { return };
+            self.report_oddities();
+            let next = self.skip_group();
+            self.file.lexer.oddities.clear();
+            let Some(next) = next else { return };
             (branch, span) = next;
         }
     }
@@ -128,7 +131,7 @@ impl Preprocessor<'_> {
         if branch == Branch::End {
             self.expect_line_end("endif");
             if let Some(name) = open.guard.filter(|_| self.file.lexer.peek().is_none()) {
-                self.guards.entry(self.file.path.clone()).or_insert(Guard::Macro(name));
+                self.note_guard(name);
             }
             return true;
         }
@@ -180,6 +183,9 @@ impl Preprocessor<'_> {
         let tokens: Vec<_> = number.into_iter().chain(self.read_expanded_line()).collect();
         let line = tokens.first().and_then(|token| self.names.text(token.text).parse::<u32>().ok());
         let Some(line) = line else { return self.error(span, "#line needs a decimal line number") };
+        if line != 0 && self.names.text(tokens[0].text).starts_with('0') {
+            self.warning("", tokens[0].span, "this line number is decimal, despite its leading zero");
+        }
         let file = match tokens.get(1) {
             Some(token) if token.kind == TokenKind::String => Some(unquote(self.names.text(token.text))),
             Some(token) => return self.error(token.span, "the file name after #line must be a string"),

@@ -95,6 +95,9 @@ impl Preprocessor<'_> {
                 if is_outermost {
                     self.call_end = end;
                 }
+                if self.pending.is_empty() && end.expansion == 0 {
+                    self.map.add_macro_call(name.span, end);
+                }
             }
         }
         call.expansion = self.map.add_expansion(name.text, name.span);

@@ -1,10 +1,15 @@
 //! `#include`: the search order, and opening and closing files.
 
+use std::collections::hash_map::Entry;
+
 use hlslc_source::{Span, Symbol};
 
 use crate::state::{OpenFile, Preprocessor};
 use crate::token::spell;
-use crate::{File, Token, limits};
+use crate::{File, Token, TokenKind, limits};
+
+/// Comparing two names takes the product of their lengths.
+const LONGEST_GUARD: usize = 256;
 
 /// Why a file need not be read again.
 #[derive(Clone, Copy)]
@@ -18,8 +23,9 @@ fn directory(path: &str) -> &str {
     &path[..path.rfind(['/', '\\']).map_or(0, |separator| separator + 1)]
 }
 
+/// Whether it starts with a drive or a server.
 fn is_absolute(path: &str) -> bool {
-    matches!(path.as_bytes(), [b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..])
+    matches!(path.as_bytes(), [b'/', b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..])
 }
 
 /// The headers that come with the compiler, which a project's own file of the same name replaces.
@@ -59,7 +65,27 @@ impl Preprocessor<'_> {
             _ => {}
         }
         if let Some(file) = self.open(file, span) {
+            self.report_oddities();
             self.includers.push(std::mem::replace(&mut self.file, file));
+        }
+    }
+
+    /// Remembers that all of the open file is inside `#ifndef name`.
+    pub fn note_guard(&mut self, name: Symbol) {
+        let Entry::Vacant(entry) = self.guards.entry(self.file.path.clone()) else { return };
+        entry.insert(Guard::Macro(name));
+        if self.macros.lookup(name).is_some() {
+            return;
+        }
+        let mut lexer = self.file.lexer.restarted();
+        let [_, _, tested, hash, directive, defined] = std::array::from_fn(|_| lexer.next(self.names));
+        let [wanted, found] = [tested, defined].map(|token| self.names.text(token.text));
+        // A name that is more than half different is probably not meant as the guard.
+        let longer = wanted.len().max(found.len());
+        let is_typo = || longer <= LONGEST_GUARD && (1..=longer / 2).contains(&strsim::levenshtein(wanted, found));
+        if hash.kind == TokenKind::Hash && self.names.text(directive.text) == "define" && is_typo() {
+            let message = format!("the include guard tests '{wanted}', but the next line defines '{found}'");
+            self.warning("header-guard", tested.span, message);
         }
     }
 
@@ -94,9 +120,13 @@ impl Preprocessor<'_> {
         directories.splice(position..position, self.options.include_directories.iter().map(String::as_str));
         let join = |directory: &&str| {
             let separator = if directory.is_empty() || directory.ends_with(['/', '\\']) { "" } else { "/" };
-            [&directory.replace('\\', "/"), separator, &name].concat()
+            [&directory.replace('\\', "/"), separator, name.trim_start_matches('/')].concat()
         };
-        let paths: Vec<String> = directories.iter().map(join).collect();
+        let mut paths: Vec<String> = directories.iter().map(join).collect();
+        // On Windows `/Engine/a.h` is relative, and sources written there rely on it.
+        if name.starts_with('/') {
+            paths.insert(if cfg!(windows) { paths.len() } else { 0 }, name.clone());
+        }
         Ok(self.includer.find(&paths)?.or_else(|| standard_header(&name)))
     }
 
@@ -128,6 +158,7 @@ impl Preprocessor<'_> {
     /// Returns whether reading goes on in the file that included this one.
     #[inline(never)]
     pub fn close_file(&mut self) -> bool {
+        self.report_oddities();
         if let Some(span) = self.file.lexer.unterminated_comment.take() {
             self.error(span, "unterminated /* comment");
         }

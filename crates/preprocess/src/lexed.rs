@@ -10,7 +10,8 @@ use crate::{Token, TokenKind};
 /// What the lexer makes of a file when nothing is skipped. A directive can make it go another way, so this is only a
 /// record of what lexing from some positions gives, and the lexer does its own work from any other.
 pub struct Lexed {
-    /// Their offsets count from the start of the file, and their symbols belong to `names`.
+    /// Their offsets count from the start of the file, and their symbols belong to `names`. One that the
+    /// lexer must find for itself has the kind `End`.
     tokens: Vec<Token>,
     /// Where lexing starts for each token, and then where the last one ends.
     bounds: Vec<u32>,
@@ -27,6 +28,10 @@ impl Lexed {
             lexed.bounds.push(lexer.span().offset);
             match lexer.next(&mut lexed.names) {
                 Token { kind: TokenKind::End, .. } => return lexed,
+                // Replaying it would lose a warning.
+                token if !std::mem::take(&mut lexer.oddities).is_empty() => {
+                    lexed.tokens.push(Token { kind: TokenKind::End, ..token })
+                }
                 token => lexed.tokens.push(token),
             }
         }
@@ -57,7 +62,11 @@ impl Replay {
         if self.lexed.bounds[self.next] != position {
             self.seek(position)?;
         }
-        let token = *self.lexed.tokens.get(self.next).filter(|token| ACROSS_LINES || !token.starts_line)?;
+        let token = *self
+            .lexed
+            .tokens
+            .get(self.next)
+            .filter(|token| (token.kind != TokenKind::End) & (ACROSS_LINES || !token.starts_line))?;
         self.next += 1;
         let text = &mut self.symbols[token.text.index()];
         if (*text == Symbol::EMPTY) & (token.text != Symbol::EMPTY) {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use hlslc_source::{Interner, Span, Symbol};
-use memchr::{memchr, memchr3};
+use memchr::{memchr, memchr3, memmem, memrchr};
 
 use crate::lexed::{Lexed, Replay};
-use crate::{Token, TokenKind, plain};
+use crate::oddity::Oddity;
+use crate::{Token, TokenKind, limits, plain};
 
 static IDENTIFIER_BYTE: [bool; 256] = {
     let mut table = [false; 256];
@@ -70,12 +71,42 @@ pub(crate) struct Lexer {
     replay: Option<Replay>,
     /// The start of a comment that ran to the end of the file.
     pub unterminated_comment: Option<Span>,
+    pub oddities: Vec<(Span, Oddity)>,
 }
 
 impl Lexer {
     pub fn new(text: Arc<str>, base: u32, lexed: Option<Arc<Lexed>>) -> Lexer {
         let replay = lexed.map(Replay::new);
-        Lexer { text, base, position: 0, starts_line: true, follows_space: false, replay, unterminated_comment: None }
+        let (unterminated_comment, oddities) = Default::default();
+        Lexer {
+            text,
+            base,
+            position: 0,
+            starts_line: true,
+            follows_space: false,
+            replay,
+            unterminated_comment,
+            oddities,
+        }
+    }
+
+    /// Another lexer at the start of the same text.
+    pub fn restarted(&self) -> Lexer {
+        Lexer::new(self.text.clone(), self.base, None)
+    }
+
+    #[cold]
+    fn note(&mut self, position: usize, oddity: Oddity) {
+        if self.oddities.len() < limits::ODDITIES {
+            self.oddities.push((Span { offset: self.base + position as u32, expansion: 0 }, oddity));
+        }
+    }
+
+    /// Notes what is odd about the line splice from `backslash` up to `end`.
+    fn check_splice(&mut self, backslash: usize, end: usize) {
+        if !matches!(&self.text.as_bytes()[backslash + 1..end], b"\n" | b"\r\n") {
+            self.note(backslash, Oddity::SpaceAfterBackslash);
+        }
     }
 
     pub fn span(&self) -> Span {
@@ -168,7 +199,7 @@ impl Lexer {
             };
             self.position += distance;
             match bytes[self.position] {
-                b'\n' if !is_spliced(bytes, self.position) => return,
+                b'\n' if splice_start(bytes, self.position).is_none() => return,
                 b'"' => self.position = quoted_end(bytes, self.position).unwrap_or_else(|line_end| line_end),
                 b'/' if matches!(bytes.get(self.position + 1), Some(b'/' | b'*')) => self.skip_comment(),
                 _ => self.position += 1,
@@ -219,8 +250,12 @@ impl Lexer {
             let bytes = self.text.as_bytes();
             match bytes.get(self.position) {
                 Some(b' ') => self.position = spaces_end(bytes, self.position),
-                // Some editors end a file with NUL or Ctrl-Z.
-                Some(b'\t' | b'\r' | 0x0b | 0x0c | 0 | 0x1a) => self.position += 1,
+                // Some editors end a file with Ctrl-Z.
+                Some(b'\t' | b'\r' | 0x0b | 0x0c | 0x1a) => self.position += 1,
+                Some(0) => {
+                    self.note(self.position, Oddity::Null);
+                    self.position += self.text[self.position..].bytes().take_while(|&byte| byte == 0).count();
+                }
                 Some(b'\n') if ACROSS_LINES => {
                     self.position += 1;
                     self.starts_line = true;
@@ -228,13 +263,18 @@ impl Lexer {
                 Some(b'/') if matches!(bytes.get(self.position + 1), Some(b'/' | b'*')) => self.skip_comment(),
                 Some(b'\\') => match splice_end(bytes, self.position) {
                     Some(end) => {
+                        self.check_splice(self.position, end);
                         self.position = end;
                         continue;
                     }
                     None => return,
                 },
                 Some(0x80..) => match self.text[self.position..].chars().next() {
-                    Some(space) if space.is_whitespace() || space == '\u{feff}' => self.position += space.len_utf8(),
+                    Some(mark @ '\u{feff}') => self.position += mark.len_utf8(),
+                    Some(space) if space.is_whitespace() => {
+                        self.note(self.position, Oddity::UnicodeSpace);
+                        self.position += space.len_utf8();
+                    }
                     _ => return,
                 },
                 _ => return,
@@ -244,20 +284,41 @@ impl Lexer {
     }
 
     fn skip_comment(&mut self) {
-        let bytes = self.text.as_bytes();
-        if bytes[self.position + 1] == b'/' {
-            self.position = logical_line_end(bytes, self.position);
-            return;
+        if self.text.as_bytes()[self.position + 1] == b'/' {
+            self.skip_line_comment()
+        } else {
+            self.skip_block_comment()
         }
-        let first_slash = (self.position + 3).min(bytes.len());
-        let mut slashes = memchr::memchr_iter(b'/', &bytes[first_slash..]).map(|distance| first_slash + distance);
-        match slashes.find(|&slash| bytes[slash - 1] == b'*') {
-            Some(slash) => self.position = slash + 1,
-            None => {
-                self.unterminated_comment = Some(self.span());
-                self.position = bytes.len();
+    }
+
+    fn skip_line_comment(&mut self) {
+        while let Some(distance) = memchr(b'\n', &self.text.as_bytes()[self.position..]) {
+            self.position += distance;
+            let Some(backslash) = splice_start(self.text.as_bytes(), self.position) else { return };
+            self.position += 1;
+            self.check_splice(backslash, self.position);
+            let next_line = || self.text[self.position..].trim_start_matches([' ', '\t']);
+            if !self.text.as_bytes()[backslash - 1].is_ascii() && !next_line().starts_with(['/', '\r', '\n']) {
+                self.note(backslash, Oddity::DoubtfulSplice);
             }
         }
+        self.position = self.text.len();
+    }
+
+    fn skip_block_comment(&mut self) {
+        let mut from = (self.position + 3).min(self.text.len());
+        while let Some(distance) = memchr(b'/', &self.text.as_bytes()[from..]) {
+            let (bytes, slash) = (self.text.as_bytes(), from + distance);
+            from = slash + 1;
+            if bytes[slash - 1] == b'*' {
+                self.position = from;
+                return;
+            } else if bytes[from..].starts_with(b"*") && !bytes[from..].starts_with(b"*/") {
+                self.note(slash, Oddity::NestedComment);
+            }
+        }
+        self.unterminated_comment = Some(self.span());
+        self.position = self.text.len();
     }
 
     #[inline(always)]
@@ -282,9 +343,10 @@ impl Lexer {
         if matches!(kind, TokenKind::String | TokenKind::Character | TokenKind::Unknown) {
             return names.intern(&spelling);
         }
-        let (mut ahead, mut length) = (self.position, spelling.len());
+        let (mut ahead, mut length, mut splices) = (self.position, spelling.len(), Vec::new());
         loop {
             while let Some(end) = splice_end(self.text.as_bytes(), ahead) {
+                splices.push((ahead, end));
                 ahead = end;
             }
             // Whole words are taken at once, so that a long one is not scanned once for each letter.
@@ -301,6 +363,7 @@ impl Lexer {
                 *kind = longer_kind;
             }
             (self.position, length) = (ahead, spelling.len());
+            splices.drain(..).for_each(|(backslash, end)| self.check_splice(backslash, end));
         }
         symbol(*kind, &spelling[..length], names)
     }
@@ -320,17 +383,27 @@ pub(crate) fn symbol(kind: TokenKind, spelling: &str, names: &mut Interner) -> S
 fn splice_end(bytes: &[u8], position: usize) -> Option<usize> {
     let rest = bytes[position..].strip_prefix(b"\\")?;
     let blanks = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
-    (rest.get(blanks) == Some(&b'\n')).then_some(position + blanks + 2)
+    (rest.get(blanks) == Some(&b'\n') && !is_half_a_character(bytes, position)).then_some(position + blanks + 2)
 }
 
-fn is_spliced(bytes: &[u8], newline: usize) -> bool {
-    bytes[..newline].iter().rev().find(|byte| !matches!(byte, b' ' | b'\t' | b'\r')) == Some(&b'\\')
+/// In Shift-JIS, Big5 and GBK, the second byte of many a character is that of a backslash. Decoding such a line as UTF-8
+/// leaves a replacement character somewhere in it, but not always just before the backslash.
+fn is_half_a_character(bytes: &[u8], backslash: usize) -> bool {
+    let before = &bytes[..backslash];
+    let line = || &before[memrchr(b'\n', before).unwrap_or(0)..];
+    before.last().is_some_and(|byte| !byte.is_ascii()) && memmem::find(line(), "\u{fffd}".as_bytes()).is_some()
+}
+
+/// The backslash that joins the next line to the one that ends at `newline`.
+fn splice_start(bytes: &[u8], newline: usize) -> Option<usize> {
+    let last = bytes[..newline].iter().rposition(|byte| !matches!(byte, b' ' | b'\t' | b'\r'))?;
+    (bytes[last] == b'\\' && !is_half_a_character(bytes, last)).then_some(last)
 }
 
 fn logical_line_end(bytes: &[u8], mut position: usize) -> usize {
     while let Some(distance) = memchr(b'\n', &bytes[position..]) {
         position += distance;
-        if !is_spliced(bytes, position) {
+        if splice_start(bytes, position).is_none() {
             return position;
         }
         position += 1;

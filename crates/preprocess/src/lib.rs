@@ -9,6 +9,7 @@ mod expand;
 mod include;
 mod lexed;
 mod lexer;
+mod oddity;
 mod plain;
 mod pragma;
 mod print;
@@ -47,6 +48,8 @@ pub mod limits {
     pub const MADE_BYTES: usize = 1 << 27;
     /// Tokens handed to the parser.
     pub const TOKENS: usize = 1 << 23;
+    /// Warnings about the spaces and comments between two directives. Any more are dropped.
+    pub const ODDITIES: usize = 100;
     /// Diagnostics, after which preprocessing stops.
     pub const DIAGNOSTICS: usize = 100_000;
 }

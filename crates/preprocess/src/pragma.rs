@@ -15,6 +15,9 @@ impl Preprocessor<'_> {
         let is_string = |index: usize| tokens[index].kind == TokenKind::String;
         match words[..] {
             ["once", ..] => {
+                if self.includers.is_empty() {
+                    self.warning("", tokens[0].span, "#pragma once is in the main file");
+                }
                 self.guards.insert(self.file.path.clone(), Guard::Once);
             }
             ["pack_matrix", ..] => self.pack_matrix(span, &tokens[1..]),
@@ -28,18 +31,30 @@ impl Preprocessor<'_> {
                 if let Some(index) = self.macros.saved.iter().rposition(|saved| saved.0 == name) {
                     let (_, definition) = self.macros.saved.remove(index);
                     self.macros.bind(name, definition);
+                } else {
+                    self.advice("ignored-pragmas", span, "this pop_macro has no push_macro before it");
                 }
             }
             _ => {
                 if let ["dxc", "diagnostic", ref request @ ..] = words[..] {
                     match warning_pragma(request) {
-                        Some(pragma) => self.output.warning_pragmas.push((span, pragma)),
+                        Some(pragma) => self.obey_warning_pragma(span, pragma),
                         None => self.warning("unknown-pragmas", span, WARNING_PRAGMA_USAGE),
                     }
                 }
                 self.output.pragmas.push((self.output.tokens.len(), spell(tokens, self.names)));
             }
         }
+    }
+
+    fn obey_warning_pragma(&mut self, span: Span, pragma: WarningPragma) {
+        match pragma {
+            WarningPragma::Push => self.pushed_warnings += 1,
+            WarningPragma::Pop if self.pushed_warnings > 0 => self.pushed_warnings -= 1,
+            WarningPragma::Pop => return self.warning("unknown-pragmas", span, "this 'pop' has no 'push' before it"),
+            _ => {}
+        }
+        self.output.warning_pragmas.push((span, pragma));
     }
 
     pub fn pragma_operator(&mut self, span: Span, operand: &[Token]) {

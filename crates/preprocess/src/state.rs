@@ -59,6 +59,8 @@ pub(crate) struct Preprocessor<'a> {
     pub nesting: usize,
     pub budget: Budget,
     pub counter: u32,
+    /// How many `#pragma dxc diagnostic push` have not been popped.
+    pub pushed_warnings: usize,
     /// Set by an error after which more would only be noise.
     pub halted: bool,
 }
@@ -94,6 +96,7 @@ impl<'a> Preprocessor<'a> {
             nesting: 0,
             budget: Budget::default(),
             counter: 0,
+            pushed_warnings: 0,
             halted: false,
         }
     }
@@ -118,12 +121,12 @@ impl<'a> Preprocessor<'a> {
                 self.copy_plain_tokens();
             }
             let token = self.next_expanded();
+            if let Some(message) = token.missing_quote(self.names) {
+                self.error(token.span, message);
+                continue;
+            }
             match token.kind {
                 TokenKind::End => return,
-                TokenKind::Unknown if self.names.text(token.text).starts_with(['"', '\'']) => {
-                    let quote = &self.names.text(token.text)[..1];
-                    self.error(token.span, format!("missing terminating {quote} character"));
-                }
                 _ if self.output.tokens.len() >= limits::TOKENS => {
                     self.halt(token.span, format!("the source has more than {} tokens", limits::TOKENS));
                 }
@@ -195,6 +198,13 @@ impl<'a> Preprocessor<'a> {
     pub fn warning(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
         if self.may_report(span) {
             self.diagnostics.warning(name, span, message);
+        }
+    }
+
+    /// A warning that DXC does not give.
+    pub fn advice(&mut self, name: &'static str, span: Span, message: impl Into<String>) {
+        if self.may_report(span) {
+            self.diagnostics.advice(name, span, message);
         }
     }
 

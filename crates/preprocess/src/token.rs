@@ -19,6 +19,13 @@ impl Token {
         Token { kind, text, span, starts_line: false, follows_space: false, no_expand: false }
     }
 
+    /// What to say if this is a string or a character that its line ends in the middle of.
+    #[inline]
+    pub(crate) fn missing_quote(&self, names: &Interner) -> Option<String> {
+        let first = (self.kind == TokenKind::Unknown).then(|| names.text(self.text).chars().next())??;
+        matches!(first, '"' | '\'').then(|| format!("missing terminating {first} character"))
+    }
+
     pub fn spelling<'a>(&self, names: &'a Interner) -> &'a str {
         self.kind.spelling().unwrap_or_else(|| names.text(self.text))
     }

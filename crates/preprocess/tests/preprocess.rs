@@ -1,6 +1,8 @@
 //! The preprocessor, from text to the tokens' spellings.
 
-use hlslc_preprocess::{File, Includer, Options, Preprocessed, TokenKind, preprocess, print};
+use std::sync::Arc;
+
+use hlslc_preprocess::{File, Includer, Lexed, Options, Preprocessed, TokenKind, preprocess, print};
 use hlslc_source::{Diagnostics, Interner, Severity, SourceMap};
 
 struct Files<'a>(&'a [(&'a str, &'a str)]);
@@ -21,8 +23,11 @@ struct Run {
 
 impl Run {
     fn new(text: &str, files: &[(&str, &str)], options: &Options) -> Run {
+        Run::of(File { path: "main.hlsl".into(), text: text.into(), lexed: None }, files, options)
+    }
+
+    fn of(main: File, files: &[(&str, &str)], options: &Options) -> Run {
         let (mut map, mut names, mut diagnostics) = Default::default();
-        let main = File { path: "main.hlsl".into(), text: text.into(), lexed: None };
         let output = preprocess(main, options, &mut Files(files), &mut map, &mut names, &mut diagnostics);
         Run { output, map, names, diagnostics }
     }
@@ -52,8 +57,70 @@ fn check_error(text: &str, line: u32, message: &str) {
 #[test]
 fn lexes_numbers_swizzles_and_splices() {
     check("1.xxx 0.5f.xx 1..rr 1.#INF 1e+3 0xe+1 .5h", "1 . xxx 0.5f . xx 1. . rr 1.#INF 1e+3 0xe + 1 .5h");
-    check("ab\\\ncd <\\\n<= \"a\\\nb\" x\\ \n+ // c\\\nd\ne /*/ */ f", "abcd <<= \"ab\" x + e f");
-    check("größe\u{a0}= 1", "größe = 1");
+    check("ab\\\ncd <\\\n<= \"a\\\nb\" x\\\n+ // c\\\nd\ne /*/ */ f", "abcd <<= \"ab\" x + e f");
+    check("größe\u{feff} = 1", "größe = 1");
+}
+
+#[test]
+fn half_of_a_two_byte_character_joins_no_lines() {
+    // In Shift-JIS, the last two bytes before the backslash in the second text happen to be UTF-8.
+    for text in [&b"\x95\x5c"[..], b"\x89\xc2\x94\x5c", b"\xa6\xa8\xa5\x5c "] {
+        let text = String::from_utf8_lossy(text);
+        check(&format!("a // {text}\nb\n#if 0 // {text}\n#else\n#pragma region {text}\nc\n#endif"), "a b c");
+    }
+    check("// \u{fffd} \\\nhidden\n#define A /* \u{fffd} */\\\nb\nA", "b");
+}
+
+#[test]
+fn warns_of_doubtful_text() {
+    for (text, name, line, tokens) in [
+        ("a \\ \nb", "backslash-newline-escape", 1, 2),
+        ("a\\\t\nb", "backslash-newline-escape", 1, 1),
+        ("// a\\ \nb", "backslash-newline-escape", 1, 0),
+        ("a /*\n/* */ /* /*/ b", "comment", 2, 2),
+        ("a // é\\\nb", "comment", 1, 1),
+        ("a\u{a0}b", "unicode-whitespace", 1, 2),
+        ("a\n\0\0b", "null-character", 2, 2),
+        ("#ifndef LIGHT_H\n#define LIHGT_H\n#endif", "header-guard", 1, 0),
+        ("#define __LINE__ 1", "builtin-macro-redefined", 1, 0),
+        ("#undef __FILE__", "builtin-macro-redefined", 1, 0),
+        ("#define A don't", "invalid-pp-token", 1, 0),
+        (
+            "#pragma dxc diagnostic push\n#pragma dxc diagnostic pop\n#pragma dxc diagnostic pop",
+            "unknown-pragmas",
+            3,
+            0,
+        ),
+        ("#pragma pop_macro(\"A\")", "ignored-pragmas", 1, 0),
+        ("#pragma once", "", 1, 0),
+        ("#define A=1", "", 1, 0),
+        ("#line 010", "", 1, 0),
+        ("#if -1 > 0u && (1 ? -1 : 0u) > 0\na\n#endif", "", 1, 1),
+        ("#if 1 << 62 << 2 || (0 && 1 << 63)\na\n#endif", "", 1, 0),
+    ] {
+        for lexed in [None, Some(Arc::new(Lexed::new(&text.into())))] {
+            let run = Run::of(File { path: "main.hlsl".into(), text: text.into(), lexed }, &[], &Options::default());
+            let [warning] = run.diagnostics.list() else { panic!("{text:?}: {:?}", run.diagnostics.list()) };
+            assert!(
+                matches!(warning.severity, Severity::Warning(found) | Severity::Advice(found) if found == name),
+                "{text:?}"
+            );
+            assert_eq!(
+                (run.map.locate(warning.span).unwrap().line, run.output.tokens.len() - 1),
+                (line, tokens),
+                "{text:?}"
+            );
+        }
+    }
+    check("#ifndef LIGHT_H\n#define OTHER\n#if 0\n/* /* */ \\ \n\u{a0}\n#endif\n#endif", "");
+}
+
+#[test]
+fn knows_which_tokens_are_in_macro_calls() {
+    let run = Run::new("#define F(x) x b\n#define G F\nno F(F(a)) no G(a) no", &[], &Options::default());
+    for token in &run.output.tokens {
+        assert_eq!(run.map.is_in_macro(token.span), matches!(token.spelling(&run.names), "a" | "b"));
+    }
 }
 
 #[test]
@@ -89,7 +156,7 @@ fn takes_variable_arguments() {
 fn evaluates_conditions() {
     for truth in [
         "1 + 2 * 3 == 7 && -7 / 2 == -3",
-        "-1 > 0u && -1 < 0 && (1 ? -1 : 0u) > 0",
+        "-1 < 0 && (1 ? -1 : 0u) > 0",
         "!(0 && 1 / 0) && (1 || 1 % 0)",
         "defined A && defined(A) && !defined B && B == 0 && A(3) == 4",
         "true && 'a' == 97 && '\\n' == 10 && 010 == 8 && 0xFFull >> 4 == 15",
@@ -119,7 +186,7 @@ fn searches_for_includes_and_reads_guarded_files_once() {
         ("lib/b.h", "// guard\n#ifndef B\n#define B\nb\n#endif\n"),
         ("inc/c.h", "#ifndef C\n#define C\n#endif\nc"),
     ];
-    let text = "#include \"lib\\a.h\"\n#define H \"lib/a.h\"\n#include H\n#include \"lib/b.h\"\n#include <c.h>\n#include <c.h>";
+    let text = "#include \"lib\\a.h\"\n#define H \"lib/a.h\"\n#include H\n#include \"lib/b.h\"\n#include <c.h>\n#include \"/c.h\"";
     let run = Run::new(text, &files, &Options { include_directories: vec!["inc".into()], ..Options::default() });
     assert_eq!(run.spellings(), "a b c c");
     assert_eq!(run.map.files().filter(|file| file.0 == "lib/b.h").count(), 1);

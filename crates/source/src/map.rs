@@ -1,6 +1,7 @@
 //! From a span back to its file, line, includes and macro expansions.
 
 use std::cell::OnceCell;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::{Span, Symbol};
@@ -22,6 +23,8 @@ struct File {
     start: u32,
     included_at: Span,
     renumberings: Vec<Renumbering>,
+    /// The offsets from the name to the closing parenthesis of each outermost call of a macro, in order.
+    macro_calls: Vec<RangeInclusive<u32>>,
     /// Most compilations never ask for a line number.
     line_starts: OnceCell<Vec<u32>>,
 }
@@ -65,6 +68,7 @@ impl SourceMap {
             start,
             included_at,
             renumberings: Vec::new(),
+            macro_calls: Vec::new(),
             line_starts: OnceCell::new(),
         });
         start
@@ -85,6 +89,23 @@ impl SourceMap {
     pub fn add_expansion(&mut self, name: Symbol, used_at: Span) -> u32 {
         self.expansions.push((name, used_at));
         self.expansions.len() as u32
+    }
+
+    /// Records a call of a function-like macro whose closing parenthesis is written in a file.
+    pub fn add_macro_call(&mut self, name: Span, end: Span) {
+        let start = self.outside_macros(name).offset;
+        let Some(index) = self.file_index(end.offset) else { return };
+        let file = &mut self.files[index];
+        if file.macro_calls.last().is_none_or(|last| *last.end() < end.offset) {
+            file.macro_calls.push(start..=end.offset);
+        }
+    }
+
+    /// Whether the token comes from a macro's body or from one of its arguments.
+    pub fn is_in_macro(&self, span: Span) -> bool {
+        let calls = self.file_index(span.offset).map_or(&[][..], |index| &self.files[index].macro_calls);
+        let next = calls.get(calls.partition_point(|call| *call.end() < span.offset));
+        span.expansion != 0 || next.is_some_and(|call| call.contains(&span.offset))
     }
 
     /// Records a `#line` directive that ends at `offset`.
