@@ -393,6 +393,15 @@ impl Checker<'_> {
         true
     }
 
+    /// Declared `const`, or a uniform that holds only data.
+    pub(super) fn is_const_global(&self, id: GlobalId) -> bool {
+        let global = &self.program[id];
+        let is_uniform = matches!(global.storage, Storage::Uniform | Storage::BufferMember(_))
+            && !self.options.backwards_compatible
+            && !self.has_storage_class(id);
+        global.is_const || is_uniform && !self.leaves(global.ty).has_objects
+    }
+
     fn has_storage_class(&self, global: GlobalId) -> bool {
         self.program[global].binding.as_ref().is_some_and(|binding| binding.spirv.storage_class.is_some())
     }

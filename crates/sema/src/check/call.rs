@@ -2,11 +2,21 @@
 
 use super::overloads::{Candidates, Overload};
 use super::scope::{Moment, Wanted};
-use super::template::{Literals, TemplateArgument, TemplateArguments};
+use super::template::{TemplateArgument, TemplateArguments};
 use super::*;
 use crate::tree::{Argument, CastKind, Passing, Role, SpirvOperand, Storage};
 
 const MAX_CANDIDATE_NOTES: usize = 12;
+
+/// Which candidates count as able to take a call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rules {
+    /// Those that DXC takes.
+    Strict,
+    /// A literal yields to another argument for the same template parameter, and an output need not be writable.
+    /// These serve only a call that nothing takes strictly, to accept it or to say exactly what is wrong.
+    Lenient,
+}
 
 /// How well a candidate fits: the lower the better, field by field.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -270,10 +280,10 @@ impl Checker<'_> {
             {
                 return self.call_overloaded(sets, &Call { operands: &operands, ..*call });
             }
-            winners = self.best_fits(&candidates, explicit.as_ref(), call, Literals::Conflict);
+            winners = self.best_fits(&candidates, explicit.as_ref(), call, Rules::Strict);
             // DXC gives up here, so a trial must too, or it would choose another specialisation.
             if winners.is_empty() && self.trials == 0 {
-                winners = self.best_fits(&candidates, explicit.as_ref(), call, Literals::Yield);
+                winners = self.best_fits(&candidates, explicit.as_ref(), call, Rules::Lenient);
             }
         }
         match winners[..] {
@@ -293,8 +303,7 @@ impl Checker<'_> {
             let types = call.operands.iter().map(|&operand| self.type_of(operand));
             for candidate in self.overloads_taking(set, types, horizon) {
                 if self.converts_nothing(candidate, call)
-                    && let Some((Fit::PERFECT, function)) =
-                        self.try_candidate(candidate, None, call, Literals::Conflict)
+                    && let Some((Fit::PERFECT, function)) = self.try_candidate(candidate, None, call, Rules::Strict)
                     && !winners.contains(&(candidate, function))
                 {
                     winners.push((candidate, function));
@@ -309,11 +318,11 @@ impl Checker<'_> {
         candidates: &[Overload],
         explicit: Option<&TemplateArguments>,
         call: &Call,
-        literals: Literals,
+        rules: Rules,
     ) -> Winners {
         let (mut least, mut winners) = (None, Winners::new());
         for &candidate in candidates {
-            let Some((fit, function)) = self.try_candidate(candidate, explicit, call, literals) else { continue };
+            let Some((fit, function)) = self.try_candidate(candidate, explicit, call, rules) else { continue };
             if least.is_none_or(|least| fit < least) {
                 least = Some(fit);
                 winners.clear();
@@ -353,7 +362,7 @@ impl Checker<'_> {
         candidate: Overload,
         explicit: Option<&TemplateArguments>,
         call: &Call,
-        literals: Literals,
+        rules: Rules,
     ) -> Option<(Fit, FunctionId)> {
         let function = match candidate {
             Overload::Function(_) if explicit.is_some() => return None,
@@ -361,11 +370,20 @@ impl Checker<'_> {
             Overload::Template(template) => {
                 let types: SmallVec<[TypeId; 8]> = call.operands.iter().map(|&operand| self.type_of(operand)).collect();
                 let explicit = explicit.map_or(&[][..], |explicit| explicit);
-                self.deduce_function(template, explicit, &types, literals, call.segment.name.span).ok()?
+                self.deduce_function(template, explicit, &types, rules, call.segment.name.span).ok()?
             }
         };
         let info = &self.functions[function.index()];
         if info.parameters.get(call.operands.len()..)?.iter().any(|omitted| omitted.default.is_none()) {
+            return None;
+        }
+        let is_unwritable_output = |(&operand, parameter): (&ExpressionId, &function::ParameterInfo)| {
+            matches!(parameter.passing, Passing::Out | Passing::InOut) && self.is_read_only(operand)
+        };
+        if rules == Rules::Strict
+            && info.owner.is_none()
+            && call.operands.iter().zip(&info.parameters).any(is_unwritable_output)
+        {
             return None;
         }
         let mut fit =
@@ -387,6 +405,32 @@ impl Checker<'_> {
             ExpressionKind::Field(base, _) | ExpressionKind::Index(base, _) => self.is_const(base),
             _ => false,
         }
+    }
+
+    /// Whether this is a constant, a uniform or the result of a computation.
+    fn is_read_only(&self, operand: ExpressionId) -> bool {
+        use ExpressionKind::*;
+        match self.program[operand].kind {
+            Local(local) => self.program[local].is_const,
+            Global(global) => self.is_const_global(global),
+            Field(base, _) | Swizzle(base, _) | MatrixSwizzle(base, _) | Index(base, _) => self.is_read_only(base),
+            Constant(_) | Unary(..) | Binary(..) | Construct(_) | Call(..) | Intrinsic(..) => true,
+            _ => false,
+        }
+    }
+
+    /// DXC lets a method's output be anything. What cannot be written is copied, but a `const` local really changes.
+    fn method_output(&mut self, operand: ExpressionId, parameter: TypeId) -> Checked<Argument> {
+        let mut root = operand;
+        while let ExpressionKind::Field(base, _) | ExpressionKind::Index(base, _) = self.program[root].kind {
+            root = base;
+        }
+        let mut value = self.convert(operand, parameter)?;
+        if !matches!(self.program[root].kind, ExpressionKind::Local(_)) {
+            let copied = Run::append(&mut self.program.operands, [value]);
+            value = self.add(ExpressionKind::Construct(copied), parameter, self.span_of(operand));
+        }
+        Ok(Argument { value, parameter, passing: Passing::Reference, role: Role::Operand })
     }
 
     fn fit(&self, operands: &[ExpressionId], parameters: impl Iterator<Item = (TypeId, Passing)>) -> Option<Fit> {
@@ -486,7 +530,12 @@ impl Checker<'_> {
             if is_coherent {
                 self.mark_coherent(operand);
             }
-            arguments.push(self.argument(operand, ty, passing)?);
+            let is_method_output =
+                matches!(passing, Passing::Out | Passing::InOut) && self.functions[function.index()].owner.is_some();
+            arguments.push(match is_method_output && self.is_read_only(operand) {
+                true => self.method_output(operand, ty)?,
+                false => self.argument(operand, ty, passing)?,
+            });
         }
         if self.program[function].attributes.is_some() {
             self.fold_literal_arguments(function, &arguments, name.span)?;
@@ -572,7 +621,7 @@ impl Checker<'_> {
                         template,
                         explicit.map_or(&[], |it| it),
                         &types,
-                        Literals::Yield,
+                        Rules::Lenient,
                         name.span,
                     ) {
                         Ok(function) => function,

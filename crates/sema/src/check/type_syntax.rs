@@ -2,7 +2,6 @@
 
 use super::scope::Wanted;
 use super::*;
-use crate::tree::Storage;
 use crate::types::Decoration;
 use hlslc_interface::Normalization;
 
@@ -102,12 +101,7 @@ impl<'a> Checker<'a> {
             }
             _ if !is_name => false,
             ExpressionKind::Local(local) => self.program[local].is_const,
-            ExpressionKind::Global(global) => {
-                let global = &self.program[global];
-                let is_uniform = matches!(global.storage, Storage::Uniform | Storage::BufferMember(_));
-                global.is_const
-                    || is_uniform && !self.options.backwards_compatible && !self.leaves(global.ty).has_objects
-            }
+            ExpressionKind::Global(global) => self.is_const_global(global),
             ExpressionKind::Field(base, index) => self
                 .types
                 .as_struct(self.type_of(base))

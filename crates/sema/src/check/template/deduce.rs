@@ -2,15 +2,8 @@
 
 use super::term::Term;
 use super::*;
+use crate::check::call::Rules;
 use crate::check::function::Signature;
-
-/// What a literal does when it meets another argument for the same parameter.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::check) enum Literals {
-    /// As in DXC, its type agrees only with another literal's.
-    Conflict,
-    Yield,
-}
 
 /// What a part of a pattern that deduces nothing may stand against.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -169,11 +162,11 @@ impl Checker<'_> {
         template: TemplateId,
         explicit: &[TemplateArgument],
         given: &[TypeId],
-        literals: Literals,
+        rules: Rules,
         span: Span,
     ) -> Checked<FunctionId> {
         self.on_trial(|this| {
-            let matching = this.match_parameters(template, explicit, given, literals, span)?;
+            let matching = this.match_parameters(template, explicit, given, rules, span)?;
             this.deduced_instance(template, &matching, span)
         })
     }
@@ -187,7 +180,7 @@ impl Checker<'_> {
     ) -> Checked<FunctionId> {
         let given: Vec<_> = signature.parameters.iter().map(|parameter| parameter.ty).collect();
         self.on_trial(|this| {
-            let mut matching = this.match_parameters(template, explicit, &given, Literals::Conflict, span)?;
+            let mut matching = this.match_parameters(template, explicit, &given, Rules::Strict, span)?;
             if let Some(result) = this.terms_of(template).last() {
                 this.match_term(result, &of_type(signature.result), &mut matching);
             }
@@ -200,7 +193,7 @@ impl Checker<'_> {
         template: TemplateId,
         explicit: &[TemplateArgument],
         given: &[TypeId],
-        literals: Literals,
+        rules: Rules,
         span: Span,
     ) -> Checked<Matching> {
         let Pattern { kind: TemplateKind::Function(id), parameters, .. } = self.templates[template].first else {
@@ -216,7 +209,7 @@ impl Checker<'_> {
             if !term.deduces_from(explicit.len()) {
                 continue;
             }
-            if literals == Literals::Yield && self.concrete_type(ty) != ty {
+            if rules == Rules::Lenient && self.concrete_type(ty) != ty {
                 yielding.push((term, ty));
             } else if !self.match_argument(term, ty, &mut matching) {
                 return match matching.conflict.and_then(|index| self.ast[parameters].get(index)) {

@@ -9,8 +9,6 @@ mod instance;
 mod spelling;
 mod term;
 
-pub(super) use deduce::Literals;
-
 use super::*;
 use crate::builtin::names::Generic;
 use ast::{Declaration, TemplateParameter};
