@@ -11,6 +11,7 @@ macro_rules! pools {
             pub declarations: Vec<Declaration>,
             /// Syntax errors in source order. An `Error` node marks where each belongs among sema's own.
             pub errors: Vec<Diagnostic>,
+            pub marks: crate::Marks,
             $($field: Vec<$node>,)*
         }
         $(
@@ -92,6 +93,11 @@ impl Ast {
             _ => ([None; 3], List::EMPTY),
         };
         single.into_iter().flatten().map(|id| &self[id]).chain(&self[list])
+    }
+
+    /// Every expression, in no useful order.
+    pub fn all_expressions(&self) -> &[Expression] {
+        &self.expressions
     }
 
     pub fn expression_count(&self) -> usize {

@@ -7,8 +7,10 @@
 pub mod ast;
 mod keyword;
 mod literal;
+mod marks;
 mod parser;
 mod pool;
 
+pub use marks::{Mark, Marks};
 pub use parser::{BuiltinName, Dialect, MAX_NESTING, parse};
 pub use pool::{Id, List};

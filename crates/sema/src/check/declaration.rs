@@ -162,6 +162,7 @@ impl Checker<'_> {
         let outer = self.context.buffer.replace(id);
         self.namespace_members(&self.ast[buffer.members]);
         self.context.buffer = outer;
+        self.lint_buffer(id, buffer);
         result
     }
 }

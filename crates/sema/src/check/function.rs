@@ -203,6 +203,7 @@ impl Checker<'_> {
         }
         let (element, modifiers) = self.specifiers(&syntax.specifiers)?;
         let result = self.with_dimensions(element, syntax.declarator.dimensions)?;
+        self.lint_declarator(result, &syntax.specifiers, &syntax.declarator);
         self.allow_modifiers(modifiers, FUNCTION_MODIFIERS, name, "a function")?;
         self.check_coherence(result, modifiers, name.span)?;
         if matches!(self.types.kind(result), Kind::String | Kind::Array(_, None) | Kind::Subobject(_) | Kind::Effect) {
@@ -219,6 +220,7 @@ impl Checker<'_> {
         let name = syntax.declarator.name;
         let (element, modifiers) = self.specifiers(&syntax.specifiers)?;
         let ty = self.with_dimensions(element, syntax.declarator.dimensions)?;
+        self.lint_declarator(ty, &syntax.specifiers, &syntax.declarator);
         self.allow_modifiers(modifiers, PARAMETER_MODIFIERS, name, "a parameter")?;
         self.check_coherence(ty, modifiers, name.span)?;
         if matches!(self.types.kind(ty), Kind::Void | Kind::Subobject(_) | Kind::Effect)
@@ -469,6 +471,7 @@ impl Checker<'_> {
             let (mark, errors) = (this.statements.len(), this.errors);
             this.statement_list(body.statements);
             this.program[function].body = Some(this.take_block(mark));
+            this.lint_body(function, body.end);
             if this.context.flow.is_reachable && this.program[function].result != types::VOID && this.errors == errors {
                 this.warn("return-type", body.end, "control reaches the end of a function that must return a value");
             }

@@ -18,6 +18,7 @@ mod expression;
 mod function;
 mod initializer;
 mod leaves;
+mod lint;
 mod literal;
 mod lookup;
 mod operator;
@@ -91,6 +92,7 @@ struct Checker<'a> {
     functions: Vec<function::FunctionInfo>,
     overloads: overloads::Overloads,
     templates: template::Templates,
+    lints: lint::Lints,
     /// Methods whose bodies wait for the outermost struct to close.
     waiting_methods: Vec<FunctionId>,
     open_structs: u32,
@@ -143,6 +145,7 @@ pub(crate) fn program(
         functions: Vec::with_capacity(ast.function_count()),
         overloads: overloads::Overloads::default(),
         templates: template::Templates::default(),
+        lints: lint::Lints::default(),
         waiting_methods: Vec::new(),
         open_structs: 0,
         statements: Vec::new(),
@@ -161,6 +164,7 @@ pub(crate) fn program(
     checker.report_syntax_errors(ast.errors.len());
     checker.finish_instances();
     checker.entry_points();
+    checker.lint_program();
     checker.shadow_written_uniforms();
     checker.program.types = checker.types.export(options);
     (checker.errors == 0).then_some(checker.program)

@@ -29,6 +29,7 @@ pub(super) struct Declared<'a> {
 
 impl Checker<'_> {
     pub(super) fn variables(&mut self, specifiers: &ast::Specifiers, declarators: &[ast::Declarator]) -> Checked<()> {
+        self.lint_variables(specifiers, declarators);
         if let ([only], true) = (declarators, self.is_auto(specifiers)) {
             return self.deduced_variable(specifiers, only).inspect_err(|_| self.poison(only.name.symbol));
         }
@@ -50,6 +51,7 @@ impl Checker<'_> {
             let declared = base.and_then(|(element, modifiers)| {
                 let element = if modifiers.has(Modifiers::TYPEDEF) { element } else { self.concrete_type(element) };
                 let ty = self.with_dimensions(element, syntax.dimensions)?;
+                self.lint_declarator(ty, specifiers, syntax);
                 self.variable(&Declared { ty, modifiers, attributes: specifiers.attributes, syntax })
             });
             if declared.is_err() {

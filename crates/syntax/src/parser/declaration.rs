@@ -3,6 +3,7 @@
 use super::names::{TEMPLATE, TYPE, VALUE};
 use super::types::PathContext;
 use super::{Parsed, Parser};
+use crate::Mark;
 use crate::ast::*;
 use crate::keyword::Keyword;
 use crate::pool::List;
@@ -88,6 +89,7 @@ impl Parser<'_> {
     }
 
     fn technique(&mut self) -> Parsed<Declaration> {
+        self.mark(Mark::EffectSyntax);
         self.advance();
         self.optional_name();
         self.skip_effect_annotations()?;
@@ -96,9 +98,11 @@ impl Parser<'_> {
     }
 
     fn skip_effect_annotations(&mut self) -> Parsed<()> {
-        if !self.eat(Less) {
+        if !self.at(Less) {
             return Ok(());
         }
+        self.mark(Mark::EffectSyntax);
+        self.advance();
         while !self.eat(Greater) {
             while !self.eat(Semicolon) {
                 if self.at(End) {
@@ -111,6 +115,7 @@ impl Parser<'_> {
     }
 
     fn using(&mut self, template: u8) -> Parsed<Declaration> {
+        self.mark(Mark::Using);
         self.advance();
         let declaration = if self.eat_keyword(Keyword::Namespace) {
             Declaration::UsingNamespace(self.path(PathContext::Type)?)
@@ -148,12 +153,14 @@ impl Parser<'_> {
             return Ok(Declaration::Empty);
         }
         let scope = self.names.open_scope();
+        self.open_templates += 1;
         let parameters = self.template_parameters()?;
         let next = self.token_at(self.position + 1);
         if matches!(self.keyword, Keyword::Struct | Keyword::Class) && next.kind == Identifier {
             self.names.declare_shared(next.text, TYPE | TEMPLATE);
         }
         let inner = self.declaration(place, attributes, TEMPLATE)?;
+        self.open_templates -= 1;
         self.names.close_scope(scope);
         Ok(Declaration::Template(parameters, self.add(inner), span))
     }
@@ -228,6 +235,7 @@ impl Parser<'_> {
             let is_object = |parser: &Self| matches!(specifiers.base, BaseType::Name(name) if parser.names.has_state(parser.interner.text(name)));
             self.declarator_rest(&mut declarator, place)?;
             if self.at(LeftBrace) && (place == Place::Namespace || is_object(self)) {
+                self.mark(Mark::EffectSyntax);
                 self.skip_group(LeftBrace, RightBrace)?;
             }
             declarators.push(declarator);
@@ -265,7 +273,9 @@ impl Parser<'_> {
         }
 
         if self.eat(Equal) {
-            if self.eat_keyword(Keyword::SamplerState) {
+            if self.keyword == Keyword::SamplerState {
+                self.mark(Mark::EffectSyntax);
+                self.advance();
                 return self.skip_group(LeftBrace, RightBrace);
             }
             declarator.initializer = Some(self.initializer()?);

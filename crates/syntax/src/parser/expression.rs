@@ -294,7 +294,7 @@ impl Parser<'_> {
         let span = self.token.span;
         let kind = match self.token.kind {
             Number => return self.number(),
-            LeftParen => return self.parenthesized(),
+            LeftParen => return self.parenthesized().inspect(|&inner| self.mark_parentheses(inner)),
             String => Kind::String(self.string()?),
             Character => self.character()?,
             Identifier | ColonColon => self.word_expression()?,

@@ -3,6 +3,7 @@
 mod attribute;
 mod declaration;
 mod expression;
+mod marks;
 mod names;
 mod statement;
 mod types;
@@ -50,6 +51,7 @@ pub fn parse(tokens: &[Token], interner: &mut Interner, dialect: Dialect) -> Ast
         recent_numbers: [(Symbol::EMPTY, ExpressionKind::Omitted); RECENT_NUMBERS],
         depth: 0,
         in_template_arguments: false,
+        open_templates: 0,
         declaring: Symbol::EMPTY,
     };
     parser.seek(0);
@@ -57,6 +59,7 @@ pub fn parse(tokens: &[Token], interner: &mut Interner, dialect: Dialect) -> Ast
         let declaration = parser.recovering_declaration(declaration::Place::Namespace);
         parser.ast.declarations.push(declaration);
     }
+    parser.ast.marks.parenthesized.sort();
     parser.ast
 }
 
@@ -105,6 +108,7 @@ struct Parser<'a> {
     depth: u32,
     /// Whether `>` closes a list instead of comparing.
     in_template_arguments: bool,
+    open_templates: u32,
     /// The name most recently declared, so that its uses after a syntax error are not reported too.
     declaring: Symbol,
 }

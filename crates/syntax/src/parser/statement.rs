@@ -149,6 +149,7 @@ impl Parser<'_> {
         let condition = self.parenthesized_condition()?;
         let then = self.substatement()?;
         if !self.eat_keyword(Keyword::Else) {
+            self.mark_lone_branch(then);
             return Ok(StatementKind::If(condition, then, None));
         }
         if self.keyword != Keyword::If {
@@ -168,12 +169,14 @@ impl Parser<'_> {
         let condition = if self.eat(Semicolon) { None } else { Some(self.condition(Semicolon)?) };
         let step = self.optional_expression(RightParen)?;
         let body = self.substatement()?;
+        self.mark_loop_body(body);
         Ok(StatementKind::Loop(self.add(Loop { start, condition, step, body, tests_first: true })))
     }
 
     fn while_loop(&mut self) -> Parsed<StatementKind> {
         let condition = Some(self.parenthesized_condition()?);
         let body = self.substatement()?;
+        self.mark_loop_body(body);
         Ok(StatementKind::Loop(self.add(Loop { start: None, condition, step: None, body, tests_first: true })))
     }
 

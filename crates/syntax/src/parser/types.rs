@@ -3,6 +3,7 @@
 use super::declaration::Place;
 use super::names::{TEMPLATE, TYPE, VALUE};
 use super::{Parsed, Parser};
+use crate::Mark;
 use crate::ast::*;
 use crate::keyword::Keyword;
 use crate::pool::List;
@@ -30,7 +31,7 @@ impl Parser<'_> {
         }
         loop {
             let is_qualified = !segments.is_empty() || context == PathContext::Member;
-            let is_template = is_qualified && self.eat_keyword(Keyword::Template) || context == PathContext::Type;
+            let is_template = is_qualified && self.eat_disambiguator(Keyword::Template) || context == PathContext::Type;
             let name = if self.keyword == Keyword::Operator { self.operator_name()? } else { self.name()? };
             let opens = self.at(Less) && (is_template || self.arguments_end(self.position, is_qualified).is_some());
             let arguments = if opens { Some(self.nested(Self::template_arguments)?) } else { None };
@@ -172,7 +173,11 @@ impl Parser<'_> {
 
     fn modifiers(&mut self, modifiers: &mut Modifiers) {
         while self.keyword == Keyword::Modifier || self.keyword == Keyword::SoftModifier && self.peek(1) == Identifier {
-            *modifiers = *modifiers | Modifiers::from_spelling(self.interner.text(self.token.text)).unwrap_or_default();
+            let modifier = Modifiers::from_spelling(self.interner.text(self.token.text)).unwrap_or_default();
+            if modifiers.has(modifier) {
+                self.mark(Mark::Repeated(modifier));
+            }
+            *modifiers = *modifiers | modifier;
             self.advance();
         }
     }
@@ -212,7 +217,7 @@ impl Parser<'_> {
                 self.advance();
                 return Ok(BaseType::DeclType(self.parenthesized()?));
             }
-            Keyword::TypeName => _ = self.advance(),
+            Keyword::TypeName => _ = self.eat_disambiguator(Keyword::TypeName),
             Keyword::Operator => _ = self.operator_name()?,
             _ => {}
         }
@@ -256,7 +261,10 @@ impl Parser<'_> {
             self.names.declare_shared(last.name.symbol, TYPE);
         }
         let is_final = self.at_word("final") && matches!(self.peek(1), Colon | LeftBrace);
-        self.seek(self.position + usize::from(is_final));
+        if is_final {
+            self.mark(Mark::Final);
+            self.advance();
+        }
         let mut bases = Vec::new();
         if self.eat(Colon) {
             while bases.is_empty() || self.eat(Comma) {

@@ -1,0 +1,32 @@
+//! What the source says that the tree leaves out, and that only warnings need.
+
+use crate::ast::Modifiers;
+use hlslc_source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// The semicolon of `if (x);`, or of a loop that a block follows.
+    EmptyBody,
+    /// The `else` of an `if` that is the unbraced body of another.
+    DanglingElse,
+    /// A technique, an annotation, a state block or a `sampler_state`.
+    EffectSyntax,
+    Using,
+    /// `typename` or `template` before a name, outside any template.
+    NeedlessKeyword,
+    Final,
+    Repeated(Modifiers),
+}
+
+#[derive(Debug, Default)]
+pub struct Marks {
+    pub list: Vec<(Mark, Span)>,
+    /// The operators of the expressions that fill a pair of parentheses. Sorted once parsing ends.
+    pub(crate) parenthesized: Vec<(u32, u32)>,
+}
+
+impl Marks {
+    pub fn is_parenthesized(&self, operator: Span) -> bool {
+        self.parenthesized.binary_search(&(operator.offset, operator.expansion)).is_ok()
+    }
+}
