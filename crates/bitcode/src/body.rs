@@ -5,78 +5,13 @@
 use smallvec::SmallVec;
 
 use crate::codes::instruction::*;
-use crate::{Metadata, MetadataKind, Module, Type, TypeKind, Value};
+use crate::{AtomicOp, BinaryOp, CastOp, Metadata, MetadataKind, Module, Predicate, Type, TypeKind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Phi(u32);
-
-/// Floats use `Add`, `Subtract`, `Multiply` and the signed forms of division.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BinaryOp {
-    Add,
-    Subtract,
-    Multiply,
-    UnsignedDivide,
-    SignedDivide,
-    UnsignedRemainder,
-    SignedRemainder,
-    ShiftLeft,
-    LogicalShiftRight,
-    ArithmeticShiftRight,
-    And,
-    Or,
-    Xor,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CastOp {
-    Truncate,
-    ZeroExtend,
-    SignExtend,
-    FloatToUnsigned,
-    FloatToSigned,
-    UnsignedToFloat,
-    SignedToFloat,
-    FloatTruncate,
-    FloatExtend,
-    Bitcast = 11,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Predicate {
-    OrderedEqual = 1,
-    OrderedGreater,
-    OrderedGreaterEqual,
-    OrderedLess,
-    OrderedLessEqual,
-    UnorderedNotEqual = 14,
-    Equal = 32,
-    NotEqual,
-    UnsignedGreater,
-    UnsignedGreaterEqual,
-    UnsignedLess,
-    UnsignedLessEqual,
-    SignedGreater,
-    SignedGreaterEqual,
-    SignedLess,
-    SignedLessEqual,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AtomicOp {
-    Exchange,
-    Add,
-    And = 3,
-    Or = 5,
-    Xor,
-    SignedMax,
-    SignedMin,
-    UnsignedMax,
-    UnsignedMin,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Operand {

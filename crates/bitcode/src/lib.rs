@@ -6,15 +6,18 @@
 mod body;
 mod codes;
 mod module;
+mod operator;
 mod print;
 mod read;
 mod stream;
 mod write;
 
-pub use body::{AtomicOp, BinaryOp, Block, Body, CastOp, Phi, Predicate};
+pub use body::{Block, Body, Phi};
 pub use module::{
     Attribute, AttributeSet, AttributeTarget, GlobalVariable, Linkage, Metadata, MetadataKind, Module, Type, TypeKind,
     Value,
 };
+pub use operator::{AtomicOp, BinaryOp, CastOp, Predicate};
 pub use print::CallComment;
-pub use read::{Node, ParsedModule};
+pub use read::function::{Instruction, Operation, ParsedFunction, ValueType};
+pub use read::{Constant, Node, ParsedModule, Symbol, ValueId};

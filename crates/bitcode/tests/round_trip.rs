@@ -1,8 +1,8 @@
 //! Modules that are built, written, read back and printed.
 
 use hlslc_bitcode::{
-    AtomicOp, Attribute, AttributeTarget, BinaryOp, Body, GlobalVariable, Linkage, Module, ParsedModule, Predicate,
-    Type,
+    AtomicOp, Attribute, AttributeTarget, BinaryOp, Body, GlobalVariable, Linkage, Module, Operation, ParsedModule,
+    Predicate, Type,
 };
 
 fn counting_loop() -> Vec<u8> {
@@ -101,4 +101,17 @@ fn damage_is_refused_or_printed_but_never_panics() {
         print(&damaged)
     });
     assert!(flipped.filter(|text| text.as_deref() != Some(COUNTING_LOOP)).count() > 4 * bytes.len());
+}
+
+#[test]
+fn a_body_reads_back_as_instructions() {
+    let module = ParsedModule::read(&counting_loop()).unwrap();
+    let (main, _) = module.symbols().find(|&(id, _)| module.name(id) == Some("main")).unwrap();
+    let function = module.function(main).unwrap();
+    let blocks: Vec<_> = function.blocks().collect();
+    assert_eq!(Vec::from_iter(blocks.iter().map(|block| block.len())), [1, 6, 1]);
+    let Operation::Phi { incoming, .. } = &blocks[1][0].operation else { panic!("the loop starts with a phi") };
+    assert_eq!((function.integer(incoming[0].0), incoming[0].1), (Some(0), 0));
+    assert_eq!((Some(incoming[1].0), incoming[1].1), (blocks[1][3].result, 1));
+    assert_eq!(function.pointee(blocks[1][1].result.unwrap()), Some((Type::I32, 3)));
 }

@@ -3,13 +3,14 @@
 mod body;
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use crate::codes::{block, module};
 use crate::read::records::Record;
 use crate::read::{Constant, Definition, Global, Item, ParsedModule};
-use crate::{Type, TypeKind};
+use crate::{ParsedFunction, Type, TypeKind};
 
 /// Types and constants share their parts, so a small file could print as any amount of text.
 const DEEPEST: u32 = 64;
@@ -23,9 +24,8 @@ struct Printer<'a> {
     comment: CallComment<'a>,
     out: String,
     depth: u32,
-    /// The constants of the current function, which are numbered from `first_local_constant`.
-    local_constants: Vec<Global>,
-    first_local_constant: u64,
+    /// The function that is being printed, which has constants of its own.
+    function: Option<Rc<ParsedFunction<'a>>>,
     /// The metadata nodes in the order that they are printed, and the inverse.
     node_order: Vec<u64>,
     node_numbers: FxHashMap<u64, usize>,
@@ -69,22 +69,6 @@ fn float(bits: u64, width: u32) -> String {
         _ => format!("0x{:X}", number.to_bits()),
     }
 }
-
-const CASTS: [&str; 13] = [
-    "trunc",
-    "zext",
-    "sext",
-    "fptoui",
-    "fptosi",
-    "uitofp",
-    "sitofp",
-    "fptrunc",
-    "fpext",
-    "ptrtoint",
-    "inttoptr",
-    "bitcast",
-    "addrspacecast",
-];
 
 fn attribute_name(number: u64) -> &'static str {
     match number {
@@ -132,8 +116,7 @@ impl ParsedModule {
             comment,
             out: String::new(),
             depth: 0,
-            local_constants: Vec::new(),
-            first_local_constant: 0,
+            function: None,
             node_order: Vec::new(),
             node_numbers: FxHashMap::default(),
             attribute_lists: Vec::new(),
@@ -209,7 +192,7 @@ impl Printer<'_> {
     }
 
     fn global(&self, id: u64) -> Option<&Global> {
-        let local = || self.local_constants.get(id.checked_sub(self.first_local_constant)? as usize);
+        let local = || self.function.as_ref()?.global(id);
         self.module.values.get(id as usize).or_else(local)
     }
 
@@ -274,8 +257,8 @@ impl Printer<'_> {
                 })?;
                 put!(self, "{close}");
             }
-            Constant::Cast { opcode, value } => {
-                put!(self, "{} (", CASTS.get(opcode as usize)?);
+            Constant::Cast { op, value } => {
+                put!(self, "{} (", op.name());
                 self.typed_global(value)?;
                 put!(self, " to ");
                 self.ty(ty)?;
@@ -362,7 +345,7 @@ impl Printer<'_> {
                 members.filter_map(|id| groups.get(id)).map(|(at, text)| (*at, &text[..])).collect();
             self.signature(id, function.ty, &root.records[record], &attributes)?;
             match body {
-                Some(body) => self.body(function.ty, &root.blocks[body])?,
+                Some(_) => self.body(id)?,
                 None => self.out.push('\n'),
             }
         }

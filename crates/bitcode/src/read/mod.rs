@@ -1,25 +1,38 @@
-//! Reads a DXIL module's types, globals, constants and metadata. Function bodies stay as records until they are printed.
+//! Reads a DXIL module's types, globals, constants and metadata. Function bodies stay as records until they are asked for.
 //!
 //! Nothing here trusts its input: every index is checked where it is used.
 
+pub(crate) mod function;
 pub(crate) mod records;
 
 use rustc_hash::FxHashMap;
 
 use crate::codes::{block, constant, metadata, module, types};
-use crate::{Type, TypeKind};
+use crate::{CastOp, Type, TypeKind};
 use records::{Block, Record};
 
+/// A value's number. The module's globals and constants come first, and then, in each function, its parameters, its
+/// constants and its instructions' results.
+pub type ValueId = u64;
+
+/// What a value that is neither a parameter nor a result stands for.
+#[derive(Clone, Copy)]
+pub enum Symbol<'a> {
+    Variable { ty: Type, address_space: u32, initializer: Option<ValueId> },
+    Function { signature: Type, is_defined: bool, is_external: bool },
+    Constant(Type, &'a Constant),
+}
+
 #[derive(Clone)]
-pub(crate) enum Constant {
+pub enum Constant {
     Zero,
     Undefined,
     Integer(i64),
     Float(u64),
-    Aggregate(Vec<u64>),
+    Aggregate(Vec<ValueId>),
     Data(Vec<u64>),
-    Cast { opcode: u64, value: u64 },
-    Address { in_bounds: bool, operands: Vec<u64> },
+    Cast { op: CastOp, value: ValueId },
+    Address { in_bounds: bool, operands: Vec<ValueId> },
     Unknown,
 }
 
@@ -111,7 +124,7 @@ pub(crate) fn read_constants(parent: &Block, values: &mut Vec<Global>) -> Option
             constant::AGGREGATE => Constant::Aggregate(record.operands.clone()),
             constant::DATA | constant::STRING => Constant::Data(record.operands.clone()),
             constant::TERMINATED_STRING => Constant::Data([&record.operands[..], &[0]].concat()),
-            constant::CAST => Constant::Cast { opcode: record.get(0)?, value: record.get(2)? },
+            constant::CAST => Constant::Cast { op: CastOp::from_code(record.get(0)?)?, value: record.get(2)? },
             constant::ADDRESS | constant::IN_BOUNDS_ADDRESS => {
                 // Each operand follows its type, and an odd one out at the start is the type pointed to.
                 let operands = record.operands.iter().skip(record.operands.len() % 2 + 1).step_by(2).copied().collect();
@@ -158,6 +171,41 @@ impl ParsedModule {
 
     pub fn kind(&self, ty: Type) -> &TypeKind {
         self.types.get(ty.0 as usize).unwrap_or(&TypeKind::Void)
+    }
+
+    /// The module's variables, functions and constants.
+    pub fn symbols(&self) -> impl Iterator<Item = (ValueId, Symbol<'_>)> {
+        (0..self.values.len() as ValueId).filter_map(|id| Some((id, self.symbol(id)?)))
+    }
+
+    pub fn symbol(&self, id: ValueId) -> Option<Symbol<'_>> {
+        let Global { ty, definition } = self.values.get(id as usize)?;
+        Some(match *definition {
+            Definition::Variable(record) => {
+                let record = &self.root.records[record];
+                let (address_space, initializer) = (record.word(1)? >> 2, record.get(2)?.checked_sub(1));
+                Symbol::Variable { ty: *ty, address_space, initializer }
+            }
+            Definition::Function(record, body) => {
+                let is_external = self.root.records[record].get(3)? == 0;
+                Symbol::Function { signature: *ty, is_defined: body.is_some(), is_external }
+            }
+            Definition::Constant(ref constant) => Symbol::Constant(*ty, constant),
+        })
+    }
+
+    /// The name of a variable or a function.
+    pub fn name(&self, id: ValueId) -> Option<&str> {
+        self.names.get(&id).map(String::as_str)
+    }
+
+    /// The type of a field, or of any element.
+    pub fn part(&self, whole: Type, index: Option<i64>) -> Option<Type> {
+        match self.kind(whole) {
+            TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => Some(*element),
+            TypeKind::Struct { fields, .. } => fields.get(index? as usize).copied(),
+            _ => None,
+        }
     }
 
     /// The nodes listed under a name.
@@ -218,8 +266,12 @@ impl<'a> Node<'a> {
         if let Some(Item::Text(text)) = self.item { Some(text) } else { None }
     }
 
+    pub fn value_id(self) -> Option<ValueId> {
+        if let Some(&Item::Value(id)) = self.item { Some(id) } else { None }
+    }
+
     fn value(self) -> Option<&'a Global> {
-        if let Some(&Item::Value(id)) = self.item { self.module.values.get(id as usize) } else { None }
+        self.module.values.get(self.value_id()? as usize)
     }
 
     pub fn integer(self) -> Option<i64> {
