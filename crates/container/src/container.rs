@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use hlslc_interface::Stage;
 use md5::{Digest, Md5};
 
 use crate::digest::digest;
@@ -28,52 +29,9 @@ impl Tag {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ValidatorVersion(pub u8);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ShaderKind {
-    Pixel,
-    Vertex,
-    Geometry,
-    Hull,
-    Domain,
-    Compute,
-    Library,
-    RayGeneration,
-    Intersection,
-    AnyHit,
-    ClosestHit,
-    Miss,
-    Callable,
-    Mesh,
-    Amplification,
-}
-
-impl ShaderKind {
-    pub fn from_code(code: u32) -> Option<ShaderKind> {
-        use ShaderKind::*;
-        let all = [
-            Pixel,
-            Vertex,
-            Geometry,
-            Hull,
-            Domain,
-            Compute,
-            Library,
-            RayGeneration,
-            Intersection,
-            AnyHit,
-            ClosestHit,
-            Miss,
-            Callable,
-            Mesh,
-            Amplification,
-        ];
-        all.get(code as usize).copied()
-    }
-
-    /// This kind with Shader Model 6.`minor`, as program headers and function records give it.
-    pub fn with_model(self, minor: u8) -> u32 {
-        (self as u32) << 16 | 6 << 4 | u32::from(minor)
-    }
+/// A stage with Shader Model 6.`minor`, as program headers and function records give it.
+pub(crate) fn version_word(stage: Stage, minor: u8) -> u32 {
+    (stage as u32) << 16 | 6 << 4 | u32::from(minor)
 }
 
 const DIGEST: Range<usize> = 4..20;
@@ -181,12 +139,12 @@ pub fn program_bitcode(part: &[u8]) -> Option<&[u8]> {
 }
 
 /// The `DXIL` or `STAT` part, for Shader Model 6.`minor`.
-pub fn program_part(kind: ShaderKind, minor: u8, bitcode: &[u8]) -> Vec<u8> {
+pub fn program_part(stage: Stage, minor: u8, bitcode: &[u8]) -> Vec<u8> {
     const HEADER_WORDS: usize = 6;
     const BITCODE_OFFSET: u32 = 16;
     let words = HEADER_WORDS + bitcode.len().div_ceil(4);
     let mut bytes = Vec::with_capacity(4 * words);
-    push_words(&mut bytes, &[kind.with_model(minor), words as u32]);
+    push_words(&mut bytes, &[version_word(stage, minor), words as u32]);
     bytes.extend(b"DXIL");
     push_words(&mut bytes, &[1 << 8 | u32::from(minor), BITCODE_OFFSET, bitcode.len() as u32]);
     bytes.extend(bitcode);
@@ -207,7 +165,7 @@ mod tests {
     fn example() -> Container {
         let mut container = Container::default();
         container.add(Tag::FEATURES, vec![0; 8]);
-        container.add(Tag::PROGRAM, program_part(ShaderKind::Compute, 5, b"code"));
+        container.add(Tag::PROGRAM, program_part(Stage::Compute, 5, b"code"));
         container
     }
 
@@ -218,7 +176,7 @@ mod tests {
 
     #[test]
     fn the_program_header_gives_both_versions() {
-        let part = words(&program_part(ShaderKind::Compute, 5, b"code"));
+        let part = words(&program_part(Stage::Compute, 5, b"code"));
         assert_eq!((part[0], part[1], &part[3..6]), (0x5_0065, 7, &[0x105, 16, 4][..]));
     }
 

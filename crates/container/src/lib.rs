@@ -3,13 +3,14 @@
 mod container;
 mod digest;
 pub mod flags;
+pub mod metadata;
 mod order;
 pub mod packing;
 pub mod pipeline_state;
 pub mod runtime_data;
 pub mod signature;
 
-pub use container::{Container, ShaderKind, Tag, ValidatorVersion, program_bitcode, program_part, shader_hash_part};
+pub use container::{Container, Tag, ValidatorVersion, program_bitcode, program_part, shader_hash_part};
 
 fn push_words(bytes: &mut Vec<u8>, words: &[u32]) {
     bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));

@@ -1,7 +1,9 @@
 //! The `PSV0` part, from which Direct3D checks a pipeline without reading the bitcode.
 
+use hlslc_interface::Stage;
+
 use crate::signature::{Element, SemanticKind, TessellatorDomain, rows_used};
-use crate::{ShaderKind, ValidatorVersion, pad_to_word, push_text, push_words};
+use crate::{ValidatorVersion, pad_to_word, push_text, push_words};
 
 /// What is particular to each stage. Primitives and topologies are given by their DXIL codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,21 +19,21 @@ pub enum StageInfo {
 }
 
 impl StageInfo {
-    pub fn kind(self) -> ShaderKind {
+    pub fn kind(self) -> Stage {
         match self {
-            StageInfo::Vertex => ShaderKind::Vertex,
-            StageInfo::Hull { .. } => ShaderKind::Hull,
-            StageInfo::Domain { .. } => ShaderKind::Domain,
-            StageInfo::Geometry { .. } => ShaderKind::Geometry,
-            StageInfo::Pixel => ShaderKind::Pixel,
-            StageInfo::Compute => ShaderKind::Compute,
-            StageInfo::Mesh { .. } => ShaderKind::Mesh,
-            StageInfo::Amplification { .. } => ShaderKind::Amplification,
+            StageInfo::Vertex => Stage::Vertex,
+            StageInfo::Hull { .. } => Stage::Hull,
+            StageInfo::Domain { .. } => Stage::Domain,
+            StageInfo::Geometry { .. } => Stage::Geometry,
+            StageInfo::Pixel => Stage::Pixel,
+            StageInfo::Compute => Stage::Compute,
+            StageInfo::Mesh { .. } => Stage::Mesh,
+            StageInfo::Amplification { .. } => Stage::Amplification,
         }
     }
 
     fn streams(self) -> u8 {
-        if self.kind() == ShaderKind::Geometry { 4 } else { 1 }
+        if self.kind() == Stage::Geometry { 4 } else { 1 }
     }
 }
 
@@ -136,8 +138,8 @@ impl PipelineState<'_> {
             .map(|stream| from_inputs(&on_streams[usize::from(stream)], count(self.outputs, stream)))
             .collect();
         match self.stage.kind() {
-            ShaderKind::Hull | ShaderKind::Mesh => tables.push(from_inputs(patch, count(self.patch, 0))),
-            ShaderKind::Domain => {
+            Stage::Hull | Stage::Mesh => tables.push(from_inputs(patch, count(self.patch, 0))),
+            Stage::Domain => {
                 let (inputs, outputs) = (count(self.patch, 0), count(self.outputs, 0));
                 tables.push(Table { influence: patch, inputs, outputs, has_view_mask: false });
             }
@@ -150,7 +152,7 @@ impl PipelineState<'_> {
     pub fn view_id_state(&self) -> Vec<u32> {
         let mut words = vec![components_used(self.inputs, 0) as u32];
         for (index, table) in self.tables(components_used).iter().enumerate() {
-            let from_patch = self.stage.kind() == ShaderKind::Domain && index == 1;
+            let from_patch = self.stage.kind() == Stage::Domain && index == 1;
             words.push(if from_patch { table.inputs } else { table.outputs } as u32);
             words.extend(table.view_mask().chain(table.input_masks()));
         }

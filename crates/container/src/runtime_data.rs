@@ -4,9 +4,11 @@
 
 use std::ffi::CStr;
 
+use hlslc_interface::Stage;
 use rustc_hash::FxHashMap;
 
-use crate::{ShaderKind, ValidatorVersion, pad_to_word, push_text, push_words, word_at};
+use crate::container::version_word;
+use crate::{ValidatorVersion, pad_to_word, push_text, push_words, word_at};
 
 /// Classes and kinds are given by their DXIL codes.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +34,7 @@ pub struct Function {
     pub resources: Vec<u32>,
     /// Positions in the list of imports, rising.
     pub imports: Vec<u32>,
-    pub kind: ShaderKind,
+    pub kind: Stage,
     pub payload_bytes: u32,
     pub attribute_bytes: u32,
     /// The same bits as the `SFI0` part has.
@@ -140,7 +142,7 @@ impl Pools {
             function.features as u32,
             (function.features >> 32) as u32,
             function.stages,
-            function.kind.with_model(function.model),
+            version_word(function.kind, function.model),
         ];
         if validator >= ValidatorVersion(8) {
             record.extend([function.wave_size.map_or(0, |(least, most)| most << 8 | least), NONE]);
@@ -247,7 +249,7 @@ pub fn read_functions(part: &[u8]) -> Option<Vec<Function>> {
             plain_name,
             resources,
             imports: Vec::new(),
-            kind: ShaderKind::from_code(field(4)?)?,
+            kind: Stage::from_code(field(4)?)?,
             payload_bytes: field(5)?,
             attribute_bytes: field(6)?,
             features: u64::from(field(8)?) << 32 | u64::from(field(7)?),

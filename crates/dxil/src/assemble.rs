@@ -3,7 +3,7 @@
 use hlslc_container::pipeline_state::{Binding, BindingType, StageInfo};
 use hlslc_container::runtime_data::{self, RuntimeData};
 use hlslc_container::signature::{Direction, signature_part};
-use hlslc_container::{Container, ShaderKind, Tag, program_part, shader_hash_part};
+use hlslc_container::{Container, Tag, program_part, shader_hash_part};
 use hlslc_interface::{RegisterClass, ResourceKind, Stage, Subobject, SubobjectKind};
 use hlslc_rootsig::{RootSignature, Scope, ShaderBinding};
 use hlslc_source::Diagnostics;
@@ -12,7 +12,6 @@ use crate::bindings::Bound;
 use crate::program::{Entry, Program};
 use crate::registers::UNBOUNDED;
 use crate::signature::Side;
-use crate::stage::shader_kind;
 use crate::write::{Written, WrittenFunction};
 
 pub fn container(program: &Program, written: &Written, diagnostics: &mut Diagnostics) -> Container {
@@ -24,7 +23,7 @@ pub fn container(program: &Program, written: &Written, diagnostics: &mut Diagnos
             container.add(Tag::RUNTIME_DATA, library(program, written, diagnostics).part(program.options.validator()))
         }
     }
-    let part = |bitcode| program_part(shader_kind(program.module.profile.stage), program.model(), bitcode);
+    let part = |bitcode| program_part(program.module.profile.stage, program.model(), bitcode);
     container.add(Tag::STATISTICS, part(&written.reflection));
     container.add(Tag::SHADER_HASH, shader_hash_part(&written.bitcode));
     container.add(Tag::PROGRAM, part(&written.bitcode));
@@ -136,7 +135,7 @@ fn function(program: &Program, function: &WrittenFunction) -> runtime_data::Func
         plain_name: plain_name.unwrap_or(&function.name).into(),
         resources: function.resources.clone(),
         imports: function.imports.clone(),
-        kind: entry.map_or(ShaderKind::Library, |entry| shader_kind(entry.point.stage)),
+        kind: entry.map_or(Stage::Library, |entry| entry.point.stage),
         payload_bytes: footprint.payload,
         attribute_bytes: footprint.hit_attributes,
         features: function.needs.flags.features(),

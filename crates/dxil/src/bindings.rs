@@ -1,7 +1,8 @@
 //! The resources that the final code uses, with their registers.
 
+use hlslc_container::metadata::{self, CLASS_ORDER, UNASSIGNED};
 use hlslc_container::signature::ComponentType;
-use hlslc_interface::{Dimension, Normalization, RegisterClass, ResourceKind, Scalar, Stage, Writability};
+use hlslc_interface::{Normalization, RegisterClass, ResourceKind, Scalar, Stage, Writability};
 use hlslc_ir::{Global, GlobalId, Module, ResourceType, Type, TypeKind, Types};
 use hlslc_source::{Diagnostics, Span};
 use rustc_hash::FxHashMap;
@@ -12,9 +13,6 @@ use crate::operation::Operation;
 use crate::registers::{Registers, UNBOUNDED, last_register};
 use crate::signature::component_type;
 use crate::target::{HandleSource, operations};
-
-/// The register or space of a library's resource that was given none.
-const UNASSIGNED: u32 = u32::MAX;
 
 /// All that DXIL says about a resource, other than where it is bound.
 #[derive(Clone, Copy, Debug)]
@@ -61,25 +59,7 @@ impl Properties {
 
     /// DXIL's code for the kind.
     pub fn kind_code(&self) -> u32 {
-        match (self.kind, self.kind.dimension()) {
-            (ResourceKind::Feedback { array, .. }, _) => 17 + u32::from(array),
-            (_, Some(Dimension::D1)) => 1,
-            (_, Some(Dimension::D2)) => 2,
-            (_, Some(Dimension::D2Multisampled)) => 3,
-            (_, Some(Dimension::D3)) => 4,
-            (_, Some(Dimension::Cube)) => 5,
-            (_, Some(Dimension::D1Array)) => 6,
-            (_, Some(Dimension::D2Array)) => 7,
-            (_, Some(Dimension::D2MultisampledArray)) => 8,
-            (_, Some(Dimension::CubeArray)) => 9,
-            (_, Some(Dimension::Buffer)) => 10,
-            (ResourceKind::ByteAddressBuffer(_), _) => 11,
-            (ResourceKind::ConstantBuffer, _) => 13,
-            (ResourceKind::Sampler | ResourceKind::ComparisonSampler, _) => 14,
-            (ResourceKind::TextureBuffer, _) => 15,
-            (ResourceKind::AccelerationStructure, _) => 16,
-            _ => 12,
-        }
+        metadata::kind_code(self.kind)
     }
 
     /// The type of a texel's components. 64-bit ones are moved as pairs of words.
@@ -253,14 +233,6 @@ fn declare(module: &Module, layouts: &mut Layouts, id: GlobalId, usage: Usage) -
 fn is_globals(global: &Global) -> bool {
     global.name == "$Globals"
 }
-
-/// The order in which containers list the classes.
-const CLASS_ORDER: [RegisterClass; 4] = [
-    RegisterClass::ConstantBuffer,
-    RegisterClass::Sampler,
-    RegisterClass::ShaderResource,
-    RegisterClass::UnorderedAccess,
-];
 
 #[derive(Default)]
 pub struct Bindings {

@@ -1,9 +1,9 @@
 //! Which shader flags the code needs. The validator recomputes them, quirks included.
 
+use hlslc_container::ValidatorVersion;
 use hlslc_container::flags::Flag::{self, *};
 use hlslc_container::flags::Flags;
 use hlslc_container::signature::SemanticKind;
-use hlslc_container::{ShaderKind, ValidatorVersion};
 use hlslc_interface::{Dimension, RegisterClass, Stage};
 use hlslc_ir::{Pool, Value};
 
@@ -11,7 +11,6 @@ use crate::bindings::Properties;
 use crate::operation::{self, Operation};
 use crate::program::{Entry, Program};
 use crate::signature::Side;
-use crate::stage::shader_kind;
 use crate::target::barrier_needs_group;
 
 /// The minor number of the first shader model that has all these features.
@@ -154,12 +153,12 @@ impl Needs {
         let validator = program.options.validator();
         self.model = self.model.max(first_model(self.flags, validator));
         let Some(entry) = entry else { return };
-        let kind = shader_kind(entry.point.stage);
-        self.stages &= 1 << kind as u32;
+        let stage = entry.point.stage;
+        self.stages &= 1 << stage as u32;
         if validator.0 < 8 {
             return;
         }
-        let is_mesh = matches!(kind, ShaderKind::Mesh | ShaderKind::Amplification);
+        let is_mesh = matches!(stage, Stage::Mesh | Stage::Amplification);
         let uses_derivatives = self.flags.has(UsesDerivatives) && entry.point.stage.has_thread_groups();
         self.flags.add_if(DerivativesInMeshStages, is_mesh && uses_derivatives);
         let model = match entry.wave_size() {

@@ -1,54 +1,52 @@
 //! The table of DXIL operations: the `dx.op.*` functions, and where each may be used.
 
-use hlslc_container::ShaderKind;
+use hlslc_interface::Stage;
 
-/// A set of shader kinds, with the bits that `RDAT` uses.
+/// A set of stages, with the bits that `RDAT` uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stages(pub u32);
 
 impl Stages {
-    pub const fn of(kinds: &[ShaderKind]) -> Stages {
-        match kinds {
+    pub const fn of(stages: &[Stage]) -> Stages {
+        match stages {
             [] => Stages(0),
             [first, rest @ ..] => Stages(1 << *first as u32 | Stages::of(rest).0),
         }
     }
 
-    const fn and(self, kinds: &[ShaderKind]) -> Stages {
-        Stages(self.0 | Stages::of(kinds).0)
+    const fn and(self, stages: &[Stage]) -> Stages {
+        Stages(self.0 | Stages::of(stages).0)
     }
 
-    pub fn contains(self, kind: ShaderKind) -> bool {
-        self.0 >> kind as u32 & 1 == 1
+    pub fn contains(self, stage: Stage) -> bool {
+        self.0 >> stage as u32 & 1 == 1
     }
 }
-
-use ShaderKind as Kind;
 
 /// Work graphs are not supported, but the validator counts their stage in every set that has it.
 const NODE: Stages = Stages(1 << 15);
 pub const ANY: Stages = Stages(0xffff);
-pub const GROUP: Stages = NODE.and(&[Kind::Compute, Kind::Mesh, Kind::Amplification]);
-pub const QUAD: Stages = GROUP.and(&[Kind::Library, Kind::Pixel]);
-pub const GROUP_OR_LIBRARY: Stages = GROUP.and(&[Kind::Library]);
-pub const PIXEL_OR_LIBRARY: Stages = Stages::of(&[Kind::Library, Kind::Pixel]);
-const VERTEX: Stages = Stages::of(&[Kind::Vertex]);
-const HULL: Stages = Stages::of(&[Kind::Hull]);
-const DOMAIN: Stages = Stages::of(&[Kind::Domain]);
-const GEOMETRY: Stages = Stages::of(&[Kind::Geometry]);
-const PIXEL: Stages = Stages::of(&[Kind::Pixel]);
-const MESH: Stages = Stages::of(&[Kind::Mesh]);
-const AMPLIFICATION: Stages = Stages::of(&[Kind::Amplification]);
-const PATCH: Stages = HULL.and(&[Kind::Domain]);
-const PRIMITIVE: Stages = PATCH.and(&[Kind::Geometry]);
-const GRAPHICS: Stages = PRIMITIVE.and(&[Kind::Vertex, Kind::Pixel, Kind::Mesh]);
-const ANY_HIT: Stages = Stages::of(&[Kind::AnyHit]);
-const INTERSECTION: Stages = Stages::of(&[Kind::Library, Kind::Intersection]);
-const HIT: Stages = INTERSECTION.and(&[Kind::AnyHit, Kind::ClosestHit]);
-const RAY: Stages = HIT.and(&[Kind::Miss]);
-const DISPATCH: Stages = RAY.and(&[Kind::RayGeneration, Kind::Callable]);
-const TRACING: Stages = Stages::of(&[Kind::Library, Kind::RayGeneration, Kind::ClosestHit, Kind::Miss]);
-const CALLING: Stages = TRACING.and(&[Kind::Callable]);
+pub const GROUP: Stages = NODE.and(&[Stage::Compute, Stage::Mesh, Stage::Amplification]);
+pub const QUAD: Stages = GROUP.and(&[Stage::Library, Stage::Pixel]);
+pub const GROUP_OR_LIBRARY: Stages = GROUP.and(&[Stage::Library]);
+pub const PIXEL_OR_LIBRARY: Stages = Stages::of(&[Stage::Library, Stage::Pixel]);
+const VERTEX: Stages = Stages::of(&[Stage::Vertex]);
+const HULL: Stages = Stages::of(&[Stage::Hull]);
+const DOMAIN: Stages = Stages::of(&[Stage::Domain]);
+const GEOMETRY: Stages = Stages::of(&[Stage::Geometry]);
+const PIXEL: Stages = Stages::of(&[Stage::Pixel]);
+const MESH: Stages = Stages::of(&[Stage::Mesh]);
+const AMPLIFICATION: Stages = Stages::of(&[Stage::Amplification]);
+const PATCH: Stages = HULL.and(&[Stage::Domain]);
+const PRIMITIVE: Stages = PATCH.and(&[Stage::Geometry]);
+const GRAPHICS: Stages = PRIMITIVE.and(&[Stage::Vertex, Stage::Pixel, Stage::Mesh]);
+const ANY_HIT: Stages = Stages::of(&[Stage::AnyHit]);
+const INTERSECTION: Stages = Stages::of(&[Stage::Library, Stage::Intersection]);
+const HIT: Stages = INTERSECTION.and(&[Stage::AnyHit, Stage::ClosestHit]);
+const RAY: Stages = HIT.and(&[Stage::Miss]);
+const DISPATCH: Stages = RAY.and(&[Stage::RayGeneration, Stage::Callable]);
+const TRACING: Stages = Stages::of(&[Stage::Library, Stage::RayGeneration, Stage::ClosestHit, Stage::Miss]);
+const CALLING: Stages = TRACING.and(&[Stage::Callable]);
 
 /// What an operation does besides giving a result. It decides both LLVM's attributes and what the optimiser may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,5 @@
 //! The validator's rules for code, reported at the source line. A driver trusts whatever is signed.
 
-use hlslc_container::ShaderKind;
 use hlslc_container::packing::has_room_for_view_id;
 use hlslc_container::signature::{Interpolation, Role, SemanticKind};
 use hlslc_interface::{Domain, RegisterClass, Stage};
@@ -12,7 +11,6 @@ use crate::layout::{Layouts, ROW_BYTES, Rule};
 use crate::operation::Operation;
 use crate::program::{Entry, Program};
 use crate::signature::{BOTH_COVERAGES, Side};
-use crate::stage::shader_kind;
 use crate::target::{HandleSource, barrier_needs_group, operations};
 
 type Verdict = Result<(), String>;
@@ -36,7 +34,7 @@ pub fn check(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnos
     for function in program.defined_functions().map(|id| program.module.function(id)) {
         for (value, operation, args) in operations(function) {
             let description = operation.describe();
-            let suits_function = function.linkage == Linkage::Entry || description.stages.contains(ShaderKind::Library);
+            let suits_function = function.linkage == Linkage::Entry || description.stages.contains(Stage::Library);
             let verdict = checker.check_anywhere(function, operation, args).and(require(suits_function, || {
                 format!(
                     "'{}' can only be used in an entry point, or in a function that is inlined there",
@@ -214,9 +212,7 @@ impl Checker<'_> {
     fn check_in_stage(&self, entry: &Entry, operation: Operation, args: &[Value], in_patch_function: bool) -> Verdict {
         let (stage, description) = (entry.point.stage, operation.describe());
         let what = if operation.uses_derivatives() { "derivatives".into() } else { format!("'{}'", description.class) };
-        require(description.stages.contains(shader_kind(stage)), || {
-            format!("a {} shader cannot use {what}", stage.name())
-        })?;
+        require(description.stages.contains(stage), || format!("a {} shader cannot use {what}", stage.name()))?;
         if operation.uses_derivatives() && stage.has_thread_groups() {
             require(self.program.model() >= 6, || {
                 format!("derivatives in a {} shader need Shader Model 6.6", stage.name())

@@ -1,6 +1,5 @@
 //! Checks an entry point's attributes against its stage, and gathers what the container says about them.
 
-use hlslc_container::ShaderKind;
 use hlslc_container::pipeline_state::StageInfo;
 use hlslc_container::signature::{Element, TessellatorDomain};
 use hlslc_interface::{Domain, OutputTopology, ShaderModel, Stage, StreamTopology, WaveSize};
@@ -11,26 +10,6 @@ use crate::signature::{Side, Signatures};
 const MOST_CONTROL_POINTS: u32 = 32;
 const MOST_PAYLOAD_BYTES: u32 = 16 * 1024;
 pub const MOST_TESS_FACTOR: f32 = 64.0;
-
-pub fn shader_kind(stage: Stage) -> ShaderKind {
-    match stage {
-        Stage::Pixel => ShaderKind::Pixel,
-        Stage::Vertex => ShaderKind::Vertex,
-        Stage::Geometry => ShaderKind::Geometry,
-        Stage::Hull => ShaderKind::Hull,
-        Stage::Domain => ShaderKind::Domain,
-        Stage::Compute => ShaderKind::Compute,
-        Stage::Library => ShaderKind::Library,
-        Stage::RayGeneration => ShaderKind::RayGeneration,
-        Stage::Intersection => ShaderKind::Intersection,
-        Stage::AnyHit => ShaderKind::AnyHit,
-        Stage::ClosestHit => ShaderKind::ClosestHit,
-        Stage::Miss => ShaderKind::Miss,
-        Stage::Callable => ShaderKind::Callable,
-        Stage::Mesh => ShaderKind::Mesh,
-        Stage::Amplification => ShaderKind::Amplification,
-    }
-}
 
 /// The bytes of memory that an entry point's final code uses.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::Metadata;
+use hlslc_container::metadata::Matrix;
+use hlslc_container::metadata::annotation::*;
 use hlslc_container::signature::ComponentType;
 use hlslc_interface::{MatrixLayout, Normalization, ResourceKind, Scalar};
 use hlslc_ir::{GlobalId, Member, Op, Type, TypeKind};
@@ -18,16 +20,6 @@ use crate::operation::Operation;
 use crate::program::Program;
 use crate::signature::component_type;
 use crate::target::HandleSource;
-
-// The tags of a field's annotation.
-const MATRIX: u32 = 2;
-const OFFSET: u32 = 3;
-const NAME: u32 = 6;
-const COMPONENT_TYPE: u32 = 7;
-const IS_USED: u32 = 9;
-const BIT_FIELDS: u32 = 11;
-const BIT_WIDTH: u32 = 12;
-const VECTOR_LENGTH: u32 = 13;
 
 /// A type as the host lays it out, and whether that differs from how the code holds it.
 #[derive(Clone, Copy)]
@@ -80,7 +72,6 @@ impl Writer<'_> {
 
     /// The nodes of `dx.typeAnnotations` and `dx.counters`.
     pub fn annotation_nodes(&mut self) -> (Metadata, Metadata) {
-        const STRUCTS: u32 = 0;
         let Some(annotations) = &mut self.annotations else { return (Metadata::NULL, Metadata::NULL) };
         let (nodes, instructions) = (std::mem::take(&mut annotations.nodes), self.instructions as u32);
         let mut operands = if nodes.is_empty() { Vec::new() } else { vec![self.word(STRUCTS)] };
@@ -172,10 +163,13 @@ impl Writer<'_> {
         if member.bit_fields.is_empty() {
             tags.push((NAME, self.llvm.metadata_string(base_name.unwrap_or(&member.name))));
         }
-        tags.extend(
-            shape
-                .map(|it| (MATRIX, self.words(&[it.rows.into(), it.columns.into(), if it.row_major { 1 } else { 2 }]))),
-        );
+        if let Some(MatrixLayout { rows, columns, row_major }) = shape {
+            let orientation = if row_major { ROW_MAJOR } else { COLUMN_MAJOR };
+            tags.push((
+                MATRIX,
+                self.words(&Matrix { rows: rows.into(), columns: columns.into(), orientation }.operands()),
+            ));
+        }
         tags.push((OFFSET, self.word(offset)));
         tags.extend(component.map(|component| (COMPONENT_TYPE, self.word(component))));
         tags.extend(is_used.then(|| (IS_USED, self.truth(true))));

@@ -2,6 +2,7 @@
 
 use hlslc_bitcode::{Metadata, Type};
 use hlslc_container::flags::{Flag, Flags};
+use hlslc_container::metadata::{self as layout, element_detail, named, property, view_detail};
 use hlslc_container::pipeline_state::StageInfo;
 use hlslc_container::signature::Element;
 use hlslc_interface::{PayloadStages, RegisterClass, ResourceKind, Stage};
@@ -13,25 +14,6 @@ use crate::bindings::Bound;
 use crate::program::Entry;
 use crate::signature::Side;
 use crate::stage::MOST_TESS_FACTOR;
-
-/// The tags of an entry point's properties.
-#[derive(Clone, Copy)]
-enum Property {
-    Flags,
-    Geometry,
-    Domain,
-    Hull,
-    Threads,
-    AutomaticSpace,
-    PayloadSize,
-    AttributeSize,
-    Stage,
-    Mesh,
-    Amplification,
-    WaveSize,
-    RootSignature,
-    WaveSizeRange = 23,
-}
 
 pub type Tagged = SmallVec<[(u32, Metadata); 8]>;
 
@@ -48,15 +30,9 @@ impl Writer<'_> {
         self.llvm.metadata_scalar(Type::I1, value.into())
     }
 
-    /// A node of `head` and then some words.
-    fn words_after(&mut self, head: &[Metadata], words: &[u32]) -> Metadata {
-        let operands: SmallVec<[_; 8]> =
-            head.iter().copied().chain(words.iter().map(|&word| self.word(word))).collect();
-        self.llvm.metadata_node(&operands)
-    }
-
     pub fn words(&mut self, words: &[u32]) -> Metadata {
-        self.words_after(&[], words)
+        let operands: SmallVec<[_; 8]> = words.iter().map(|&word| self.word(word)).collect();
+        self.llvm.metadata_node(&operands)
     }
 
     /// A node of these operands, or null if none is more than null.
@@ -100,23 +76,24 @@ impl Writer<'_> {
         // No validator reads the module for reflection, and version 0.0 lets it have the newest annotations.
         let validator = if self.part == Part::Reflection { [0, 0] } else { [1, program.options.validator().0.into()] };
         let (types, counters) = self.annotation_nodes();
-        let named = [
-            ("llvm.ident", self.llvm.metadata_node(&[compiler])),
-            ("dx.version", self.words(&[1, minor])),
-            ("dx.valver", self.words(&validator)),
-            ("dx.shaderModel", self.words_after(&[profile], &[6, minor])),
-            ("dx.resources", resources),
-            ("dx.typeAnnotations", types),
-            ("dx.counters", counters),
-            ("dx.viewIdState", self.view_id_state()),
-            ("dx.dxrPayloadAnnotations", self.payload_annotations()),
+        let model = layout::ShaderModel { profile, major: self.word(6), minor: self.word(minor) };
+        let nodes = [
+            (named::COMPILER, self.llvm.metadata_node(&[compiler])),
+            (named::VERSION, self.words(&[1, minor])),
+            (named::VALIDATOR, self.words(&validator)),
+            (named::SHADER_MODEL, self.llvm.metadata_node(&model.operands())),
+            (named::RESOURCES, resources),
+            (named::TYPE_ANNOTATIONS, types),
+            (named::COUNTERS, counters),
+            (named::VIEW_ID_STATE, self.view_id_state()),
+            (named::PAYLOAD_ANNOTATIONS, self.payload_annotations()),
         ];
-        named.into_iter().for_each(|(name, node)| self.name_node(name, node));
+        nodes.into_iter().for_each(|(name, node)| self.name_node(name, node));
         let records = match program.sole_entry() {
             Some(entry) => vec![self.entry_record(entry, resources, flags)],
             None => self.library_records(resources, flags),
         };
-        self.llvm.add_named_metadata("dx.entryPoints", &records);
+        self.llvm.add_named_metadata(named::ENTRY_POINTS, &records);
     }
 
     fn view_id_state(&mut self) -> Metadata {
@@ -151,29 +128,10 @@ impl Writer<'_> {
     }
 
     fn resource(&mut self, position: usize, bound: &Bound) -> Metadata {
-        const COMPONENT_TYPE: u32 = 0;
-        const STRIDE: u32 = 1;
-        const FEEDBACK_KIND: u32 = 2;
-        const HAS_64_BIT_ATOMICS: u32 = 3;
+        use view_detail::*;
         let (properties, pointer) = (&bound.properties, self.resource_pointer(position));
         // A library is linked by these names. Elsewhere they are only for reflection.
         let name = if self.annotations.is_some() || self.program.is_library() { &bound.name[..] } else { "" };
-        let mut record = vec![self.word(bound.id), self.llvm.metadata_value(pointer), self.llvm.metadata_string(name)];
-        record.extend([bound.space, bound.first, bound.count].map(|word| self.word(word)));
-        match properties.class() {
-            RegisterClass::ConstantBuffer => record.push(self.word(properties.bytes)),
-            RegisterClass::Sampler => {
-                record.push(self.word((properties.kind == ResourceKind::ComparisonSampler).into()))
-            }
-            RegisterClass::ShaderResource => {
-                record.extend([properties.kind_code(), properties.sample_count].map(|word| self.word(word)));
-            }
-            RegisterClass::UnorderedAccess => {
-                record.push(self.word(properties.kind_code()));
-                let traits = [properties.globally_coherent, properties.has_counter, properties.is_ordered()];
-                record.extend(traits.map(|it| self.truth(it)));
-            }
-        }
         let detail = match properties.kind {
             ResourceKind::Image(..) | ResourceKind::TextureBuffer | ResourceKind::AccelerationStructure => {
                 Some((COMPONENT_TYPE, properties.component() as u32))
@@ -181,41 +139,79 @@ impl Writer<'_> {
             ResourceKind::Feedback { kind, .. } => Some((FEEDBACK_KIND, kind as u32)),
             kind => kind.is_structured().then_some((STRIDE, properties.bytes)),
         };
-        record.push(
-            self.tagged_words(detail.into_iter().chain(bound.has_64_bit_atomics.then_some((HAS_64_BIT_ATOMICS, 1)))),
-        );
-        self.llvm.metadata_node(&record)
+        let details =
+            self.tagged_words(detail.into_iter().chain(bound.has_64_bit_atomics.then_some((HAS_64_BIT_ATOMICS, 1))));
+        let start = layout::Resource {
+            id: self.word(bound.id),
+            pointer: self.llvm.metadata_value(pointer),
+            name: self.llvm.metadata_string(name),
+            space: self.word(bound.space),
+            first: self.word(bound.first),
+            count: self.word(bound.count),
+        };
+        let rest = match properties.class() {
+            RegisterClass::ConstantBuffer => {
+                layout::ConstantBuffer { bytes: self.word(properties.bytes), details }.operands()
+            }
+            RegisterClass::Sampler => {
+                let compares = self.word((properties.kind == ResourceKind::ComparisonSampler).into());
+                layout::Sampler { compares, details }.operands()
+            }
+            RegisterClass::ShaderResource => {
+                let (kind, sample_count) = (self.word(properties.kind_code()), self.word(properties.sample_count));
+                layout::View { kind, sample_count, details }.operands()
+            }
+            RegisterClass::UnorderedAccess => layout::UnorderedView {
+                kind: self.word(properties.kind_code()),
+                globally_coherent: self.truth(properties.globally_coherent),
+                has_counter: self.truth(properties.has_counter),
+                is_ordered: self.truth(properties.is_ordered()),
+                details,
+            }
+            .operands(),
+        };
+        self.llvm.metadata_node(&[start.operands(), rest].concat())
     }
 
     fn element(&mut self, id: u32, element: &Element) -> Metadata {
-        let extras = [(0, element.stream), (2, element.indexed_columns), (3, element.used_columns)];
-        let record = [
-            self.word(id),
-            self.llvm.metadata_string(&element.name),
-            self.byte(element.component as u8),
-            self.byte(element.kind as u8),
-            self.words(&element.indices),
-            self.byte(element.interpolation as u8),
-            self.word(element.rows() as u32),
-            self.byte(element.columns),
-            self.word(element.location.map_or(u32::MAX, |location| location.row.into())),
-            self.byte(element.location.map_or(u8::MAX, |location| location.column)),
-            self.tagged_words(extras.into_iter().filter(|extra| extra.1 != 0).map(|(tag, value)| (tag, value.into()))),
+        let details = [
+            (element_detail::STREAM, element.stream),
+            (element_detail::INDEXED_COLUMNS, element.indexed_columns),
+            (element_detail::USED_COLUMNS, element.used_columns),
         ];
-        self.llvm.metadata_node(&record)
+        let details = details.into_iter().filter(|detail| detail.1 != 0).map(|(tag, value)| (tag, value.into()));
+        let record = layout::Element {
+            id: self.word(id),
+            name: self.llvm.metadata_string(&element.name),
+            component_type: self.byte(element.component as u8),
+            kind: self.byte(element.kind as u8),
+            indices: self.words(&element.indices),
+            interpolation: self.byte(element.interpolation as u8),
+            rows: self.word(element.rows() as u32),
+            columns: self.byte(element.columns),
+            row: self.word(element.location.map_or(u32::MAX, |location| location.row.into())),
+            column: self.byte(element.location.map_or(u8::MAX, |location| location.column)),
+            details: self.tagged_words(details),
+        };
+        self.llvm.metadata_node(&record.operands())
     }
 
     fn flags_property(&mut self, flags: Flags) -> Option<(u32, Metadata)> {
-        (flags.0 != 0).then(|| (Property::Flags as u32, self.llvm.metadata_scalar(Type::I64, flags.0)))
+        (flags.0 != 0).then(|| (property::FLAGS, self.llvm.metadata_scalar(Type::I64, flags.0)))
     }
 
     /// A record for the library itself, then one for each entry point in order of name.
     fn library_records(&mut self, resources: Metadata, flags: Flags) -> Vec<Metadata> {
-        let space =
-            self.program.options.auto_binding_space.map(|it| (Property::AutomaticSpace as u32, self.words(&[it])));
+        let space = self.program.options.auto_binding_space.map(|it| (property::AUTOMATIC_SPACE, self.words(&[it])));
         let properties = self.flags_property(flags).into_iter().chain(space).collect();
-        let own = [Metadata::NULL, self.llvm.metadata_string(""), Metadata::NULL, resources, self.tagged(properties)];
-        let mut records = vec![self.llvm.metadata_node(&own)];
+        let own = layout::Entry {
+            function: Metadata::NULL,
+            name: self.llvm.metadata_string(""),
+            signatures: Metadata::NULL,
+            resources,
+            properties: self.tagged(properties),
+        };
+        let mut records = vec![self.llvm.metadata_node(&own.operands())];
         let mut entries: Vec<_> = self.program.entries.iter().collect();
         entries.sort_by_key(|entry| &self.functions[&entry.point.function].1);
         records.extend(entries.into_iter().map(|entry| self.entry_record(entry, Metadata::NULL, Flags::default())));
@@ -224,82 +220,94 @@ impl Writer<'_> {
 
     fn entry_record(&mut self, entry: &Entry, resources: Metadata, mut flags: Flags) -> Metadata {
         let (point, is_library) = (entry.point, self.program.is_library());
-        let sides = [Side::Input, Side::Output, Side::Patch].map(|side| {
+        let [inputs, outputs, patch] = [Side::Input, Side::Output, Side::Patch].map(|side| {
             let elements: Vec<_> =
                 (0..).zip(entry.signatures.side(side)).map(|(id, it)| self.element(id, it)).collect();
             self.list(&elements)
         });
         flags.add_if(Flag::EarlyDepthStencil, point.stage == Stage::Pixel && point.attributes.early_depth_stencil);
         let mut properties: Tagged = self.flags_property(flags).into_iter().collect();
-        properties.extend(is_library.then(|| (Property::Stage as u32, self.word(point.stage as u32))));
-        properties.extend(self.stage_properties(entry).into_iter().map(|(tag, value)| (tag as u32, value)));
+        properties.extend(is_library.then(|| (property::STAGE, self.word(point.stage as u32))));
+        properties.extend(self.stage_properties(entry));
         if is_library {
-            properties.push((Property::AutomaticSpace as u32, self.words(&[0])));
+            properties.push((property::AUTOMATIC_SPACE, self.words(&[0])));
             if let Some(signature) = entry.root_signature.as_ref().filter(|_| self.program.options.validator().0 > 6) {
                 let bytes = signature.to_bytes().into_iter().map(u64::from).collect();
-                properties.push((Property::RootSignature as u32, self.data_node(Type::I8, bytes)));
+                properties.push((property::ROOT_SIGNATURE, self.data_node(Type::I8, bytes)));
             }
         }
         let (function, name) = &self.functions[&point.function];
         let (function, name) = (self.llvm.metadata_value(*function), self.llvm.metadata_string(name));
-        let record = [function, name, self.list(&sides), resources, self.tagged(properties)];
-        self.llvm.metadata_node(&record)
+        let signatures = self.list(&layout::Signatures { inputs, outputs, patch }.operands());
+        let record = layout::Entry { function, name, signatures, resources, properties: self.tagged(properties) };
+        self.llvm.metadata_node(&record.operands())
     }
 
-    fn stage_properties(&mut self, entry: &Entry) -> Vec<(Property, Metadata)> {
+    fn stage_properties(&mut self, entry: &Entry) -> Vec<(u32, Metadata)> {
         let (point, attributes) = (entry.point, &entry.point.attributes);
         let Some(info) = entry.info else {
-            let payload = point.payload.map(|_| (Property::PayloadSize, self.word(entry.footprint.payload)));
+            let payload = point.payload.map(|_| (property::PAYLOAD_SIZE, self.word(entry.footprint.payload)));
             let hit =
-                point.hit_attributes.map(|_| (Property::AttributeSize, self.word(entry.footprint.hit_attributes)));
+                point.hit_attributes.map(|_| (property::ATTRIBUTE_SIZE, self.word(entry.footprint.hit_attributes)));
             return payload.into_iter().chain(hit).collect();
         };
         vec![match info {
             StageInfo::Vertex | StageInfo::Pixel => return Vec::new(),
             StageInfo::Compute => {
-                let threads = (Property::Threads, self.words(&entry.threads()));
+                let threads = (property::THREADS, self.words(&entry.threads()));
                 return [threads].into_iter().chain(self.wave_size_property(entry)).collect();
             }
             StageInfo::Geometry { input_primitive, output_topology, stream_mask, max_vertices } => {
                 let instances = attributes.instances.unwrap_or(1);
-                (
-                    Property::Geometry,
-                    self.words(&[input_primitive, max_vertices, stream_mask, output_topology, instances]),
-                )
+                let record =
+                    layout::Geometry { input_primitive, max_vertices, stream_mask, output_topology, instances };
+                (property::GEOMETRY, self.words(&record.operands()))
             }
             StageInfo::Domain { input_points, domain } => {
-                (Property::Domain, self.words(&[domain as u32, input_points]))
+                (property::DOMAIN, self.words(&layout::Domain { domain: domain as u32, input_points }.operands()))
             }
             StageInfo::Hull { input_points, output_points, domain, output_primitive } => {
                 let function = point.patch_constant_function.map(|id| self.llvm.metadata_value(self.functions[&id].0));
                 let partitioning = attributes.partitioning.map_or(0, |partitioning| partitioning as u32);
-                let mut state = Vec::from_iter(function);
-                state.extend(
-                    [input_points, output_points, domain as u32, partitioning, output_primitive]
-                        .map(|it| self.word(it)),
-                );
                 let factor = attributes.max_tess_factor.unwrap_or(MOST_TESS_FACTOR);
-                state.push(self.llvm.metadata_scalar(Type::F32, factor.to_bits().into()));
-                (Property::Hull, self.llvm.metadata_node(&state))
+                let record = layout::Hull {
+                    patch_function: function.unwrap_or(Metadata::NULL),
+                    input_points: self.word(input_points),
+                    output_points: self.word(output_points),
+                    domain: self.word(domain as u32),
+                    partitioning: self.word(partitioning),
+                    output_primitive: self.word(output_primitive),
+                    max_tess_factor: self.llvm.metadata_scalar(Type::F32, factor.to_bits().into()),
+                };
+                (property::HULL, self.llvm.metadata_node(&record.operands()))
             }
             StageInfo::Mesh { payload_bytes, max_vertices, max_primitives, topology, .. } => {
-                let threads = self.words(&entry.threads());
-                (Property::Mesh, self.words_after(&[threads], &[max_vertices, max_primitives, topology, payload_bytes]))
+                let record = layout::Mesh {
+                    threads: self.words(&entry.threads()),
+                    max_vertices: self.word(max_vertices),
+                    max_primitives: self.word(max_primitives),
+                    topology: self.word(topology),
+                    payload_bytes: self.word(payload_bytes),
+                };
+                (property::MESH, self.llvm.metadata_node(&record.operands()))
             }
             StageInfo::Amplification { payload_bytes } => {
-                let threads = self.words(&entry.threads());
-                (Property::Amplification, self.words_after(&[threads], &[payload_bytes]))
+                let record = layout::Amplification {
+                    threads: self.words(&entry.threads()),
+                    payload_bytes: self.word(payload_bytes),
+                };
+                (property::AMPLIFICATION, self.llvm.metadata_node(&record.operands()))
             }
         }]
     }
 
-    fn wave_size_property(&mut self, entry: &Entry) -> Option<(Property, Metadata)> {
+    fn wave_size_property(&mut self, entry: &Entry) -> Option<(u32, Metadata)> {
         let (least, most) = entry.wave_size()?;
         let preferred = entry.point.attributes.wave_size?.preferred.unwrap_or(0);
         Some(match self.program.model() {
-            ..8 => (Property::WaveSize, self.words(&[least])),
-            _ if least == most => (Property::WaveSizeRange, self.words(&[least, 0, 0])),
-            _ => (Property::WaveSizeRange, self.words(&[least, most, preferred])),
+            ..8 => (property::WAVE_SIZE, self.words(&[least])),
+            _ if least == most => (property::WAVE_SIZE_RANGE, self.words(&[least, 0, 0])),
+            _ => (property::WAVE_SIZE_RANGE, self.words(&[least, most, preferred])),
         })
     }
 }

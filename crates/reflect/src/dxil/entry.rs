@@ -1,97 +1,91 @@
 //! An entry point's record: its signatures and its properties.
 
 use hlslc_bitcode::Node;
+use hlslc_container::flags::Flag;
+use hlslc_container::metadata::{self as layout, element_detail, property};
 use hlslc_container::signature::{ComponentType, Element, Interpolation, SemanticKind, TessellatorDomain};
 use hlslc_interface::Stage;
 
-use super::{Reader, stage_from_code};
+use super::{Reader, flags, operands};
 use crate::{EntryPoint, StageSettings, Type, Varying};
 
-// The tags of the properties.
-const FLAGS: u32 = 0;
-const GEOMETRY: u32 = 1;
-const DOMAIN: u32 = 2;
-const HULL: u32 = 3;
-const THREADS: u32 = 4;
-const PAYLOAD_SIZE: u32 = 6;
-const STAGE: u32 = 8;
-const MESH: u32 = 9;
-const AMPLIFICATION: u32 = 10;
-
-const EARLY_DEPTH_STENCIL_FLAG: u32 = 1 << 3;
-
-fn settings(stage: Stage, properties: Node) -> StageSettings {
-    let words = |tag| std::array::from_fn::<_, 6, _>(|index| properties.tagged(tag).at(index).word().unwrap_or(0));
-    let none = StageSettings::default();
+/// The settings, and the node of the thread counts.
+fn settings(stage: Stage, properties: Node) -> (StageSettings, Node) {
+    let record = |tag| operands(properties.tagged(tag));
+    let word = |node: Node| node.word().unwrap_or(0);
+    let (mut settings, mut threads) = (StageSettings::default(), properties.tagged(property::THREADS));
     match stage {
-        Stage::Pixel => {
-            let flags = properties.tagged(FLAGS).word().unwrap_or(0);
-            StageSettings { early_depth_stencil: flags & EARLY_DEPTH_STENCIL_FLAG != 0, ..none }
-        }
+        Stage::Pixel => settings.early_depth_stencil = flags(properties).has(Flag::EarlyDepthStencil),
         Stage::Geometry => {
-            let [input_primitive, max_vertices, _, output_topology, instances, _] = words(GEOMETRY);
-            StageSettings { input_primitive, max_vertices, output_topology, instances, ..none }
+            let geometry = layout::Geometry::read(record(property::GEOMETRY));
+            settings.input_primitive = word(geometry.input_primitive);
+            settings.max_vertices = word(geometry.max_vertices);
+            settings.output_topology = word(geometry.output_topology);
+            settings.instances = word(geometry.instances);
         }
         Stage::Domain => {
-            let [domain, input_control_points, ..] = words(DOMAIN);
-            StageSettings { domain, input_control_points, ..none }
+            let domain = layout::Domain::read(record(property::DOMAIN));
+            settings.domain = word(domain.domain);
+            settings.input_control_points = word(domain.input_points);
         }
         Stage::Hull => {
-            let [_, input_control_points, output_control_points, domain, partitioning, output_primitive] = words(HULL);
-            StageSettings {
-                input_control_points,
-                output_control_points,
-                domain,
-                partitioning,
-                output_primitive,
-                ..none
-            }
+            let hull = layout::Hull::read(record(property::HULL));
+            settings.input_control_points = word(hull.input_points);
+            settings.output_control_points = word(hull.output_points);
+            settings.domain = word(hull.domain);
+            settings.partitioning = word(hull.partitioning);
+            settings.output_primitive = word(hull.output_primitive);
         }
         Stage::Mesh => {
-            let [_, max_vertices, max_primitives, output_topology, payload_size, _] = words(MESH);
-            StageSettings { max_vertices, max_primitives, output_topology, payload_size, ..none }
+            let mesh = layout::Mesh::read(record(property::MESH));
+            threads = mesh.threads;
+            settings.max_vertices = word(mesh.max_vertices);
+            settings.max_primitives = word(mesh.max_primitives);
+            settings.output_topology = word(mesh.topology);
+            settings.payload_size = word(mesh.payload_bytes);
         }
-        Stage::Amplification => StageSettings { payload_size: words(AMPLIFICATION)[1], ..none },
-        _ => StageSettings { payload_size: properties.tagged(PAYLOAD_SIZE).word().unwrap_or(0), ..none },
+        Stage::Amplification => {
+            let amplification = layout::Amplification::read(record(property::AMPLIFICATION));
+            threads = amplification.threads;
+            settings.payload_size = word(amplification.payload_bytes);
+        }
+        _ => settings.payload_size = word(properties.tagged(property::PAYLOAD_SIZE)),
     }
+    (settings, threads)
 }
 
 impl Reader<'_> {
     pub fn entry_point(&mut self, record: Node, profile_stage: Stage) -> Option<EntryPoint> {
-        let properties = record.at(4);
-        let stage = properties.tagged(STAGE).word().map_or(Some(profile_stage), stage_from_code)?;
-        let threads = match stage {
-            Stage::Mesh => properties.tagged(MESH).at(0),
-            Stage::Amplification => properties.tagged(AMPLIFICATION).at(0),
-            _ => properties.tagged(THREADS),
-        };
-        let settings = settings(stage, properties);
+        let layout::Entry { name, signatures, properties, .. } = layout::Entry::read(operands(record));
+        let stage = properties.tagged(property::STAGE).word().map_or(Some(profile_stage), Stage::from_code)?;
+        let signatures = layout::Signatures::read(operands(signatures));
+        let (settings, threads) = settings(stage, properties);
         let domains = [TessellatorDomain::Isoline, TessellatorDomain::Triangle, TessellatorDomain::Quad];
         let domain = domains.into_iter().find(|&domain| domain as u32 == settings.domain);
         Some(EntryPoint {
-            name: self.name(record.at(1))?,
+            name: self.name(name)?,
             stage,
             threads: (!threads.is_null()).then(|| std::array::from_fn(|axis| threads.at(axis).word().unwrap_or(0))),
-            inputs: self.signature(record.at(2).at(0), domain)?,
-            outputs: self.signature(record.at(2).at(1), domain)?,
-            patch: self.signature(record.at(2).at(2), domain)?,
+            inputs: self.signature(signatures.inputs, domain)?,
+            outputs: self.signature(signatures.outputs, domain)?,
+            patch: self.signature(signatures.patch, domain)?,
             settings,
         })
     }
 
     fn signature(&mut self, list: Node, domain: Option<TessellatorDomain>) -> Option<Vec<Varying>> {
-        const STREAM: u32 = 0;
-        const USED_COLUMNS: u32 = 3;
         let mut varyings = Vec::new();
         for record in list.operands() {
-            let (word, extra) =
-                (|index| record.at(index).word(), |tag| record.at(10).tagged(tag).word().unwrap_or(0) as u8);
-            let (kind, component_type) = (SemanticKind::from_code(word(3)?)?, ComponentType::from_code(word(2)?)?);
-            let first_row = Some(word(8)?).filter(|&row| row < 256);
-            let (component, columns) = (first_row.map_or(Some(0), |_| word(9))? as u8 & 3, word(7)?.clamp(1, 4) as u8);
+            let element = layout::Element::read(operands(record));
+            let detail = |tag| element.details.tagged(tag).word().unwrap_or(0) as u8;
+            let kind = SemanticKind::from_code(element.kind.word()?)?;
+            let component_type = ComponentType::from_code(element.component_type.word()?)?;
+            let first_row = Some(element.row.word()?).filter(|&row| row < 256);
+            let component = first_row.map_or(Some(0), |_| element.column.word())? as u8 & 3;
+            let columns = element.columns.word()?.clamp(1, 4) as u8;
             self.budget.spend(0)?;
-            for (row, index) in (0..).zip(record.at(4).operands()) {
-                let name = self.name(record.at(1))?;
+            for (row, index) in (0..).zip(element.indices.operands()) {
+                let name = self.name(element.name)?;
                 varyings.push(Varying {
                     index: index.word()?,
                     system_value: (kind != SemanticKind::Arbitrary).then(|| name.clone()),
@@ -100,9 +94,9 @@ impl Reader<'_> {
                     kind,
                     system_value_code: Element { kind, ..Element::default() }.system_value_code(row as usize, domain),
                     component_type,
-                    interpolation: Interpolation::from_code(word(5)?)?,
-                    stream: extra(STREAM),
-                    used_mask: (extra(USED_COLUMNS) & 0xf) << component,
+                    interpolation: Interpolation::from_code(element.interpolation.word()?)?,
+                    stream: detail(element_detail::STREAM),
+                    used_mask: (detail(element_detail::USED_COLUMNS) & 0xf) << component,
                     ..Varying::new(name, Type::vector(self.scalar(component_type).0, columns))
                 });
             }

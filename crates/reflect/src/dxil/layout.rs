@@ -2,19 +2,12 @@
 
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::{Node, TypeKind};
+use hlslc_container::metadata::Matrix;
+use hlslc_container::metadata::annotation::*;
 use hlslc_container::signature::ComponentType;
 
-use super::Reader;
+use super::{Reader, operands};
 use crate::{BitField, Member, Shape, Type};
-
-// The tags of a field's annotation.
-const MATRIX: u32 = 2;
-const OFFSET: u32 = 3;
-const NAME: u32 = 6;
-const COMPONENT_TYPE: u32 = 7;
-const IS_USED: u32 = 9;
-const BIT_FIELDS: u32 = 11;
-const BIT_WIDTH: u32 = 12;
 
 const ROW_BYTES: u32 = 16;
 const DEEPEST: usize = 64;
@@ -77,9 +70,10 @@ impl Reader<'_> {
         let (matrix, scalar) = (annotation.tagged(MATRIX), component.map(|component| self.scalar(component).0));
         let (shape, size, alignment) = match (scalar, self.module.kind(leaf)) {
             (Some(scalar), kind) if !matrix.is_null() => {
-                let extent =
-                    |index| u8::try_from(matrix.at(index).word()?).ok().filter(|count| (1..=4).contains(count));
-                let (rows, columns, row_major) = (extent(0)?, extent(1)?, matrix.at(2).word()? == 1);
+                let matrix = Matrix::read(operands(matrix));
+                let extent = |node: Node| u8::try_from(node.word()?).ok().filter(|count| (1..=4).contains(count));
+                let (rows, columns) = (extent(matrix.rows)?, extent(matrix.columns)?);
+                let row_major = matrix.orientation.word()? == ROW_MAJOR;
                 let (count, length) = if row_major { (rows, columns) } else { (columns, rows) };
                 if count > 1 && matches!(kind, TypeKind::Vector { .. }) {
                     dimensions.pop();

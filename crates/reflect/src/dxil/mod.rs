@@ -5,16 +5,15 @@ mod layout;
 
 use hlslc_bitcode::{Node, ParsedModule, TypeKind};
 use hlslc_container::flags::{Flag, Flags};
+use hlslc_container::metadata::{self, CLASS_ORDER, UNASSIGNED, annotation, named, property, view_detail};
 use hlslc_container::signature::ComponentType;
 use hlslc_container::{Container, Tag, program_bitcode, runtime_data};
 use hlslc_interface::{
-    Dimension, FeedbackKind, Normalization, Profile, RegisterClass, ResourceKind, Scalar, Stage, Target, Writability,
+    FeedbackKind, Normalization, Profile, RegisterClass, ResourceKind, Scalar, Stage, Target, Writability,
 };
 use rustc_hash::FxHashMap;
 
 use crate::{Budget, Direct3d, LibraryFunction, Reflection, Resource, Texel};
-
-const UNASSIGNED: u32 = u32::MAX;
 
 struct Reader<'a> {
     module: &'a ParsedModule,
@@ -23,27 +22,18 @@ struct Reader<'a> {
     budget: Budget,
 }
 
-/// The stage that a DXIL shader kind stands for.
-fn stage_from_code(code: u32) -> Option<Stage> {
-    use Stage::*;
-    let all = [
-        Pixel,
-        Vertex,
-        Geometry,
-        Hull,
-        Domain,
-        Compute,
-        Library,
-        RayGeneration,
-        Intersection,
-        AnyHit,
-        ClosestHit,
-        Miss,
-        Callable,
-        Mesh,
-        Amplification,
-    ];
-    all.get(code as usize).copied()
+/// Gives a node's operands one after the other, and then nulls.
+fn operands<'a>(node: Node<'a>) -> impl FnMut() -> Node<'a> {
+    let mut taken = 0;
+    move || {
+        taken += 1;
+        node.at(taken - 1)
+    }
+}
+
+/// The shader flags among an entry point's properties.
+fn flags(properties: Node) -> Flags {
+    Flags(properties.tagged(property::FLAGS).integer().unwrap_or(0) as u64)
 }
 
 impl Reflection {
@@ -59,45 +49,43 @@ impl Reflection {
 }
 
 fn read(container: &Container, module: &ParsedModule) -> Option<Reflection> {
-    let named = |name| module.named_metadata(name).next();
-    let model = named("dx.shaderModel")?;
-    let profile = Profile::parse(&format!("{}_6_{}", model.at(0).text()?, model.at(2).word()?))?;
-    let records: Vec<_> = module.named_metadata("dx.entryPoints").collect();
-    let flags = records.first()?.at(4).tagged(0).integer().unwrap_or(0) as u64;
-    let struct_lists = module.named_metadata("dx.typeAnnotations").take(2).filter(|list| list.at(0).word() == Some(0));
+    let first = |name| module.named_metadata(name).next();
+    let model = metadata::ShaderModel::read(operands(first(named::SHADER_MODEL)?));
+    let profile = Profile::parse(&format!("{}_6_{}", model.profile.text()?, model.minor.word()?))?;
+    let records: Vec<_> = module.named_metadata(named::ENTRY_POINTS).collect();
+    let flags = flags(metadata::Entry::read(operands(*records.first()?)).properties);
+    let struct_lists = module
+        .named_metadata(named::TYPE_ANNOTATIONS)
+        .take(2)
+        .filter(|list| list.at(0).word() == Some(annotation::STRUCTS));
     let annotations =
         struct_lists.flat_map(|list| list.pairs(1)).filter_map(|(ty, node)| Some((ty.value_type()?, node)));
     let mut reader = Reader {
         module,
         annotations: annotations.collect(),
-        has_native_16_bits: Flags(flags).has(Flag::NativeLowPrecision),
+        has_native_16_bits: flags.has(Flag::NativeLowPrecision),
         budget: Budget::default(),
     };
 
     let mut resources = Vec::new();
-    let lists = named("dx.resources");
-    for class in [
-        RegisterClass::ConstantBuffer,
-        RegisterClass::Sampler,
-        RegisterClass::ShaderResource,
-        RegisterClass::UnorderedAccess,
-    ] {
+    let lists = first(named::RESOURCES);
+    for class in CLASS_ORDER {
         for record in lists.iter().flat_map(|lists| lists.at(class as usize).operands()) {
             resources.push(reader.resource(class, record)?);
         }
     }
     let entries = records.iter().skip((profile.stage == Stage::Library).into());
     let entry_points = entries.map(|&record| reader.entry_point(record, profile.stage)).collect::<Option<_>>()?;
-    let counters = named("dx.counters").into_iter().flat_map(|list| list.pairs(0));
+    let counters = first(named::COUNTERS).into_iter().flat_map(|list| list.pairs(0));
     let direct3d = Direct3d {
         profile,
-        creator: named("llvm.ident").and_then(|ident| ident.at(0).text()).unwrap_or_default().into(),
+        creator: first(named::COMPILER).and_then(|ident| ident.at(0).text()).unwrap_or_default().into(),
         // The bare parts have no `SFI0`.
         features: container
             .part(Tag::FEATURES)
             .and_then(<[u8]>::first_chunk)
-            .map_or(Flags(flags).features(), |&bytes| u64::from_le_bytes(bytes)),
-        flags,
+            .map_or(flags.features(), |&bytes| u64::from_le_bytes(bytes)),
+        flags: flags.0,
         counters: counters.map(|(name, count)| Some((reader.name(name)?, count.word()?))).collect::<Option<_>>()?,
         functions: container
             .part(Tag::RUNTIME_DATA)
@@ -117,7 +105,7 @@ fn library_functions(part: &[u8], resource_count: usize) -> Option<Vec<LibraryFu
         let positions =
             function.resources.iter().map(|&position| Some(position as usize).filter(|&it| it < resource_count));
         Some(LibraryFunction {
-            stage: stage_from_code(function.kind as u32)?,
+            stage: function.kind,
             resources: positions.collect::<Option<_>>()?,
             features: function.features,
             model: function.model,
@@ -130,24 +118,13 @@ fn library_functions(part: &[u8], resource_count: usize) -> Option<Vec<LibraryFu
     functions.collect()
 }
 
-fn resource_kind(code: u32, writability: Writability, details: Node) -> Option<ResourceKind> {
-    use Dimension::*;
-    const FEEDBACK_KIND: u32 = 2;
-    const SHAPES: [Dimension; 10] =
-        [D1, D2, D2Multisampled, D3, Cube, D1Array, D2Array, D2MultisampledArray, CubeArray, Buffer];
-    Some(match code {
-        1..=10 => ResourceKind::Image(SHAPES[code as usize - 1], writability),
-        11 => ResourceKind::ByteAddressBuffer(writability),
-        12 => ResourceKind::StructuredBuffer(writability),
-        15 => ResourceKind::TextureBuffer,
-        16 => ResourceKind::AccelerationStructure,
-        17 | 18 => {
-            let is_region = details.tagged(FEEDBACK_KIND).word() == Some(1);
-            let kind = if is_region { FeedbackKind::MipRegionUsed } else { FeedbackKind::MinMip };
-            ResourceKind::Feedback { kind, array: code == 18 }
-        }
-        _ => return None,
-    })
+fn view_kind(code: Node, writability: Writability, details: Node) -> Option<ResourceKind> {
+    let is_region = details.tagged(view_detail::FEEDBACK_KIND).word() == Some(FeedbackKind::MipRegionUsed as u32);
+    metadata::view_kind(
+        code.word()?,
+        writability,
+        if is_region { FeedbackKind::MipRegionUsed } else { FeedbackKind::MinMip },
+    )
 }
 
 impl Reader<'_> {
@@ -181,36 +158,51 @@ impl Reader<'_> {
     }
 
     fn resource(&mut self, class: RegisterClass, record: Node) -> Option<Resource> {
-        const COMPONENT_TYPE: u32 = 0;
-        const STRIDE: u32 = 1;
-        let word = |index| record.at(index).word();
-        let is_set = |index| class == RegisterClass::UnorderedAccess && word(index).is_some_and(|word| word != 0);
-        let details = record.at(if class == RegisterClass::UnorderedAccess { 10 } else { 8 });
-        let kind = match class {
-            RegisterClass::ConstantBuffer => ResourceKind::ConstantBuffer,
-            RegisterClass::Sampler if word(6)? == 1 => ResourceKind::ComparisonSampler,
-            RegisterClass::Sampler => ResourceKind::Sampler,
-            RegisterClass::ShaderResource => resource_kind(word(6)?, Writability::ReadOnly, details)?,
-            _ if is_set(9) => resource_kind(word(6)?, Writability::RasterizerOrdered, details)?,
-            _ => resource_kind(word(6)?, Writability::ReadWrite, details)?,
-        };
-        let assigned = |index| word(index).map(|word| Some(word).filter(|&word| word != UNASSIGNED));
-        let (dimensions, ty) = self.peel_arrays(record.at(1).value_type()?)?;
+        let mut next = operands(record);
+        let start = metadata::Resource::read(&mut next);
+        let assigned = |node: Node| node.word().map(|word| Some(word).filter(|&word| word != UNASSIGNED));
+        let is_set = |node: Node| node.word().is_some_and(|word| word != 0);
+        let (dimensions, ty) = self.peel_arrays(start.pointer.value_type()?)?;
         let mut resource = Resource {
-            id: word(0)?,
-            space: assigned(3)?,
-            binding: assigned(4)?,
-            count: assigned(5)?,
+            id: start.id.word()?,
+            space: assigned(start.space)?,
+            binding: assigned(start.first)?,
+            count: assigned(start.count)?,
             is_array: !dimensions.is_empty(),
-            globally_coherent: is_set(7),
-            has_counter: is_set(8),
-            sample_count: if class == RegisterClass::ShaderResource { word(7)? } else { 0 },
-            ..Resource::new(self.name(record.at(2))?, kind)
+            ..Resource::new(self.name(start.name)?, ResourceKind::ConstantBuffer)
         };
-        match kind {
+        let details = match class {
+            RegisterClass::ConstantBuffer => {
+                let buffer = metadata::ConstantBuffer::read(next);
+                resource.size = buffer.bytes.word();
+                buffer.details
+            }
+            RegisterClass::Sampler => {
+                let sampler = metadata::Sampler::read(next);
+                resource.kind =
+                    if sampler.compares.word()? == 1 { ResourceKind::ComparisonSampler } else { ResourceKind::Sampler };
+                sampler.details
+            }
+            RegisterClass::ShaderResource => {
+                let view = metadata::View::read(next);
+                resource.kind = view_kind(view.kind, Writability::ReadOnly, view.details)?;
+                resource.sample_count = view.sample_count.word()?;
+                view.details
+            }
+            RegisterClass::UnorderedAccess => {
+                let view = metadata::UnorderedView::read(next);
+                let writability =
+                    if is_set(view.is_ordered) { Writability::RasterizerOrdered } else { Writability::ReadWrite };
+                resource.kind = view_kind(view.kind, writability, view.details)?;
+                (resource.globally_coherent, resource.has_counter) =
+                    (is_set(view.globally_coherent), is_set(view.has_counter));
+                view.details
+            }
+        };
+        match resource.kind {
             ResourceKind::Image(..) => {
                 let (scalar, normalization) =
-                    self.scalar(ComponentType::from_code(details.tagged(COMPONENT_TYPE).word()?)?);
+                    self.scalar(ComponentType::from_code(details.tagged(view_detail::COMPONENT_TYPE).word()?)?);
                 let components = match self.first_field(ty).map(|texel| self.module.kind(texel)) {
                     Some(&TypeKind::Vector { length, .. }) => length.clamp(1, 4) as u8,
                     _ => 1,
@@ -219,11 +211,11 @@ impl Reader<'_> {
             }
             ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer => {
                 resource.layout = self.block_layout(ty)?;
-                let declared = word(6).filter(|_| kind == ResourceKind::ConstantBuffer);
-                resource.size = declared.or(resource.layout.as_ref().map(|layout| layout.size));
+                resource.size = resource.size.or(resource.layout.as_ref().map(|layout| layout.size));
             }
             ResourceKind::StructuredBuffer(_) => {
-                (resource.size, resource.layout) = (details.tagged(STRIDE).word(), self.element_layout(ty)?);
+                (resource.size, resource.layout) =
+                    (details.tagged(view_detail::STRIDE).word(), self.element_layout(ty)?);
             }
             _ => {}
         }
