@@ -5,6 +5,8 @@ mod direct3d;
 mod inert;
 pub(crate) mod language;
 pub(crate) mod outputs;
+#[cfg(test)]
+mod rows;
 mod vulkan;
 
 use std::fmt::Write;

@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod outputs;
 mod overwriting;
 
 use std::fs;
@@ -204,6 +205,8 @@ fn reads_response_files() {
     folder.write("flags.rsp", "\u{feff}# Comments are allowed.\r\n-D \"VALUE=1 + 2\"\r\n@more.rsp");
     folder.write("more.rsp", "a.hlsl");
     assert_eq!(folder.compile("@flags.rsp"), folder.compile("-DVALUE=3 a.hlsl"));
+    folder.write("latin.rsp", b"a.hlsl # caf\xe9\n-Fo caf\xe9");
+    assert!(folder.fail("@latin.rsp").contains("latin.rsp:2: 'caf\u{fffd}' is not UTF-8"));
     folder.write("loop.rsp", "@loop.rsp");
     assert!(folder.fail("@loop.rsp").contains("may name itself"));
 }

@@ -40,7 +40,11 @@ pub fn split(line: &str) -> Result<Vec<String>, String> {
         return Ok(words);
     }
     while !rest.is_empty() && !is_comment(rest) {
-        words.push(take_word(&mut rest)?);
+        let word = take_word(&mut rest)?;
+        if word.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(format!("'{word}' is not UTF-8; save the file as UTF-8"));
+        }
+        words.push(word);
         rest = rest.trim_start_matches(is_space);
     }
     Ok(words)
