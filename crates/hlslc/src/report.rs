@@ -1,10 +1,10 @@
 //! Which diagnostics are shown, and as what: the `-W` flags, `#pragma dxc diagnostic` and the error limit.
 
-use hlslc_preprocess::WarningPragma;
-use hlslc_source::{Diagnostic, Diagnostics, Interner, Severity, SourceMap, Span, Style, render};
-use rustc_hash::FxHashSet;
+mod warnings;
 
-use crate::args::language::{ERRORS_BY_DEFAULT, OFF_BY_DEFAULT};
+use hlslc_preprocess::WarningPragma;
+use hlslc_source::{Diagnostic, Diagnostics, Format, Interner, Severity, SourceMap, Span, Style, render};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
@@ -20,6 +20,7 @@ pub(crate) struct ReportOptions {
     pub no_warnings: bool,
     /// Zero for no limit.
     pub error_limit: usize,
+    pub format: Format,
     pub show_flags: bool,
     pub show_source: bool,
 }
@@ -30,6 +31,7 @@ impl Default for ReportOptions {
             warning_flags: Vec::new(),
             no_warnings: false,
             error_limit: 50,
+            format: Format::default(),
             show_flags: true,
             show_source: true,
         }
@@ -41,19 +43,15 @@ fn covers(group: &str, severity: Severity) -> bool {
     match severity {
         Severity::Error => false,
         Severity::Advice(name) => group == name,
-        Severity::Warning(name) => {
-            group == name
-                || group == "everything"
-                || (group == "payload-access-qualifier" && name.starts_with("payload-access-"))
-        }
+        Severity::Warning(name) => group == "everything" || warnings::is_in(name, group),
     }
 }
 
 impl ReportOptions {
     fn level(&self, severity: Severity, pragma: Option<Level>) -> Level {
         let (Severity::Warning(name) | Severity::Advice(name)) = severity else { return Level::Error };
-        let mut is_on = !OFF_BY_DEFAULT.contains(&name);
-        let mut is_error = ERRORS_BY_DEFAULT.contains(&name).then_some(true);
+        let mut is_on = warnings::default_level(name) != Level::Off;
+        let mut is_error = (warnings::default_level(name) == Level::Error).then_some(true);
         let mut all_are_errors = false;
         for flag in &self.warning_flags {
             let (flag, wanted) = flag.strip_prefix("no-").map_or((flag.as_str(), true), |rest| (rest, false));
@@ -132,7 +130,18 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// Whether a flag or a pragma may turn on a warning that is off by default.
+    pub fn enables_optional_warnings(&self) -> bool {
+        warnings::off_by_default().map(Severity::Warning).any(|severity| {
+            self.options.level(severity, None) != Level::Off
+                || self.settings.iter().any(|setting| setting.level != Level::Off && covers(&setting.group, severity))
+        })
+    }
+
     fn level(&self, diagnostic: &Diagnostic, map: &SourceMap) -> Level {
+        if diagnostic.spares_macros && map.is_in_macro(diagnostic.span) {
+            return Level::Off;
+        }
         let severity = diagnostic.severity;
         if self.regions.is_empty() {
             return self.options.level(severity, None);
@@ -147,10 +156,15 @@ impl<'a> Report<'a> {
 
     /// Takes in what has been reported since the last call. Returns whether compilation may go on.
     pub fn gather(&mut self, diagnostics: &Diagnostics, map: &SourceMap, names: &Interner) -> bool {
-        let ReportOptions { error_limit, show_flags: show_flag, show_source, .. } = *self.options;
-        for diagnostic in &diagnostics.list()[self.gathered..] {
-            let level = self.level(diagnostic, map);
-            if level == Level::Off || !self.shown.insert((diagnostic.span, diagnostic.message.clone())) {
+        let ReportOptions { error_limit, format, show_flags: show_flag, show_source, .. } = *self.options;
+        let levels = diagnostics.list()[self.gathered..].iter().map(|it| (it, self.level(it, map)));
+        let mut visible: Vec<_> = levels.filter(|&(_, level)| level != Level::Off).collect();
+        // Several passes find the warnings. Errors keep their order, since the first may be the cause of the rest.
+        if !diagnostics.has_errors() {
+            visible.sort_by_cached_key(|(diagnostic, _)| map.reading_order(diagnostic.span));
+        }
+        for (diagnostic, level) in visible {
+            if !self.shown.insert((diagnostic.span, diagnostic.message.clone())) {
                 continue;
             }
             self.errors += usize::from(level == Level::Error);
@@ -158,7 +172,7 @@ impl<'a> Report<'a> {
                 self.text.push_str("error: too many errors; -ferror-limit=0 shows them all\n");
                 break;
             }
-            let style = Style { promoted: level == Level::Error, show_flag, show_source };
+            let style = Style { format, promoted: level == Level::Error, show_flag, show_source };
             self.text.push_str(&render(diagnostic, style, map, names));
         }
         self.gathered = diagnostics.list().len();

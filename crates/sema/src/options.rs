@@ -29,6 +29,8 @@ pub struct Options {
     pub backwards_compatible: bool,
     /// On by default from Shader Model 6.7; `-enable-payload-qualifiers` and `-disable-payload-qualifiers`.
     pub payload_qualifiers: bool,
+    /// Whether to look for the warnings that are off by default, which are many.
+    pub optional_warnings: bool,
 }
 
 impl Options {
@@ -43,6 +45,7 @@ impl Options {
             row_major: false,
             backwards_compatible: false,
             payload_qualifiers: profile.model.minor >= 7,
+            optional_warnings: false,
         }
     }
 }

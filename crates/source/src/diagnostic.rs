@@ -7,7 +7,7 @@ pub enum Severity {
     Error,
     /// A warning that DXC gives too. Carries the name that `-W` and `-Wno-` use, such as `conversion`.
     Warning(&'static str),
-    /// A warning that DXC lacks. `-WX` leaves it a warning, so that a build which passes with DXC still passes.
+    /// A warning that DXC lacks or never promotes. `-WX` leaves it alone, so that what passes with DXC still passes.
     Advice(&'static str),
 }
 
@@ -23,19 +23,29 @@ pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub notes: Vec<Note>,
+    /// Whether it is dropped if its place is in a macro or in a macro's arguments.
+    pub spares_macros: bool,
 }
 
 impl Diagnostic {
+    fn new(severity: Severity, span: Span, message: String) -> Self {
+        Diagnostic { severity, span, message, notes: Vec::new(), spares_macros: false }
+    }
+
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Diagnostic { severity: Severity::Error, span, message: message.into(), notes: Vec::new() }
+        Diagnostic::new(Severity::Error, span, message.into())
     }
 
     pub fn warning(name: &'static str, span: Span, message: impl Into<String>) -> Self {
-        Diagnostic { severity: Severity::Warning(name), span, message: message.into(), notes: Vec::new() }
+        Diagnostic::new(Severity::Warning(name), span, message.into())
     }
 
     pub fn advice(name: &'static str, span: Span, message: impl Into<String>) -> Self {
-        Diagnostic { severity: Severity::Advice(name), span, message: message.into(), notes: Vec::new() }
+        Diagnostic::new(Severity::Advice(name), span, message.into())
+    }
+
+    pub fn outside_macros(self) -> Self {
+        Diagnostic { spares_macros: true, ..self }
     }
 
     pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Self {

@@ -9,8 +9,21 @@ const BACKTRACE_END: usize = 4;
 /// How many characters of a long line are shown on each side of the caret.
 const CONTEXT: usize = 120;
 
+/// How a place is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// `file:line:column:`
+    #[default]
+    Clang,
+    /// `file(line,column) :`
+    VisualStudio,
+    /// `file +line:column:`
+    Vi,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
+    pub format: Format,
     /// Print a warning as an error.
     pub promoted: bool,
     /// Follow a warning with the flag that controls it.
@@ -77,7 +90,11 @@ impl Printer<'_> {
 
     fn entry(&mut self, location: Option<Location>, label: &str, message: &str) {
         if let Some(Location { file, line, column, .. }) = location {
-            let _ = write!(self.text, "{file}:{line}:{column}: ");
+            let _ = match self.style.format {
+                Format::Clang => write!(self.text, "{file}:{line}:{column}: "),
+                Format::VisualStudio => write!(self.text, "{file}({line},{column}) :  "),
+                Format::Vi => write!(self.text, "{file} +{line}:{column}: "),
+            };
         }
         let _ = writeln!(self.text, "{label}: {message}");
         if let Some(location) = location.filter(|_| self.style.show_source) {
@@ -105,7 +122,7 @@ impl Printer<'_> {
 mod tests {
     use super::*;
 
-    const STYLE: Style = Style { promoted: false, show_flag: true, show_source: true };
+    const STYLE: Style = Style { format: Format::Clang, promoted: false, show_flag: true, show_source: true };
 
     fn at(offset: u32) -> Span {
         Span { offset, expansion: 0 }
@@ -123,6 +140,15 @@ mod tests {
             "In file included from main.hlsl:2:\na.h:2:6: error: no\n\tx = M;\n\t    ^\n\
              main.hlsl:1:11: note: expanded from macro 'M'\n#define M bad\n          ^\n"
         );
+    }
+
+    #[test]
+    fn writes_places_for_other_editors() {
+        let mut map = SourceMap::default();
+        let error = Diagnostic::error(at(map.add_file("a".into(), "\n  x".into(), Span::NONE) + 3), "no");
+        let text = |format| render(&error, Style { format, show_source: false, ..STYLE }, &map, &Interner::default());
+        assert_eq!(text(Format::VisualStudio), "a(2,3) :  error: no\n");
+        assert_eq!(text(Format::Vi), "a +2:3: error: no\n");
     }
 
     #[test]

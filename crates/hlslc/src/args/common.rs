@@ -83,7 +83,12 @@ pub const DIAGNOSTICS: &[Flag] = &[
     switch("fdiagnostics-show-option", "", |options| options.report.show_flags = true),
     switch("fno-diagnostics-show-option", "", |options| options.report.show_flags = false),
     switch("fno-caret-diagnostics", "", |options| options.report.show_source = false),
-    flag("fdiagnostics-format=", "<format>", "", |_, values| choice(values[0], &[("clang", ())])),
+    flag("fdiagnostics-format=", "<format>", "clang (the default), msvc or vi", |options, values| {
+        use hlslc_source::Format::{Clang, Vi, VisualStudio};
+        let formats = [("clang", Clang), ("msvc", VisualStudio), ("msvc-fallback", VisualStudio), ("vi", Vi)];
+        options.report.format = choice(&values[0].to_ascii_lowercase(), &formats)?;
+        Ok(())
+    }),
 ];
 
 fn goal(name: &str) -> Result<Goal, String> {

@@ -6,11 +6,6 @@ use hlslc_sema::LanguageVersion::{self, V202x, V2016, V2017, V2018, V2021};
 use super::{Flag, choice, flag, switch};
 use crate::Options;
 
-/// Warnings that are shown only after `-W<name>`.
-pub const OFF_BY_DEFAULT: &[&str] = &["double-promotion", "hlsl-legacy-literal"];
-/// Warnings that are errors until `-Wno-error=<name>` or `-Wno-<name>`.
-pub const ERRORS_BY_DEFAULT: &[&str] = &["hlsl-availability", "hlsl-barrier", "hlsl-rayquery-flags", "return-type"];
-
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     version: Option<LanguageVersion>,

@@ -261,15 +261,6 @@ impl Checker<'_> {
         Ok(access.filter(|_| self.options.payload_qualifiers))
     }
 
-    /// Qualifiers count only in a struct that is marked as a payload.
-    pub(super) fn require_marked_payload(&mut self, ty: TypeId, span: Span) -> Checked<()> {
-        let Some(definition) = self.types.as_struct(ty).map(|id| &self.program[id]) else { return Ok(()) };
-        if !definition.is_ray_payload && definition.fields.iter().any(|field| field.payload_access.is_some()) {
-            return self.fail_on_type(span, "{} is used as a payload, so it needs [raypayload]", ty);
-        }
-        Ok(())
-    }
-
     /// Every field of a `[raypayload]` needs qualifiers, under which what is read was written.
     pub(super) fn check_payload(&mut self, id: StructId) -> Checked<()> {
         let is_payload = self.program[id].is_ray_payload;

@@ -48,6 +48,8 @@ pub(super) struct Attributes {
     pub is_precise: bool,
     pub is_no_inline: bool,
     pub is_ray_payload: bool,
+    /// Those that mean something only on an entry point.
+    for_entry: Vec<ast::Name>,
 }
 
 const VULKAN_MODES: [(&str, VulkanMode); 9] = [
@@ -61,6 +63,12 @@ const VULKAN_MODES: [(&str, VulkanMode); 9] = [
     ("stencil_ref_greater_equal_back", VulkanMode::StencilGreaterEqualBack),
     ("stencil_ref_less_equal_back", VulkanMode::StencilLessEqualBack),
 ];
+#[rustfmt::skip]
+const ENTRY_ATTRIBUTES: [&str; 13] = [
+    "clipplanes", "domain", "earlydepthstencil", "instance", "maxtessfactor", "maxvertexcount", "numthreads",
+    "outputcontrolpoints", "outputtopology", "partitioning", "patchconstantfunc", "rootsignature", "wavesize",
+];
+const MAX_CONTROL_POINTS: u32 = 32;
 const DOMAINS: [(&str, Domain); 3] = [("tri", Domain::Triangle), ("quad", Domain::Quad), ("isoline", Domain::Isoline)];
 const PARTITIONINGS: [(&str, Partitioning); 4] = [
     ("integer", Partitioning::Integer),
@@ -77,6 +85,16 @@ const TOPOLOGIES: [(&str, OutputTopology); 5] = [
 ];
 const ACCESSES: [(&str, ImageAccess); 3] =
     [("readonly", ImageAccess::ReadOnly), ("writeonly", ImageAccess::WriteOnly), ("readwrite", ImageAccess::ReadWrite)];
+
+/// What an attribute of statements may stand on.
+fn statements_for(name: &str) -> Option<&'static str> {
+    match name {
+        "branch" | "flatten" => Some("'if' and 'switch'"),
+        "forcecase" | "call" => Some("'switch'"),
+        "loop" | "fastopt" | "allow_uav_condition" | "unroll" => Some("loops"),
+        _ => None,
+    }
+}
 
 impl<'a> Checker<'a> {
     #[inline]
@@ -95,9 +113,16 @@ impl<'a> Checker<'a> {
                 (self.text(attribute.namespace), self.text(attribute.name.symbol).to_ascii_lowercase());
             let is_strict = !namespace.is_empty();
             let subjects = match namespace {
+                "" if statements_for(&name).is_some() => {
+                    self.misplace(attribute, &name);
+                    continue;
+                }
                 "" => self.plain_attribute(&name, attribute, &mut all)?,
                 "vk" if self.is_vulkan() => self.vulkan_attribute(&name, attribute, &mut all)?,
-                "vk" => ANYWHERE,
+                "vk" => {
+                    self.ignore(attribute, "ignored-attributes", "needs -spirv");
+                    continue;
+                }
                 "hlslc" if name == "access" => {
                     all.binding.access = Some(self.choice(attribute, &ACCESSES)?);
                     &[Global]
@@ -123,6 +148,13 @@ impl<'a> Checker<'a> {
             attribute.name.span,
             format!("the attribute '{}' {reason}, and is ignored", self.text(attribute.name.symbol)),
         );
+    }
+
+    fn misplace(&mut self, attribute: &ast::Attribute, name: &str) {
+        match statements_for(name) {
+            Some(statements) => self.ignore(attribute, "attribute-statement", &format!("applies only to {statements}")),
+            None => self.ignore(attribute, "unknown-attributes", "does not apply to a statement"),
+        }
     }
 
     fn attribute_arguments(
@@ -180,6 +212,9 @@ impl<'a> Checker<'a> {
         all: &mut Attributes,
     ) -> Checked<&'static [Subject]> {
         let (entry, span) = (&mut all.function.entry, attribute.name.span);
+        if ENTRY_ATTRIBUTES.contains(&name) {
+            all.for_entry.push(attribute.name);
+        }
         match name {
             "numthreads" => entry.threads = self.numbers(attribute, 3, 3)?.try_into().ok(),
             "wavesize" => entry.wave_size = Some(self.wave_size(attribute)?),
@@ -189,7 +224,13 @@ impl<'a> Checker<'a> {
             "domain" => entry.domain = Some(self.choice(attribute, &DOMAINS)?),
             "partitioning" => entry.partitioning = Some(self.choice(attribute, &PARTITIONINGS)?),
             "outputtopology" => entry.output_topology = Some(self.choice(attribute, &TOPOLOGIES)?),
-            "outputcontrolpoints" => entry.output_control_points = self.number(attribute)?,
+            "outputcontrolpoints" => {
+                entry.output_control_points = self.number(attribute)?;
+                if entry.output_control_points.is_some_and(|count| !(1..=MAX_CONTROL_POINTS).contains(&count)) {
+                    return self
+                        .fail(span, format!("a hull shader has 1 to {MAX_CONTROL_POINTS} output control points"));
+                }
+            }
             "maxtessfactor" => entry.max_tess_factor = Some(self.tessellation_limit(attribute)?),
             "maxvertexcount" => entry.max_vertex_count = self.number(attribute)?,
             "instance" => entry.instances = self.number(attribute)?,
@@ -208,6 +249,7 @@ impl<'a> Checker<'a> {
                         .push(self.convert(plane, types::numeric(Element::Float, Shape::Vector(4)))?);
                 }
             }
+            "nodiscard" => all.function.is_no_discard = true,
             "noinline" => all.is_no_inline = true,
             "wavesensitive" | "experimental" => {}
             "groupsharedlimit" => {
@@ -375,6 +417,9 @@ impl<'a> Checker<'a> {
             (self.program[defined].opcode, self.program[defined].attributes) = (opcode, attributes.spirv.clone());
             self.functions[function.index()].defined_type = Some(id);
         }
+        if !attributes.for_entry.is_empty() {
+            self.lints.entry_attributes.entry(function).or_default().append(&mut attributes.for_entry);
+        }
         let info = &mut self.functions[function.index()];
         info.stage_span = attributes.stage_span.or(info.stage_span);
         info.patch_function = attributes.patch_function.or(info.patch_function);
@@ -384,6 +429,7 @@ impl<'a> Checker<'a> {
         attributes.function.spirv = attributes.spirv;
         if let Some(earlier) = node.attributes.take() {
             attributes.function.stage = attributes.function.stage.or(earlier.stage);
+            attributes.function.is_no_discard |= earlier.is_no_discard;
             if attributes.function.entry == Default::default() {
                 attributes.function.entry = earlier.entry;
             }
@@ -395,13 +441,14 @@ impl<'a> Checker<'a> {
         use ast::StatementKind::{If, Loop, Switch};
         let (mut branch, mut repeat) = Default::default();
         for attribute in &self.ast[statement.attributes] {
-            match (self.text(attribute.name.symbol).to_ascii_lowercase().as_str(), statement.kind) {
+            let name = self.text(attribute.name.symbol).to_ascii_lowercase();
+            match (name.as_str(), statement.kind) {
                 ("branch", If(..) | Switch(..)) | ("forcecase" | "call", Switch(..)) => branch = BranchHint::Branch,
                 ("flatten", If(..) | Switch(..)) => branch = BranchHint::Flatten,
                 ("loop" | "fastopt", Loop(_)) => repeat = LoopHint::Keep,
                 ("allow_uav_condition", Loop(_)) => {}
                 ("unroll", Loop(_)) => repeat = self.unroll_hint(attribute).unwrap_or(LoopHint::Unroll),
-                _ => self.ignore(attribute, "ignored-attributes", "does not apply to this statement"),
+                _ => self.misplace(attribute, &name),
             }
         }
         (branch, repeat)

@@ -126,15 +126,6 @@ impl Checker<'_> {
                     self.fail(span, "AddUint64 takes uint2 or uint4 operands")
                 };
             }
-            Intrinsic::TraceRay => {
-                let Argument { value, parameter, .. } = self.program[arguments][7];
-                let declared_at = if let ExpressionKind::Local(local) = self.program[value].kind {
-                    self.program[local].span
-                } else {
-                    span
-                };
-                return self.require_marked_payload(parameter, declared_at);
-            }
             Intrinsic::Barrier => return self.barrier_rules(arguments),
             Intrinsic::ExecutionMode => 0,
             Intrinsic::RawBufferLoad => 1,

@@ -155,7 +155,7 @@ impl Checker<'_> {
             Conversion::Identity => value,
             Conversion::Numeric(source, target) => {
                 if manner == Manner::Implicit {
-                    self.warn_of_loss(value, source, target, span);
+                    self.lint_conversion(value, source, target, span);
                 }
                 let converted = self.convert_numeric(value, source, target);
                 self.relabel(converted, to)
@@ -217,35 +217,6 @@ impl Checker<'_> {
         self.error(span, format!("cannot convert from '{}' to '{}'{ending}", self.describe(from), self.describe(to)))
     }
 
-    pub(super) fn warn_of_truncation(&mut self, source: Shape, target: Shape, span: Span) {
-        if target.count() < source.count() {
-            let noun = if matches!(source, Shape::Matrix(..)) { "matrix" } else { "vector" };
-            self.warn("conversion", span, format!("implicit truncation of {noun} type"));
-        }
-    }
-
-    fn warn_of_loss(&mut self, value: ExpressionId, source: Numeric, target: Numeric, span: Span) {
-        self.warn_of_truncation(source.shape, target.shape, span);
-        let (from, to) = (source.element, target.element);
-        match self.folded(value) {
-            Some(Constant::Float(value)) if to.is_integer() && value.fract() != 0.0 && value > 0.0 => {
-                self.warn(
-                    "literal-conversion",
-                    span,
-                    format!("implicit conversion to '{}' changes the value {value}", to.name()),
-                );
-            }
-            None if to.rank() != 0 && to.rank() < from.rank() && from.is_float() == to.is_float() => {
-                self.warn(
-                    "conversion",
-                    span,
-                    format!("conversion from '{}' to the smaller '{}' may lose data", from.name(), to.name()),
-                );
-            }
-            _ => {}
-        }
-    }
-
     /// Converts between shapes that are known to allow it, in as few components as possible.
     #[inline]
     pub(super) fn convert_numeric(
@@ -300,6 +271,7 @@ impl Checker<'_> {
     pub(super) fn condition(&mut self, value: ExpressionId) -> Checked<ExpressionId> {
         match self.numeric_of(value) {
             Some(numeric) if numeric.shape.count() == 1 => {
+                self.lint_scalar_conversion(value, numeric, Numeric { element: Element::Bool, shape: Shape::Scalar });
                 self.convert_at(value, types::BOOL, Manner::Explicit, self.span_of(value))
             }
             Some(_) => self.fail_on_type(

@@ -2,7 +2,7 @@
 
 use super::describe::suggestion;
 use super::*;
-use crate::tree::{Function, Varying};
+use crate::tree::{Function, Parameter, Passing, Varying};
 use hlslc_interface::{Stage, SystemValue};
 
 impl Checker<'_> {
@@ -90,16 +90,46 @@ impl Checker<'_> {
         if let Some((name, ..)) = required.into_iter().find(|&(_, is_needed, is_given)| is_needed && !is_given) {
             return self.fail(span, format!("a {} shader needs the attribute [{name}]", stage.name()));
         }
-        if let (Stage::AnyHit | Stage::ClosestHit | Stage::Miss, Some(payload)) =
-            (stage, self.program[function].parameters.first())
-        {
-            self.require_marked_payload(self.program[payload.local].ty, self.program[payload.local].span)?;
+        self.check_ray_parameters(function, stage)?;
+        self.lint_entry(function, stage);
+        if let Some(size) = self.entry_attribute(function, "wavesize").filter(|_| stage != Stage::Compute) {
+            return self.fail(size, "only a compute shader can have a [WaveSize]");
         }
         if let Some(name) = patch_function.filter(|_| stage == Stage::Hull) {
             let found = self.patch_function(name)?;
             self.program[function].attributes.get_or_insert_default().patch_constant_function = Some(found);
         }
         Ok(())
+    }
+
+    /// Where the function has the attribute.
+    pub(super) fn entry_attribute(&self, function: FunctionId, name: &str) -> Option<Span> {
+        let mut all = self.lints.entry_attributes.get(&function)?.iter();
+        all.find(|written| self.text(written.symbol).eq_ignore_ascii_case(name)).map(|written| written.span)
+    }
+
+    fn check_ray_parameters(&mut self, function: FunctionId, stage: Stage) -> Checked<()> {
+        let (wanted, description): (&[_], _) = match stage {
+            Stage::RayGeneration | Stage::Intersection => (&[], "no parameters"),
+            Stage::Miss | Stage::Callable => (&[Passing::InOut], "one 'inout' struct"),
+            Stage::AnyHit | Stage::ClosestHit => (
+                &[Passing::InOut, Passing::In],
+                "an 'inout' struct for the payload and an 'in' struct for the attributes",
+            ),
+            _ => return Ok(()),
+        };
+        let node = &self.program[function];
+        let is_wrong = |&(parameter, &passing): &(&Parameter, &Passing)| {
+            let ty = self.program[parameter.local].ty;
+            parameter.passing != passing || self.types.as_struct(ty).is_none() || self.leaves(ty).has_objects
+        };
+        let span = match node.parameters.iter().zip(wanted).find(is_wrong) {
+            _ if node.parameters.len() != wanted.len() => node.span,
+            Some((parameter, _)) => self.program[parameter.local].span,
+            None => return Ok(()),
+        };
+        let data = if wanted.is_empty() { "" } else { ", with no resources inside" };
+        self.fail(span, format!("a {} shader takes {description}{data}", stage.name()))
     }
 
     /// Among overloads, the last that writes tessellation factors.

@@ -47,6 +47,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Checked<ExpressionId>> {
         let (set, symbol) = self.has_operator(object, spelling)?;
+        self.note_overloaded_operator(span);
         Some(self.call_method(set, &ast::Segment { name: ast::Name { symbol, span }, arguments: None }, object, rest))
     }
 
@@ -87,6 +88,7 @@ impl Checker<'_> {
             return self.fail_on_type(span, "a value of type {} cannot be incremented or decremented", ty);
         }
         self.require_writable(target, span)?;
+        self.lints.modifications += 1;
         let is_increment = matches!(operator, PreIncrement | PostIncrement);
         Ok(self.add(
             ExpressionKind::Step {
@@ -117,12 +119,26 @@ impl Checker<'_> {
         }
         let first = self.arithmetic(left, operator.spelling(), span)?;
         let second = self.arithmetic(right, operator.spelling(), span)?;
+        self.note_operator(operator, [left, right], span);
         if operator.is_logical() && self.since(LanguageVersion::V2021) {
             return self.short_circuit(operator, left, right, span);
         }
         let enumeration = self.enum_of(left).filter(|&ty| ty == self.type_of(right) || operator.is_shift());
         let element = self.computation_element(operator, first.element, second.element, span)?;
         let common = Numeric { element, shape: self.common_shape(left, right, span)? };
+        self.lint_operand(left, first, common);
+        if !operator.is_shift() {
+            self.lint_operand(right, second, common);
+        } else if first.element.is_literal() && !second.element.is_literal() {
+            self.warn(
+                "ambig-lit-shift",
+                span,
+                "the literal's type is unclear; give it a suffix such as 'u', or a cast",
+            );
+        }
+        if operator.is_comparison() {
+            self.withdraw_conversions();
+        }
         let (left, right) = (self.convert_numeric(left, first, common), self.convert_numeric(right, second, common));
         let ty = match enumeration {
             _ if operator.is_comparison() => types::numeric(Element::Bool, common.shape),
@@ -189,9 +205,14 @@ impl Checker<'_> {
                 format!("the shapes of the operands ({}) do not match", self.describe_operands(&[left, right])),
             );
         };
-        self.warn_of_truncation(first.shape, shape, span);
-        self.warn_of_truncation(second.shape, shape, span);
         Ok(shape)
+    }
+
+    #[inline]
+    fn lint_operand(&mut self, operand: ExpressionId, source: Numeric, target: Numeric) {
+        if source != target {
+            self.lint_conversion(operand, source, target, self.span_of(operand));
+        }
     }
 
     fn computation_element(
@@ -265,13 +286,20 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn conditional(
         &mut self,
-        condition: ExpressionId,
+        mut condition: ExpressionId,
         then: ExpressionId,
         otherwise: ExpressionId,
         span: Span,
     ) -> Checked<ExpressionId> {
-        let mask = self.arithmetic(condition, "?:", span)?;
+        let mut mask = self.arithmetic(condition, "?:", span)?;
         let is_lazy = self.since(LanguageVersion::V2021);
+        let is_scalar =
+            |value| matches!(self.types.kind(self.type_of(value)), Kind::Numeric(it, _) if it.shape == Shape::Scalar);
+        // Between two scalars, HLSL 202x chooses as C++ does: by a condition that converts to one `bool`.
+        if self.since(LanguageVersion::V202x) && mask.shape.count() > 1 && is_scalar(then) && is_scalar(otherwise) {
+            (condition, mask) =
+                (self.convert(condition, types::BOOL)?, Numeric { element: Element::Bool, shape: Shape::Scalar });
+        }
         if is_lazy && mask.shape.count() > 1 {
             return self.fail(span, "the condition of '?:' must be a scalar; for vectors and matrices, use select()");
         }
@@ -290,6 +318,8 @@ impl Checker<'_> {
             shape = if shape.count() == 1 { mask.shape } else { shape };
         }
         let common = Numeric { element: first.element.combine(second.element), shape };
+        self.lint_operand(then, first, common);
+        self.lint_operand(otherwise, second, common);
         let (then, otherwise) =
             (self.convert_numeric(then, first, common), self.convert_numeric(otherwise, second, common));
         let are_constants = self.folded(then).is_some() && self.folded(otherwise).is_some();
@@ -357,8 +387,10 @@ impl Checker<'_> {
             return self.fail_on_name(ast::Name { symbol, span }, "{} is constant, so it cannot be modified");
         }
         let ty = self.type_of(target);
+        self.lints.modifications += 1;
         let Some(operator) = operator else {
             self.require_writable(target, span)?;
+            self.lint_assignment(target, value, span);
             let value = self.convert_at(value, ty, convert::Manner::Implicit, span)?;
             return Ok(self.add(ExpressionKind::Assign(target, value), ty, span));
         };
@@ -371,9 +403,13 @@ impl Checker<'_> {
         if !second.shape.converts_to(first.shape) {
             return self.convert_at(value, ty, convert::Manner::Implicit, span);
         }
-        self.warn_of_truncation(second.shape, first.shape, span);
         let element = self.computation_element(operator, first.element, second.element, span)?;
-        let value = self.convert_numeric(value, second, Numeric { element, shape: first.shape });
+        let common = Numeric { element, shape: first.shape };
+        if !operator.is_shift() {
+            self.lint_operand(value, second, common);
+        }
+        let value = self.convert_numeric(value, second, common);
+        self.lint_narrowing(value, element, first.element, self.span_of(value));
         Ok(self.add(ExpressionKind::Compound(operator, target, value), ty, span))
     }
 }

@@ -23,11 +23,12 @@ struct OpenSwitch {
     /// Where the statements of the last case start.
     mark: usize,
     cases: Vec<Case>,
-    values: FxHashSet<i64>,
+    labels: FxHashMap<i64, Span>,
 }
 
 impl Checker<'_> {
     pub(super) fn emit(&mut self, kind: StatementKind, span: Span) {
+        self.lint_statement(kind);
         self.statements.push(Statement { kind, span });
     }
 
@@ -63,12 +64,13 @@ impl Checker<'_> {
 
     fn statement(&mut self, statement: &ast::Statement) -> Checked<()> {
         let (ast, span) = (self.ast, statement.span);
+        self.settle_conversions();
         let (branch_hint, loop_hint) =
             if statement.attributes.is_empty() { Default::default() } else { self.hints(statement) };
         match statement.kind {
             Syntax::Empty => {}
             Syntax::Expression(expression) => {
-                let value = self.discarded(expression)?;
+                let value = self.unused(expression)?;
                 self.emit(StatementKind::Expression(value), span);
             }
             Syntax::Declaration(declaration) => self.declaration(&ast[declaration])?,
@@ -95,6 +97,11 @@ impl Checker<'_> {
         Ok(())
     }
 
+    #[inline]
+    fn unused(&mut self, syntax: Id<ast::Expression>) -> Checked<ExpressionId> {
+        self.discarded(syntax).inspect(|&value| self.lint_unused(syntax, value))
+    }
+
     fn jump(&mut self, is_break: bool, span: Span) -> Checked<()> {
         let flow = &mut self.context.flow;
         match is_break {
@@ -112,10 +119,14 @@ impl Checker<'_> {
     fn return_statement(&mut self, value: Option<Id<ast::Expression>>, span: Span) -> Checked<()> {
         let function = self.context.function.ok_or(Failed)?;
         let result = self.program[function].result;
+        value.into_iter().filter(|_| result != types::VOID).for_each(|value| self.lint_comma(value));
         let value = match value.map(|value| self.operand(value)).transpose()? {
             None if result == types::VOID => None,
             None => return self.fail_on_type(span, "this function must return a value of type {}", result),
-            Some(value) if result != types::VOID => Some(self.convert(value, result)?),
+            Some(value) if result != types::VOID => {
+                self.lint_coherence(value, Some(self.program[function].returns_coherent), span);
+                Some(self.convert(value, result)?)
+            }
             Some(value) if self.type_of(value) == types::VOID => {
                 self.emit(StatementKind::Expression(value), span);
                 None
@@ -143,6 +154,9 @@ impl Checker<'_> {
 
     fn controlling_condition(&mut self, condition: ast::Condition) -> Checked<ExpressionId> {
         let value = self.controlling_value(condition)?;
+        if let ast::Condition::Expression(syntax) = condition {
+            self.lint_condition(syntax, value);
+        }
         self.condition(value)
     }
 
@@ -182,8 +196,13 @@ impl Checker<'_> {
         // Before HLSL 2021, what a `for` declares lasts until the end of the enclosing block.
         if !self.since(LanguageVersion::V2021) {
             for (symbol, entity) in leaked {
+                let hides = self.declared_here(symbol).is_some();
                 self.bind(symbol, entity);
                 if let Entity::Local(local) = entity {
+                    if hides {
+                        let message = format!("this hides the earlier '{}', after the loop too", self.text(symbol));
+                        self.warn("for-redefinition", self.program[local].span, message);
+                    }
                     self.leaked_locals.insert(local);
                 }
             }
@@ -195,7 +214,7 @@ impl Checker<'_> {
         let (outer, mark) = (self.context.flow, self.statements.len());
         let mut condition =
             syntax.condition.filter(|_| syntax.tests_first).map(|condition| self.controlling_condition(condition));
-        let step = syntax.step.map(|step| self.discarded(step));
+        let step = syntax.step.map(|step| self.unused(step));
         let mut truth = condition.map_or(Some(true), |condition| self.known_truth(condition));
         if let (Some(ast::Condition::Declaration(_)), Some(Ok(value))) = (syntax.condition, condition) {
             // The variable is declared anew on every round, so the test moves into the body.
@@ -244,7 +263,7 @@ impl Checker<'_> {
     #[inline(never)]
     fn switch(&mut self, selector: ast::Condition, body: &ast::Statement, hint: BranchHint, span: Span) -> Checked<()> {
         let value = self.controlling_value(selector);
-        let written = value.map_or(Kind::Void, |value| self.types.kind(self.type_of(value)));
+        let written = value.map(|value| self.program[value]);
         let selector = value.and_then(|value| self.selector(value));
         let outer = self.context.flow;
         self.context.flow = Flow { is_reachable: false, can_break: true, has_broken: false, ..outer };
@@ -253,18 +272,30 @@ impl Checker<'_> {
             is_reachable: outer.is_reachable,
             mark: self.statements.len(),
             cases: Vec::new(),
-            values: FxHashSet::default(),
+            labels: FxHashMap::default(),
         };
         self.switch_body(body, &mut open);
         self.close_case(&mut open);
-        let covers_enum = matches!(written, Kind::Enum(index, _) if self.enums[index as usize].values.iter().all(|value| open.values.contains(value)));
-        let is_total = covers_enum || open.cases.iter().any(|case| case.is_default);
+        if let Ok(written) = written {
+            self.lint_switch(written, &open.labels, open.cases.iter().any(|case| case.is_default), span);
+        }
+        let is_total = self.is_total_switch(written.map_or(types::INT, |written| written.ty), &open.cases);
         let inner = self.context.flow;
         let is_reachable = inner.is_reachable || inner.has_broken || outer.is_reachable && !is_total;
         self.context.flow = Flow { is_reachable, has_continued: inner.has_continued, ..outer };
         let cases = Run::append(&mut self.program.cases, open.cases);
         self.emit(StatementKind::Switch { selector: selector?, cases, hint }, span);
         Ok(())
+    }
+
+    /// Whether some case is taken for every value of the selector's type, or for every member of its enum.
+    pub(super) fn is_total_switch(&self, selector: TypeId, cases: &[Case]) -> bool {
+        let covers = |index: u32| {
+            let handled: FxHashSet<_> = cases.iter().flat_map(|case| &case.values).collect();
+            self.enums[index as usize].values.iter().all(|value| handled.contains(value))
+        };
+        cases.iter().any(|case| case.is_default)
+            || matches!(self.types.kind(selector), Kind::Enum(index, _) if covers(index))
     }
 
     fn switch_body(&mut self, statement: &ast::Statement, open: &mut OpenSwitch) {
@@ -302,7 +333,7 @@ impl Checker<'_> {
         }
         if open.cases.is_empty() || self.statements.len() > open.mark {
             self.close_case(open);
-            open.cases.push(Case { values: Vec::new(), is_default: false, body: Run::EMPTY });
+            open.cases.push(Case { values: Vec::new(), is_default: false, body: Run::EMPTY, span });
         }
         let case = open.cases.last_mut().ok_or(Failed)?;
         let Some(value) = value else {
@@ -314,6 +345,10 @@ impl Checker<'_> {
             return Err(Failed);
         };
         case.values.push(value);
-        if open.values.insert(value) { Ok(()) } else { self.fail(span, format!("duplicate case value {value}")) }
+        if open.labels.insert(value, span).is_none() {
+            Ok(())
+        } else {
+            self.fail(span, format!("duplicate case value {value}"))
+        }
     }
 }

@@ -132,6 +132,8 @@ pub struct FunctionAttributes {
     /// `[shader("...")]`.
     pub stage: Option<Stage>,
     pub entry: EntryAttributes,
+    /// `[[nodiscard]]`.
+    pub is_no_discard: bool,
     /// Resolved for entry points only.
     pub patch_constant_function: Option<FunctionId>,
     /// The expressions in `[clipplanes(...)]`, each a `float4`.

@@ -56,4 +56,6 @@ pub struct Case {
     pub values: Vec<i64>,
     pub is_default: bool,
     pub body: Block,
+    /// The first label.
+    pub span: Span,
 }

@@ -1,0 +1,6 @@
+// The host supplies an extern variable.
+
+extern float gain = 2; // warning: [-Wextern-initializer]
+
+[numthreads(1, 1, 1)]
+void main() {}
