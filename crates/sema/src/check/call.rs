@@ -530,6 +530,7 @@ impl Checker<'_> {
             if is_coherent {
                 self.mark_coherent(operand);
             }
+            self.lint_argument(function, arguments.len(), operand, name.span);
             let is_method_output =
                 matches!(passing, Passing::Out | Passing::InOut) && self.functions[function.index()].owner.is_some();
             arguments.push(match is_method_output && self.is_read_only(operand) {

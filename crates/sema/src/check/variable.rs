@@ -365,7 +365,7 @@ impl Checker<'_> {
         if !matches!(global.storage, Storage::Static | Storage::StaticLocal { .. } | Storage::SpecConstant(_))
             && global.initializer.take().is_some()
         {
-            self.warn(
+            self.advise(
                 "ignored-initializer",
                 syntax.name.span,
                 "this initialiser is ignored, because the variable is not 'static'",
