@@ -160,8 +160,9 @@ impl Compilation<'_, '_> {
 
     fn front_end(&mut self, tokens: Vec<Token>, profile: Profile) -> Option<Module> {
         let options = self.options;
-        let program =
-            hlslc_sema::check(tokens, &mut self.names, &sema_options(options, profile), &mut self.diagnostics);
+        let optional_warnings = self.report.enables_optional_warnings();
+        let language = hlslc_sema::Options { optional_warnings, ..sema_options(options, profile) };
+        let program = hlslc_sema::check(tokens, &mut self.names, &language, &mut self.diagnostics);
         let program = self.end_phase("parse and check", program)?;
         let lower_options = hlslc_lower::Options {
             target: options.target,
