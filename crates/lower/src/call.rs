@@ -141,7 +141,8 @@ impl Lowerer<'_> {
             (Passing::In, _) => {
                 let value = self.load(place);
                 let given = self.ir.type_of(value);
-                let is_other_array = given != ty && matches!(self.ir.pool.types.kind(given), TypeKind::Array(..));
+                let is_other_array = given != ty
+                    && matches!(self.ir.pool.types.kind(given), TypeKind::Array(..) | TypeKind::UnboundedArray(_));
                 Some((if is_other_array { Route::Array(given) } else { Route::Value }, value))
             }
             (passing, &Place::Pointer(pointer)) => {

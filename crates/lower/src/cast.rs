@@ -9,7 +9,7 @@ use crate::lowerer::Lowerer;
 use crate::types::{member_index, opens_member};
 
 /// A conversion takes an instruction for each.
-const MOST_LEAVES: u64 = 1 << 18;
+pub const MOST_LEAVES: u64 = 1 << 18;
 
 /// Values whose leaves are yet to be used, the next one last. Structs and arrays have their source types, which know
 /// their bit fields.
@@ -135,6 +135,14 @@ impl Lowerer<'_> {
             }
             _ => 1,
         }
+    }
+
+    /// The field of a struct that holds a leaf, and the leaf's position in the field.
+    pub fn field_of_leaf(&self, ty: TypeId, mut position: u64) -> Option<(usize, u64)> {
+        let holds_it = |field: &tree::Field| {
+            position.checked_sub(self.leaf_count(field.ty)).map(|beyond| position = beyond).is_none()
+        };
+        Some((self.fields(ty).iter().position(holds_it)?, position))
     }
 
     /// A value with one scalar in every leaf.

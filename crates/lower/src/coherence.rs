@@ -163,13 +163,8 @@ impl Flow<'_, '_> {
     fn field_at(&self, ty: TypeId, position: u64) -> Option<Holder> {
         let element = self.lowerer.innermost(ty);
         let Type::Struct(owner) = self.lowerer.program[element] else { return None };
-        let mut rest = position.checked_rem(self.lowerer.leaf_count(element))?;
-        for (index, field) in self.lowerer.fields(element).iter().enumerate() {
-            match rest.checked_sub(self.lowerer.leaf_count(field.ty)) {
-                Some(beyond) => rest = beyond,
-                None => return self.field_at(field.ty, rest).or(Some(Holder::Field(owner, index))),
-            }
-        }
-        None
+        let position = position.checked_rem(self.lowerer.leaf_count(element))?;
+        let (index, rest) = self.lowerer.field_of_leaf(element, position)?;
+        self.field_at(self.lowerer.fields(element)[index].ty, rest).or(Some(Holder::Field(owner, index)))
     }
 }

@@ -50,6 +50,7 @@ impl Lowerer<'_> {
             | ExpressionKind::MatrixSwizzle(..)
             | ExpressionKind::Index(..)
             | ExpressionKind::Element { .. }
+            | ExpressionKind::Cast(CastKind::Place, _)
             | ExpressionKind::Contents(_) => {
                 let place = self.place(id);
                 let value = self.load(&place);

@@ -136,6 +136,24 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Whether one lowered function calls another, directly or not.
+    pub fn calls(&self, caller: tree::FunctionId, callee: tree::FunctionId) -> bool {
+        let instances =
+            |source| self.instances.known.iter().filter(move |(it, _)| it.function == source).map(|(_, &id)| id);
+        let (mut work, mut is_reached): (Vec<FunctionId>, _) =
+            (instances(caller).collect(), vec![false; self.module.functions.len()]);
+        while let Some(id) = work.pop() {
+            for inst in &self.module.function(id).insts {
+                if let Op::Call(next) = inst.op
+                    && !std::mem::replace(&mut is_reached[next.index()], true)
+                {
+                    work.push(next);
+                }
+            }
+        }
+        instances(callee).any(|id| is_reached[id.index()])
+    }
+
     /// Reports a function that calls itself, directly or not.
     pub fn check_recursion(&mut self) {
         #[derive(Clone, Copy, PartialEq)]

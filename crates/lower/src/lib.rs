@@ -6,6 +6,7 @@
 mod builtin;
 mod call;
 mod cast;
+mod cast_place;
 mod coherence;
 mod emit;
 mod entry;

@@ -1,7 +1,7 @@
 //! Places: what an expression names, before anything is loaded or stored.
 
 use hlslc_ir::{ImageOperands, Op, Space, Value};
-use hlslc_sema::tree::{self, BitField, ExpressionId, ExpressionKind, TypeId};
+use hlslc_sema::tree::{self, BitField, CastKind, ExpressionId, ExpressionKind, TypeId};
 use smallvec::SmallVec;
 
 use crate::emit::Values;
@@ -35,6 +35,11 @@ pub enum Place {
         index: Value,
     },
     Scattered(Scattered),
+    /// The leaves that a cast keeps of a larger place, seen as a `ty`.
+    Leaves {
+        leaves: Vec<Place>,
+        ty: TypeId,
+    },
 }
 
 impl Place {
@@ -74,6 +79,7 @@ impl Lowerer<'_> {
             ExpressionKind::Assign(..)
             | ExpressionKind::Compound(..)
             | ExpressionKind::Step { is_postfix: false, .. } => self.update(id).0,
+            ExpressionKind::Cast(CastKind::Place, whole) => self.cast_place(whole, self.program[id].ty),
             ExpressionKind::Comma(first, second) => {
                 self.evaluate(first);
                 self.place(second)
@@ -218,6 +224,7 @@ impl Lowerer<'_> {
                 self.part_of_value(whole, *index)
             }
             Place::Scattered(scattered) => self.gather(scattered),
+            Place::Leaves { leaves, ty } => self.load_leaves(leaves, *ty),
         }
     }
 
@@ -250,6 +257,7 @@ impl Lowerer<'_> {
                 self.store(whole, new);
             }
             Place::Scattered(scattered) => self.scatter(scattered, value),
+            Place::Leaves { leaves, ty } => self.store_leaves(leaves, *ty, value),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Finds the variables that may change. The others need no memory.
 
-use hlslc_sema::tree::{ExpressionId, ExpressionKind, GlobalId, LocalId, Passing, Program};
+use hlslc_sema::tree::{CastKind, ExpressionId, ExpressionKind, GlobalId, LocalId, Passing, Program};
 
 pub struct Writes {
     locals: Vec<bool>,
@@ -73,6 +73,7 @@ pub fn enclosing_place(program: &Program, id: ExpressionId) -> Option<Expression
         | ExpressionKind::Swizzle(whole, _)
         | ExpressionKind::MatrixSwizzle(whole, _)
         | ExpressionKind::Index(whole, _)
+        | ExpressionKind::Cast(CastKind::Place, whole)
         | ExpressionKind::Comma(_, whole) => Some(whole),
         _ => None,
     }

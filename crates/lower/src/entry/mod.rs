@@ -51,7 +51,23 @@ impl<'a> Lowerer<'a> {
             self.entry_mut().patch_constant_function = Some(function);
         }
         self.lower_pending();
+        if let Some(patch_constants) = patch_constants {
+            self.check_phases_are_apart([id, patch_constants]);
+        }
         self.entry = None;
+    }
+
+    /// As in DXC, neither of a hull shader's functions may call the other.
+    fn check_phases_are_apart(&mut self, [main, patch_constants]: [tree::FunctionId; 2]) {
+        for (caller, callee) in [(main, patch_constants), (patch_constants, main)] {
+            if self.calls(caller, callee) {
+                let [from, to] = [caller, callee].map(|id| self.text(self.program[id].name));
+                self.error_at(
+                    self.program[main].span,
+                    format!("'{from}' calls '{to}', but they are separate phases of a hull shader"),
+                );
+            }
+        }
     }
 
     fn define_wrapper(

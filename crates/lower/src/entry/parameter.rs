@@ -216,7 +216,8 @@ impl<'a> Lowerer<'a> {
         let mesh = &mut self.entry_mut().mesh;
         let limit = if role == MeshRole::Vertices { &mut mesh.max_vertices } else { &mut mesh.max_primitives };
         if ![0, length].contains(&std::mem::replace(limit, length)) {
-            self.error("a mesh shader's indices and primitives must have the same length");
+            let span = self.entry_mut().span;
+            self.error_at(span, "a mesh shader's indices and primitives must have the same length");
         }
         node
     }

@@ -7,3 +7,6 @@ pub(crate) mod signature;
 
 pub use intrinsic::Intrinsic;
 pub use method::Method;
+
+#[cfg(test)]
+mod coverage;

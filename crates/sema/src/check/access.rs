@@ -175,35 +175,7 @@ impl Checker<'_> {
         let index = self.operand(index)?;
         let index = self.convert(index, types::UINT)?;
         let ty = self.types.intern(Kind::HeapEntry { is_sampler });
-        Ok(self.add(ExpressionKind::Heap { index, is_sampler_heap: is_sampler, is_coherent: false }, ty, span))
-    }
-
-    /// Marks a heap entry that is stored in a `globallycoherent` variable.
-    pub(super) fn pass_coherence(&mut self, target: ExpressionId, value: ExpressionId) {
-        if !matches!(self.program[value].kind, ExpressionKind::Heap { .. }) {
-            return;
-        }
-        let is_coherent = match self.program[target].kind {
-            ExpressionKind::Local(local) => self.coherent_locals.contains(&local),
-            ExpressionKind::Global(global) => {
-                self.program[global].binding.as_ref().is_some_and(|binding| binding.globally_coherent)
-            }
-            ExpressionKind::Field(base, index) => self
-                .types
-                .as_struct(self.type_of(base))
-                .is_some_and(|id| self.program[id].fields[index as usize].is_globally_coherent),
-            ExpressionKind::Index(base, _) => return self.pass_coherence(base, value),
-            _ => false,
-        };
-        if is_coherent {
-            self.mark_coherent(value);
-        }
-    }
-
-    pub(super) fn mark_coherent(&mut self, value: ExpressionId) {
-        if let ExpressionKind::Heap { is_coherent, .. } = &mut self.program[value].kind {
-            *is_coherent = true;
-        }
+        Ok(self.add(ExpressionKind::Heap { index, is_sampler_heap: is_sampler }, ty, span))
     }
 
     /// `texture.mips[level][coordinate]` and `texture.sample[index][coordinate]`.
@@ -368,7 +340,9 @@ impl Checker<'_> {
                     _ => Ok(()),
                 }
             }
-            ExpressionKind::Cast(CastKind::Reshape, base) if self.truncation_as_swizzle(place, base) => {
+            ExpressionKind::Cast(CastKind::Reshape | CastKind::Flat | CastKind::Place, base)
+                if self.truncation_as_swizzle(place, base) || self.cast_as_place(place, base) =>
+            {
                 self.require_writable(base, span)
             }
             ExpressionKind::Assign(..)

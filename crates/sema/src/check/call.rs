@@ -517,8 +517,7 @@ impl Checker<'_> {
             });
         }
         for index in 0..self.functions[function.index()].parameters.len() {
-            let function::ParameterInfo { ty, passing, is_coherent, .. } =
-                self.functions[function.index()].parameters[index];
+            let function::ParameterInfo { ty, passing, .. } = self.functions[function.index()].parameters[index];
             let operand = call
                 .operands
                 .get(index)
@@ -526,9 +525,6 @@ impl Checker<'_> {
             if passing == Passing::Reference && !self.is_place(operand) {
                 return self
                     .fail(self.span_of(operand), "this argument is passed by reference, so it must be a variable");
-            }
-            if is_coherent {
-                self.mark_coherent(operand);
             }
             self.lint_argument(function, arguments.len(), operand, name.span);
             let is_method_output =

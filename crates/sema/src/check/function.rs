@@ -63,7 +63,7 @@ pub(super) struct ParameterInfo {
     pub ty: TypeId,
     pub passing: Passing,
     pub modifiers: Modifiers,
-    pub is_coherent: bool,
+
     pub default: Option<DefaultArgument>,
 }
 
@@ -87,7 +87,7 @@ pub(super) struct FunctionInfo {
     pub parameters: Parameters,
     pub owner: Option<StructId>,
     pub is_const: bool,
-    pub returns_coherent: bool,
+
     pub returns_const: bool,
     pub pending: Option<PendingBody>,
     pub is_defined: bool,
@@ -245,7 +245,7 @@ impl Checker<'_> {
             .declarator
             .initializer
             .map(|value| DefaultArgument::Unchecked(value, self.scopes.freeze(self.context.scope)));
-        Ok(ParameterInfo { ty, passing, modifiers, is_coherent: modifiers.has(Modifiers::GLOBALLY_COHERENT), default })
+        Ok(ParameterInfo { ty, passing, modifiers, default })
     }
 
     fn check_direction(&mut self, ty: TypeId, modifiers: Modifiers, passing: Passing, span: Span) -> Checked<()> {
@@ -301,7 +301,6 @@ impl Checker<'_> {
             parameters: signature.parameters.clone(),
             owner,
             is_const: syntax.is_const,
-            returns_coherent: signature.modifiers.has(Modifiers::GLOBALLY_COHERENT),
             returns_const: signature.modifiers.has(Modifiers::CONST),
             pending: None,
             is_defined: false,

@@ -1,6 +1,7 @@
 //! A type as a flat sequence of scalars and objects, which is how casts and initialiser lists see it.
 
 use super::*;
+use crate::tree::CastKind;
 
 /// How many runs of unlike leaves a type may have for a conversion that must compare them.
 const MAX_RUNS: usize = 1 << 16;
@@ -95,6 +96,25 @@ impl Checker<'_> {
             }
         }
         true
+    }
+
+    /// Makes a cast a place, if it only keeps some of its operand's numbers as they are.
+    pub(super) fn cast_as_place(&mut self, cast: ExpressionId, operand: ExpressionId) -> bool {
+        let (from, to) = (self.type_of(operand), self.type_of(cast));
+        let (mut sources, mut targets) = (LeafRuns::new(), LeafRuns::new());
+        let is_plain = |ty| !self.leaves(ty).has_objects && !self.holds_bit_fields(ty);
+        let is_place = is_plain(from)
+            && is_plain(to)
+            && self.leaf_runs(from, &mut sources)
+            && self.leaf_runs(to, &mut targets)
+            && targets.split_last().is_some_and(|(last, others)| {
+                sources.starts_with(others)
+                    && sources.get(others.len()).is_some_and(|run| run.0 == last.0 && run.1 >= last.1)
+            });
+        if is_place {
+            self.program[cast].kind = ExpressionKind::Cast(CastKind::Place, operand);
+        }
+        is_place
     }
 
     /// The size and alignment in a structured buffer, which is what `sizeof` gives.

@@ -100,7 +100,7 @@ struct Checker<'a> {
     statements: Vec<Statement>,
     /// The initialisers of `const` locals that are not scalars, for constant expressions.
     local_constants: FxHashMap<LocalId, ExpressionId>,
-    coherent_locals: FxHashSet<LocalId>,
+
     /// Loop variables that outlive their loop, and so may be declared again.
     leaked_locals: FxHashSet<LocalId>,
     /// What calls to `[[vk::ext_type_def]]` functions have defined, by id.
@@ -151,7 +151,7 @@ pub(crate) fn program(
         statements: Vec::new(),
         local_constants: FxHashMap::default(),
         extension_types: FxHashMap::default(),
-        coherent_locals: FxHashSet::default(),
+
         leaked_locals: FxHashSet::default(),
         written_uniforms: Vec::new(),
         depth: 0,

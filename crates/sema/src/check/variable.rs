@@ -171,12 +171,7 @@ impl Checker<'_> {
     }
 
     fn checked_initializer(&mut self, declared: &Declared) -> Checked<Option<ExpressionId>> {
-        let initializer =
-            declared.syntax.initializer.map(|syntax| self.initializer(declared.ty, &self.ast[syntax])).transpose()?;
-        if let Some(value) = initializer.filter(|_| declared.modifiers.has(Modifiers::GLOBALLY_COHERENT)) {
-            self.mark_coherent(value);
-        }
-        Ok(initializer)
+        declared.syntax.initializer.map(|syntax| self.initializer(declared.ty, &self.ast[syntax])).transpose()
     }
 
     /// The declared type, with the length that an initialiser gives it.
@@ -209,11 +204,7 @@ impl Checker<'_> {
             spirv: None,
             span: name.span,
         });
-        let local = LocalId(self.program.locals.len() as u32 - 1);
-        if modifiers.has(Modifiers::GLOBALLY_COHERENT) {
-            self.coherent_locals.insert(local);
-        }
-        local
+        LocalId(self.program.locals.len() as u32 - 1)
     }
 
     /// A variable that is declared just before the current statement.

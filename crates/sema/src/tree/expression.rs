@@ -49,11 +49,9 @@ pub enum ExpressionKind {
     /// The `T` in a `ConstantBuffer<T>` or `TextureBuffer<T>`, or behind a `vk::BufferPointer<T>`.
     Contents(ExpressionId),
     /// `ResourceDescriptorHeap[index]` or `SamplerDescriptorHeap[index]`, as the resource that it was converted to.
-    /// `is_coherent` if that is a `globallycoherent` variable.
     Heap {
         index: ExpressionId,
         is_sampler_heap: bool,
-        is_coherent: bool,
     },
     /// The operand has the result's type.
     Unary(UnaryOperator, ExpressionId),
@@ -149,6 +147,8 @@ pub enum CastKind {
     /// To or from a struct or array. A source with one leaf fills every leaf; otherwise it has at least as many as the
     /// result, and the first are converted one by one, as for [`ExpressionKind::Construct`].
     Flat,
+    /// A `Reshape` or a `Flat` of a place, which converts no leaf and is a place itself.
+    Place,
     /// Between `vk::BufferPointer`s, or between one and a `uint64_t`.
     Pointer,
     /// To void.

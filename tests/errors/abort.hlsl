@@ -1,0 +1,6 @@
+// Neither target can abort a draw or a dispatch.
+
+[numthreads(1, 1, 1)]
+void main() {
+    abort(); // error: 'abort' is not supported
+}
