@@ -9,7 +9,7 @@ use crate::unset::{UnsetParts, UnsetValues};
 
 /// Gives one warning for a place, however often it has been inlined, and none where another phase has spoken.
 fn advise(diagnostics: &mut Diagnostics, name: &'static str, span: Span, message: String) {
-    let place = |span: Span| Span { expansion: 0, ..span };
+    let place = |span: Span| span.in_expansion(0);
     if !diagnostics.list().iter().any(|earlier| place(earlier.span) == place(span)) {
         diagnostics.advice(name, span, message);
     }

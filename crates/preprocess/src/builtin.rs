@@ -145,7 +145,7 @@ impl Preprocessor<'_> {
     pub fn expand_builtin(&mut self, builtin: Builtin, name: Token) -> bool {
         let number = |value: u32| (TokenKind::Number, value.to_string());
         let string = |text: &str| (TokenKind::String, quote(text));
-        let place = if name.span.expansion == 0 { name.span } else { self.call_end };
+        let place = if name.span.expansion() == 0 { name.span } else { self.call_end };
         let (kind, text) = match builtin {
             Builtin::Line => number(self.map.locate(place).map_or(0, |location| location.line)),
             Builtin::File => string(self.map.locate(place).map_or("", |location| location.file)),

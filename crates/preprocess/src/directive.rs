@@ -120,7 +120,7 @@ impl Preprocessor<'_> {
     fn enter_branch(&mut self, branch: Branch, hash: Span, span: Span) -> bool {
         if let Branch::If(test) = branch {
             let (holds, name) = self.test(test, span);
-            let guard = name.filter(|_| test == Test::Undefined && hash == self.file.first_token);
+            let guard = name.filter(|_| test == Test::Undefined && hash.offset() == self.file.first_token);
             self.file.conditionals.push(Conditional { opened_at: span, was_taken: holds, else_at: None, guard });
             return holds;
         }
@@ -191,6 +191,6 @@ impl Preprocessor<'_> {
             Some(token) => return self.error(token.span, "the file name after #line must be a string"),
             None => None,
         };
-        self.map.renumber(self.file.lexer.span().offset, line, file.as_deref());
+        self.map.renumber(self.file.lexer.span().offset(), line, file.as_deref());
     }
 }

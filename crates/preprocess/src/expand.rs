@@ -95,7 +95,7 @@ impl Preprocessor<'_> {
                 if is_outermost {
                     self.call_end = end;
                 }
-                if self.pending.is_empty() && end.expansion == 0 {
+                if self.pending.is_empty() && end.expansion() == 0 {
                     self.map.add_macro_call(name.span, end);
                 }
             }

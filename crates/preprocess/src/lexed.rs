@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hlslc_source::{Interner, Span, Symbol};
+use hlslc_source::{Interner, Symbol};
 
 use crate::lexer::Lexer;
 use crate::{Token, TokenKind};
@@ -25,7 +25,7 @@ impl Lexed {
         // The first token starts a line for a reason that is not in the text before it.
         lexer.next(&mut lexed.names);
         loop {
-            lexed.bounds.push(lexer.span().offset);
+            lexed.bounds.push(lexer.span().offset());
             match lexer.next(&mut lexed.names) {
                 Token { kind: TokenKind::End, .. } => return lexed,
                 // Replaying it would lose a warning.
@@ -72,7 +72,7 @@ impl Replay {
         if (*text == Symbol::EMPTY) & (token.text != Symbol::EMPTY) {
             *text = names.intern(self.lexed.names.text(token.text));
         }
-        let span = Span { offset: base + token.span.offset, expansion: 0 };
+        let span = token.span.moved(base);
         Some((Token { text: *text, span, ..token }, self.lexed.bounds[self.next]))
     }
 

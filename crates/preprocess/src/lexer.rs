@@ -98,7 +98,7 @@ impl Lexer {
     #[cold]
     fn note(&mut self, position: usize, oddity: Oddity) {
         if self.oddities.len() < limits::ODDITIES {
-            self.oddities.push((Span { offset: self.base + position as u32, expansion: 0 }, oddity));
+            self.oddities.push((Span::new(self.base + position as u32, 1), oddity));
         }
     }
 
@@ -110,7 +110,7 @@ impl Lexer {
     }
 
     pub fn span(&self) -> Span {
-        Span { offset: self.base + self.position as u32, expansion: 0 }
+        Span::at(self.base + self.position as u32)
     }
 
     /// The next token, on whichever line.
@@ -174,11 +174,11 @@ impl Lexer {
             b'<' => '>',
             _ => return None,
         };
-        let (rest, span) = (&self.text[self.position..], self.span());
+        let (rest, start) = (&self.text[self.position..], self.span().offset());
         let end = 1 + rest[1..].find([closer, '\n'])?;
         rest[end..].starts_with(closer).then(|| {
             self.position += end + 1;
-            (rest[..=end].to_owned(), span)
+            (rest[..=end].to_owned(), Span::new(start, end as u32 + 1))
         })
     }
 
@@ -323,7 +323,7 @@ impl Lexer {
 
     #[inline(always)]
     fn token(&mut self, names: &mut Interner) -> Token {
-        let (start, span) = (self.position, self.span());
+        let start = self.position;
         let (mut kind, end) = scan(&self.text, start);
         self.position = end;
         let text = if self.byte() == Some(b'\\') || matches!(kind, TokenKind::String | TokenKind::Character) {
@@ -333,6 +333,7 @@ impl Lexer {
         };
         let (starts_line, follows_space) = (self.starts_line, self.follows_space);
         (self.starts_line, self.follows_space) = (false, false);
+        let span = Span::new(self.base + start as u32, (self.position - start) as u32);
         Token { kind, text, span, starts_line, follows_space, no_expand: false }
     }
 

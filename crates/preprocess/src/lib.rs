@@ -39,7 +39,7 @@ pub mod limits {
     /// Macro calls within the arguments of macro calls. Boost.Preprocessor counts up to 1,024.
     pub const CALL_DEPTH: usize = 2048;
     /// Macro calls in all. Each stays in the source map.
-    pub const CALLS: usize = 1 << 25;
+    pub const CALLS: usize = 32_000_000;
     /// Tokens that macros copy in all, which bounds their time.
     pub const COPIED_TOKENS: usize = 1 << 30;
     /// Tokens in the arguments and results of unfinished macro calls, which bounds their memory.

@@ -132,7 +132,7 @@ pub(crate) fn copy_tokens(
             let token = Token {
                 kind,
                 text: symbol,
-                span: Span { offset: base + (position + start) as u32, expansion: 0 },
+                span: Span::new(base + (position + start) as u32, (end - start) as u32),
                 starts_line: newlines & before != 0,
                 follows_space: start != read,
                 no_expand: false,

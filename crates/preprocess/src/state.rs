@@ -18,7 +18,7 @@ pub(crate) struct OpenFile {
     pub lexer: Lexer,
     pub path: Arc<str>,
     /// Where the first token is, which an include guard's `#ifndef` must be.
-    pub first_token: Span,
+    pub first_token: u32,
     pub conditionals: Vec<Conditional>,
 }
 
@@ -26,7 +26,7 @@ impl OpenFile {
     pub fn new(file: File, base: u32) -> OpenFile {
         let mut lexer = Lexer::new(file.text, base, file.lexed);
         lexer.peek();
-        OpenFile { first_token: lexer.span(), lexer, path: file.path, conditionals: Vec::new() }
+        OpenFile { first_token: lexer.span().offset(), lexer, path: file.path, conditionals: Vec::new() }
     }
 }
 

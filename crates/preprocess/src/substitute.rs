@@ -41,7 +41,7 @@ impl Preprocessor<'_> {
         let mut index = body.start;
         while index < body.end && !self.halted {
             let item = self.macros.bodies[index];
-            let token = Token { span: Span { expansion: call.expansion, ..item.token.span }, ..item.token };
+            let token = Token { span: item.token.span.in_expansion(call.expansion), ..item.token };
             if token.kind == TokenKind::HashHash {
                 paste = Some(token.span);
                 index += 1;

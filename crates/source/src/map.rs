@@ -1,8 +1,7 @@
 //! From a span back to its file, line, includes and macro expansions.
 
-use std::cell::OnceCell;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::{Span, Symbol};
 
@@ -12,6 +11,8 @@ pub struct Location<'a> {
     pub file: &'a str,
     pub line: u32,
     pub column: u32,
+    /// How many bytes the token has.
+    pub length: u32,
     /// The whole line, without its ending.
     pub line_text: &'a str,
 }
@@ -26,7 +27,7 @@ struct File {
     /// The offsets from the name to the closing parenthesis of each outermost call of a macro, in order.
     macro_calls: Vec<RangeInclusive<u32>>,
     /// Most compilations never ask for a line number.
-    line_starts: OnceCell<Vec<u32>>,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 /// What a `#line` directive says about the lines that follow it.
@@ -69,7 +70,7 @@ impl SourceMap {
             included_at,
             renumberings: Vec::new(),
             macro_calls: Vec::new(),
-            line_starts: OnceCell::new(),
+            line_starts: OnceLock::new(),
         });
         start
     }
@@ -93,19 +94,19 @@ impl SourceMap {
 
     /// Records a call of a function-like macro whose closing parenthesis is written in a file.
     pub fn add_macro_call(&mut self, name: Span, end: Span) {
-        let start = self.outside_macros(name).offset;
-        let Some(index) = self.file_index(end.offset) else { return };
+        let start = self.outside_macros(name).offset();
+        let Some(index) = self.file_index(end.offset()) else { return };
         let file = &mut self.files[index];
-        if file.macro_calls.last().is_none_or(|last| *last.end() < end.offset) {
-            file.macro_calls.push(start..=end.offset);
+        if file.macro_calls.last().is_none_or(|last| *last.end() < end.offset()) {
+            file.macro_calls.push(start..=end.offset());
         }
     }
 
     /// Whether the token comes from a macro's body or from one of its arguments.
     pub fn is_in_macro(&self, span: Span) -> bool {
-        let calls = self.file_index(span.offset).map_or(&[][..], |index| &self.files[index].macro_calls);
-        let next = calls.get(calls.partition_point(|call| *call.end() < span.offset));
-        span.expansion != 0 || next.is_some_and(|call| call.contains(&span.offset))
+        let calls = self.file_index(span.offset()).map_or(&[][..], |index| &self.files[index].macro_calls);
+        let next = calls.get(calls.partition_point(|call| *call.end() < span.offset()));
+        span.expansion() != 0 || next.is_some_and(|call| call.contains(&span.offset()))
     }
 
     /// Records a `#line` directive that ends at `offset`.
@@ -123,7 +124,7 @@ impl SourceMap {
 
     /// The macro whose body holds the token, and where that macro was used.
     pub fn expansion(&self, span: Span) -> Option<(Symbol, Span)> {
-        self.expansions.get((span.expansion as usize).checked_sub(1)?).copied()
+        self.expansions.get((span.expansion() as usize).checked_sub(1)?).copied()
     }
 
     /// The use of the outermost macro that produced the token, or else the token itself.
@@ -141,8 +142,8 @@ impl SourceMap {
 
     /// Where the token is written, be that in a macro's definition.
     pub fn locate_spelling(&self, span: Span) -> Option<Location<'_>> {
-        let file = &self.files[self.file_index(span.offset)?];
-        let position = (span.offset - file.start).min(file.text.len() as u32);
+        let file = &self.files[self.file_index(span.offset())?];
+        let position = (span.offset() - file.start).min(file.text.len() as u32);
         let index = file.line_index(position);
         let line_start = file.line_starts()[index];
         let line_text = file.text[line_start as usize..].lines().next().unwrap_or("");
@@ -154,12 +155,12 @@ impl SourceMap {
             }
             None => (&file.name, index as u32 + 1),
         };
-        Some(Location { file: name, line, column: position - line_start + 1, line_text })
+        Some(Location { file: name, line, column: position - line_start + 1, length: span.length(), line_text })
     }
 
     /// The position among [`files`](Self::files), the line and the column, outside any macro and whatever `#line` says.
     pub fn position(&self, span: Span) -> Option<(usize, u32, u32)> {
-        let offset = self.outside_macros(span).offset;
+        let offset = self.outside_macros(span).offset();
         let index = self.file_index(offset)?;
         let (file, position) = (&self.files[index], offset - self.files[index].start);
         let line = file.line_index(position);
@@ -169,7 +170,7 @@ impl SourceMap {
     /// The `#include` directives that led to the token, innermost first.
     pub fn include_chain(&self, span: Span) -> impl Iterator<Item = Span> {
         let includer = |span: &Span| {
-            let included_at = self.files[self.file_index(span.offset)?].included_at;
+            let included_at = self.files[self.file_index(span.offset())?].included_at;
             (included_at != Span::NONE).then_some(included_at)
         };
         std::iter::successors(includer(&self.outside_macros(span)), includer)
@@ -177,8 +178,8 @@ impl SourceMap {
 
     /// A key that sorts spans in the order in which the compiler read them.
     pub fn reading_order(&self, span: Span) -> Vec<u32> {
-        let mut offsets = vec![self.outside_macros(span).offset];
-        offsets.extend(self.include_chain(span).map(|directive| directive.offset));
+        let mut offsets = vec![self.outside_macros(span).offset()];
+        offsets.extend(self.include_chain(span).map(|directive| directive.offset()));
         offsets.reverse();
         offsets
     }

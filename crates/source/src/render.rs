@@ -28,7 +28,7 @@ pub struct Style {
     pub promoted: bool,
     /// Follow a warning with the flag that controls it.
     pub show_flag: bool,
-    /// Quote the source line, with a caret.
+    /// Quote the source line, with the token underlined.
     pub show_source: bool,
 }
 
@@ -114,7 +114,8 @@ impl Printer<'_> {
         self.text.extend(shown);
         self.text.push('\n');
         self.text.extend(before.chars().map(|c| if c == '\t' { c } else { ' ' }));
-        self.text.push_str("^\n");
+        let underlined = after.char_indices().take_while(|&(index, _)| index < location.length as usize).count();
+        let _ = writeln!(self.text, "^{}", "~".repeat(underlined.saturating_sub(1)));
     }
 }
 
@@ -125,7 +126,7 @@ mod tests {
     const STYLE: Style = Style { format: Format::Clang, promoted: false, show_flag: true, show_source: true };
 
     fn at(offset: u32) -> Span {
-        Span { offset, expansion: 0 }
+        Span::at(offset)
     }
 
     #[test]
@@ -134,11 +135,11 @@ mod tests {
         let main = map.add_file("main.hlsl".into(), "#define M bad\r\n#include \"a.h\"\r\n".into(), Span::NONE);
         let header = map.add_file("a.h".into(), "\n\tx = M;".into(), at(main + 15));
         let expansion = map.add_expansion(names.intern("M"), at(header + 6));
-        let error = Diagnostic::error(Span { offset: main + 10, expansion }, "no");
+        let error = Diagnostic::error(Span::new(main + 10, 3).in_expansion(expansion), "no");
         assert_eq!(
             render(&error, STYLE, &map, &names),
             "In file included from main.hlsl:2:\na.h:2:6: error: no\n\tx = M;\n\t    ^\n\
-             main.hlsl:1:11: note: expanded from macro 'M'\n#define M bad\n          ^\n"
+             main.hlsl:1:11: note: expanded from macro 'M'\n#define M bad\n          ^~~\n"
         );
     }
 

@@ -6,7 +6,7 @@ use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 
 /// Marks a span whose `expansion` is a position in [`Frames::tags`].
-const TAGGED: u32 = 1 << 31;
+const TAGGED: u32 = Span::MAX_EXPANSION / 2 + 1;
 /// Past this many instructions, calls get no frames of their own. The optimiser's limits are near.
 const MOST_COPIED: usize = 1 << 20;
 /// A longer array is not read back whole after each store to an element that is chosen at run time.
@@ -68,17 +68,17 @@ impl Frames {
     }
 
     fn tag(&mut self, span: Span, frame: usize) -> Span {
-        let index = self.known_tags.entry((span.expansion, frame)).or_insert_with(|| {
-            self.tags.push((span.expansion, frame));
+        let index = self.known_tags.entry((span.expansion(), frame)).or_insert_with(|| {
+            self.tags.push((span.expansion(), frame));
             self.tags.len() as u32 - 1
         });
-        Span { expansion: TAGGED | *index, ..span }
+        span.in_expansion(TAGGED | *index)
     }
 
     /// The span as the front end gave it, and its frame if it has one.
     pub fn untag(&self, span: Span) -> (Span, Option<usize>) {
-        match self.tags.get((span.expansion ^ TAGGED) as usize) {
-            Some(&(expansion, frame)) => (Span { expansion, ..span }, Some(frame)),
+        match self.tags.get((span.expansion() ^ TAGGED) as usize) {
+            Some(&(expansion, frame)) => (span.in_expansion(expansion), Some(frame)),
             None => (span, None),
         }
     }

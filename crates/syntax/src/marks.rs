@@ -22,11 +22,11 @@ pub enum Mark {
 pub struct Marks {
     pub list: Vec<(Mark, Span)>,
     /// The operators of the expressions that fill a pair of parentheses. Sorted once parsing ends.
-    pub(crate) parenthesized: Vec<(u32, u32)>,
+    pub(crate) parenthesized: Vec<Span>,
 }
 
 impl Marks {
     pub fn is_parenthesized(&self, operator: Span) -> bool {
-        self.parenthesized.binary_search(&(operator.offset, operator.expansion)).is_ok()
+        self.parenthesized.binary_search(&operator).is_ok()
     }
 }

@@ -92,7 +92,7 @@ fn an_error_shows_its_line_and_leaves_the_earlier_output() {
     let earlier = folder.compile("-DVALUE=1 a.hlsl");
     let messages = folder.fail("-T cs_6_0 -Fo out -Fh out.h a.hlsl");
     assert!(messages.starts_with("a.hlsl:3:24: error: "), "{messages}");
-    assert!(messages.contains("\nvoid main() { Out[0] = VALUE; }\n                       ^\n"), "{messages}");
+    assert!(messages.contains("\nvoid main() { Out[0] = VALUE; }\n                       ^~~~~\n"), "{messages}");
     assert_eq!(folder.read("out"), earlier);
     assert_eq!(folder.names(), ["a.hlsl", "out"]);
 }

@@ -7,7 +7,7 @@ use super::*;
 fn printing_loop(hint: LoopHint, limit: Option<u32>) -> String {
     optimized(module(), |b| {
         let limit = limit.map(|limit| b.pool.u32(limit)).unwrap_or_else(|| input(b, Type::U32));
-        b.span.offset = 7;
+        b.span = hlslc_source::Span::at(7);
         count_to(b, hint, limit, output);
     })
 }

@@ -69,7 +69,7 @@ fn optimized_with(mut module: Module, options: Options, body: impl FnOnce(&mut B
         check_resources(&module, &mut diagnostics);
     }
     if let Some(error) = diagnostics.list().first() {
-        return format!("error at {}: {}", error.span.offset, error.message);
+        return format!("error at {}: {}", error.span.offset(), error.message);
     }
     let function = module.function(entry);
     let line = |value| {

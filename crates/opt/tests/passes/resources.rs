@@ -26,7 +26,7 @@ fn write_to_either(b: &mut Builder, first: Value, second: Value) {
         b.store(variable, handle);
     });
     let handle = b.load(variable);
-    b.span.offset = 9;
+    b.span = hlslc_source::Span::at(9);
     write_texel(b, handle, Value::NONE);
 }
 

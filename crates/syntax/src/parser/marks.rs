@@ -38,7 +38,7 @@ impl Parser<'_> {
             _ => false,
         };
         if matters {
-            self.ast.marks.parenthesized.push((span.offset, span.expansion));
+            self.ast.marks.parenthesized.push(span);
         }
     }
 
@@ -72,7 +72,7 @@ impl Parser<'_> {
         let (close, semicolon) = (self.token_at(self.position - 2), self.token_at(self.position - 1));
         if close.kind == RightParen
             && !semicolon.starts_line
-            && semicolon.span.offset.wrapping_sub(close.span.offset) <= ADJACENT_BYTES
+            && semicolon.span.offset().wrapping_sub(close.span.offset()) <= ADJACENT_BYTES
         {
             self.ast.marks.list.push((Mark::EmptyBody, semicolon.span));
         }

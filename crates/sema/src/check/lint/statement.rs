@@ -28,7 +28,7 @@ impl Checker<'_> {
             return self.warn("unused-result", span, "the result of this [[nodiscard]] function is not used");
         }
         // A macro is often written to serve as a statement and as a value.
-        if span.expansion != 0 || !self.has_no_effect(value) {
+        if span.expansion() != 0 || !self.has_no_effect(value) {
             return;
         }
         match syntax.kind {

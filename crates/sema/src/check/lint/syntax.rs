@@ -144,7 +144,7 @@ impl Grouping<'_> {
             let warning = Diagnostic::warning(name, at, message(inner));
             if operator.is_shift() {
                 self.warnings.push(warning);
-            } else if span.expansion == 0 && !self.exempt.contains(&span) {
+            } else if span.expansion() == 0 && !self.exempt.contains(&span) {
                 self.warnings.push(warning.outside_macros());
             }
         }
