@@ -1,14 +1,16 @@
 //! The DXIL back end.
 //!
-//! [`compile`] optimises a module, rewrites it in DXIL's terms (`lower`), optimises it again, gives the resources that
-//! are left their registers (`bindings`), checks the validator's rules (`rules`), writes the bitcode (`write`) and puts
-//! the container together (`assemble`). Everything that the container says about the code comes from the final code.
+//! [`compile`] spells out what DXIL lacks (`expand`), optimises the module, rewrites it in DXIL's terms (`lower`),
+//! optimises it again, gives the resources that are left their registers (`bindings`), checks the validator's rules
+//! (`rules`), writes the bitcode (`write`) and puts the container together (`assemble`). Everything that the container
+//! says about the code comes from the final code.
 
 mod assemble;
 mod bindings;
 mod bounds;
 mod convergence;
 mod dependencies;
+mod expand;
 mod far_exits;
 mod flags;
 mod handles;
@@ -31,9 +33,20 @@ use hlslc_source::{Diagnostics, Span};
 
 use layout::Layouts;
 pub use listing::disassemble;
-pub use options::{Denormals, Options};
+pub use options::{Denormals, MACHINE, Options};
 use program::Program;
 use signature::Signatures;
+
+/// The first steps of [`compile`], which leave the module as the rest of the back end gets it.
+pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
+    if module.profile.stage != Stage::Library {
+        // Outside a library, DXIL's functions can take neither vectors nor structs.
+        let kept = module.functions.iter_mut().filter(|function| function.linkage == Linkage::NoInline);
+        kept.for_each(|function| function.linkage = Linkage::Internal);
+    }
+    expand::run(module);
+    hlslc_opt::optimize(module, &options.optimizer(), diagnostics);
+}
 
 /// Compiles a module to a signed container, or reports why it cannot be.
 pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
@@ -46,12 +59,7 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
         module.entry_points.iter().map(|entry| Signatures::new(&module, entry, options, diagnostics)).collect();
     succeeded(diagnostics)?;
 
-    if module.profile.stage != Stage::Library {
-        // Outside a library, DXIL's functions can take neither vectors nor structs.
-        let kept = module.functions.iter_mut().filter(|function| function.linkage == Linkage::NoInline);
-        kept.for_each(|function| function.linkage = Linkage::Internal);
-    }
-    hlslc_opt::optimize(&mut module, &options.optimizer(), diagnostics);
+    optimize(&mut module, options, diagnostics);
     succeeded(diagnostics)?;
     hlslc_opt::check_resources(&module, diagnostics);
     succeeded(diagnostics)?;

@@ -1,7 +1,7 @@
 //! The settings that only Direct3D has.
 
 use hlslc_container::ValidatorVersion;
-use hlslc_interface::Target;
+use hlslc_opt::{Machine, Unrolling};
 use hlslc_source::Span;
 
 /// The default is what `dxc` does when given no flags.
@@ -49,6 +49,19 @@ pub enum Denormals {
     FlushToZero,
 }
 
+/// What the optimiser knows of DXIL.
+pub const MACHINE: Machine = Machine {
+    keeps_vectors: false,
+    stores_arrays_whole: false,
+    unrolling: Unrolling::Required,
+    carries_large_arrays: true,
+    drops_unread_shared_stores: false,
+    lists_written_outputs: true,
+    narrows_minimum_precision: true,
+    resizes_arithmetic: true,
+    multiplies_by_reciprocals: true,
+};
+
 const NEWEST_VALIDATOR: u8 = 9;
 
 impl Options {
@@ -62,7 +75,7 @@ impl Options {
             full: !self.disable_optimizations,
             ieee_strict: self.ieee_strict,
             lenient_unroll: self.lenient_unroll,
-            ..hlslc_opt::Options::new(Target::Dxil)
+            ..hlslc_opt::Options::new(MACHINE)
         }
     }
 }

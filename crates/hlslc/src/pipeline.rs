@@ -165,7 +165,7 @@ impl Compilation<'_, '_> {
         let program = hlslc_sema::check(tokens, &mut self.names, &language, &mut self.diagnostics);
         let program = self.end_phase("parse and check", program)?;
         let lower_options = hlslc_lower::Options {
-            target: options.target,
+            target: options.target.description(),
             profile,
             entry: options.entry.clone(),
             native_16bit_types: options.language.native_16_bit_types,
@@ -193,9 +193,10 @@ impl Compilation<'_, '_> {
         product: Product,
     ) -> Option<Vec<u8>> {
         if product == Product::OptimizedIr {
-            let mut options = hlslc_opt::Options::new(self.options.target);
-            (options.full, options.ieee_strict) = (self.options.optimize, self.options.ieee_strict);
-            hlslc_opt::optimize(&mut module, &options, &mut self.diagnostics);
+            match self.options.target {
+                Target::Spirv => hlslc_spirv::optimize(&mut module, &self.options.vulkan, &mut self.diagnostics),
+                Target::Dxil => hlslc_dxil::optimize(&mut module, &self.options.direct3d, &mut self.diagnostics),
+            }
             self.end_phase("optimize", Some(()))?;
         }
         if product != Product::Shader {

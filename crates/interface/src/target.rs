@@ -54,10 +54,6 @@ pub struct TargetDescription {
     /// A hull shader's patch-constant function is a function of its own, instead of the end of the entry point.
     pub has_patch_constant_function: bool,
 
-    /// `lerp`, `normalize`, `mul` and the like are single operations.
-    pub has_whole_functions: bool,
-    /// Packing and unpacking bytes, `dot2add` and `msad4` are single operations.
-    pub has_packed_arithmetic: bool,
     pub has_clip_planes: bool,
     pub has_point_meshes: bool,
     pub has_printf: bool,
@@ -85,8 +81,6 @@ const DXIL: TargetDescription = TargetDescription {
     keeps_varying_arrays_whole: false,
     has_named_builtins: false,
     has_patch_constant_function: true,
-    has_whole_functions: false,
-    has_packed_arithmetic: true,
     has_clip_planes: true,
     has_point_meshes: false,
     has_printf: false,
@@ -112,8 +106,6 @@ const SPIRV: TargetDescription = TargetDescription {
     keeps_varying_arrays_whole: true,
     has_named_builtins: true,
     has_patch_constant_function: false,
-    has_whole_functions: true,
-    has_packed_arithmetic: false,
     has_clip_planes: false,
     has_point_meshes: true,
     has_printf: true,

@@ -36,9 +36,11 @@
 //! - A resource is a value, loaded from a global in [`Space::Resource`] or made by `HeapHandle`. It may pass through
 //!   variables, structs and calls until the optimiser has run.
 
+mod arithmetic;
 mod builder;
 mod constant;
 mod entry;
+mod frames;
 mod function;
 mod module;
 mod op;
@@ -48,17 +50,19 @@ mod rewrite;
 mod types;
 mod verify;
 
+pub use arithmetic::transposed;
 pub use builder::Builder;
 pub use constant::{Constant, Pool};
 pub use entry::{Direction, EntryPoint, ExecutionMode, MeshOutputs, ModeOperand, Signature, Varying};
+pub use frames::{Frame, Frames};
 pub use function::{Function, Inst, Linkage, Operands, Value};
 pub use module::{
     FunctionId, Global, GlobalId, GlobalKind, InlineInstruction, Module, Resource, SourceVariable, SpecConstant,
 };
 pub use op::{
-    Barrier, Binary, Compare, Derivative, Effect, Interpolate, Math, Op, Packing, Reduction, TargetOp, VulkanMath, Wave,
+    Barrier, Binary, Compare, Derivative, Effect, Formula, Interpolate, Math, Op, Packing, Reduction, TargetOp, Wave,
 };
 pub use resource_op::{Atomic, ImageOp, ImageOperands, RayProperty, RayQueryOp};
-pub use rewrite::rewrite;
+pub use rewrite::{expand, rewrite};
 pub use types::{Member, ResourceType, Space, SpirvOperand, SpirvType, Struct, StructId, Type, TypeKind, Types};
 pub use verify::{verify, verify_function};

@@ -3,7 +3,7 @@
 use hlslc_interface::{Binding, MatrixLayout, Normalization, Profile, SpirvAttributes, SpirvInstruction, Subobject};
 use hlslc_source::Span;
 
-use crate::{EntryPoint, Function, Linkage, Pool, Space, Type, Value, Varying};
+use crate::{EntryPoint, Frames, Function, Linkage, Pool, Space, Type, Value, Varying};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(pub u32);
@@ -40,6 +40,8 @@ pub struct Module {
     pub subobjects: Vec<Subobject>,
     pub strings: Vec<String>,
     pub source_variables: Vec<SourceVariable>,
+    /// Empty unless debug information describes calls.
+    pub frames: Frames,
     pub inline_instructions: Vec<InlineInstruction>,
     /// The capabilities and extensions that `vk::ext_*` attributes ask for on functions and variables in use.
     pub spirv: SpirvAttributes,
@@ -58,6 +60,7 @@ impl Module {
             subobjects: Vec::new(),
             strings: Vec::new(),
             source_variables: Vec::new(),
+            frames: Frames::default(),
             inline_instructions: Vec::new(),
             spirv: SpirvAttributes::default(),
         }

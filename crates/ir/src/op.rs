@@ -2,7 +2,8 @@
 //!
 //! Operands are listed in brackets. Unless a comment says otherwise, arithmetic works on each component, and its
 //! operands have the result's type, which also decides between signed, unsigned and float. An index is an `I32` or a
-//! `U32`. Lowering makes "Vulkan only" and "Direct3D only" operations for that target alone.
+//! `U32`. A "Vulkan only" or "Direct3D only" operation stands for a feature that the other target lacks. Arithmetic is
+//! the same for both, and a back end expands what it has no instruction for.
 
 use hlslc_interface::{BranchHint, HeapView, LoopHint};
 
@@ -103,8 +104,7 @@ pub enum Op {
     /// (value): the same bits as another type with as many components, or between `U64` and `BufferPointer`s.
     Bitcast,
     Math(Math),
-    /// Vulkan only.
-    VulkanMath(VulkanMath),
+    Formula(Formula),
     Packing(Packing),
     /// (value) of any type: the value, computed exactly as written. The optimiser turns it into `Inst::precise`.
     Precise,
@@ -235,16 +235,16 @@ pub enum Compare {
 /// Functions that both targets have. They take one float operand unless a comment says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Math {
-    /// Also signed integers, for Vulkan only.
+    /// Also signed integers.
     Abs,
     /// (a, b): floats or integers. If one is NaN, the other.
     Min,
     Max,
-    /// (a, b, c): `a * b + c`, fused or not. Also integers, for Direct3D only.
+    /// (a, b, c): `a * b + c`, fused or not. Also integers.
     MultiplyAdd,
     /// (a, b, c): fused, for `F64`.
     FusedMultiplyAdd,
-    /// (a, b): float vectors, giving a scalar. Never `F64` for Direct3D.
+    /// (a, b): float vectors, giving a scalar.
     Dot,
     Saturate,
     Floor,
@@ -283,9 +283,9 @@ pub enum Math {
     ReverseBits,
 }
 
-/// Float functions that Vulkan has whole, as in GLSL. For Direct3D, lowering spells them out.
+/// Float functions that can be written with simpler operations. A back end keeps each or spells it out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum VulkanMath {
+pub enum Formula {
     /// (`bool` vector): one `bool`.
     All,
     Any,
@@ -293,6 +293,10 @@ pub enum VulkanMath {
     Clamp,
     /// Also signed integers. The result has the operand's type.
     Sign,
+    /// As `Sign`, with an `I32` for each component.
+    IntegerSign,
+    /// (x, y): `fmod`, which need not be as exact as `Binary::Remainder`.
+    Modulo,
     Exp,
     Log,
     Atan2,
@@ -305,7 +309,7 @@ pub enum VulkanMath {
     Reflect,
     /// (incident, normal, scalar ratio)
     Refract,
-    /// (a, b): HLSL's `mul` of a matrix and a vector in either order, or of two matrices.
+    /// (a, b): HLSL's `mul` of a matrix and a vector in either order, of two matrices, or of a row and a column.
     MatrixMultiply,
     Transpose,
     Determinant,
@@ -324,7 +328,7 @@ pub enum Packing {
     SplitDouble,
     /// (`U32`, `U32`, sum): `dot4add`, signed if the result is.
     Dot4Add,
-    /// (two `F16`, two `F16`, `F32`). Direct3D only, as are the rest.
+    /// (two `F16`, two `F16`, `F32`)
     Dot2Add,
     /// (`U32`): a vector of its four bytes as 16- or 32-bit integers, sign-extended if the result is signed.
     UnpackBytes,
@@ -332,7 +336,7 @@ pub enum Packing {
     PackBytes,
     PackBytesClampUnsigned,
     PackBytesClampSigned,
-    /// (reference, source, sum), each `U32`: one lane of `msad4`.
+    /// (reference, source, sum), each a `U32` or a vector of them: `msad4`, one lane at a time.
     MaskedSumOfDifferences,
 }
 
@@ -345,7 +349,7 @@ pub enum Derivative {
     CoarseY,
     FineX,
     FineY,
-    /// `fwidth`. Vulkan only.
+    /// `fwidth`.
     Width,
 }
 
@@ -470,7 +474,7 @@ impl Op {
             | Convert
             | Bitcast
             | Math(_)
-            | VulkanMath(_)
+            | Formula(_)
             | Packing(_)
             | Precise
             | NonUniform

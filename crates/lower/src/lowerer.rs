@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
             options,
             diagnostics,
             module,
-            ir: Emitter { builder, target: options.target.description() },
+            ir: Emitter { builder, target: options.target },
             body: Body::default(),
             writes: Writes::find(program),
             types: TypeCache::new(program),

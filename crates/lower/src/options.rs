@@ -1,10 +1,10 @@
 //! What lowering needs to know besides the program.
 
-use hlslc_interface::{Profile, Target};
+use hlslc_interface::{Profile, TargetDescription};
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    pub target: Target,
+    pub target: &'static TargetDescription,
     pub profile: Profile,
     /// `-E`. A library ignores it.
     pub entry: String,

@@ -28,7 +28,7 @@ fn lower(target: Target, profile: &str, exports: &[&str], source: &str) -> Resul
         &mut diagnostics,
     );
     let options = Options {
-        target,
+        target: target.description(),
         profile,
         entry: "main".into(),
         native_16bit_types: false,

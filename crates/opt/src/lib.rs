@@ -3,6 +3,7 @@
 //! Every pass reads one function and writes the next. [`pipeline`] says in what order they run.
 
 mod calls;
+mod debug;
 mod dynamic_index;
 mod fill;
 mod fold;
@@ -32,6 +33,7 @@ mod unset;
 mod usage;
 
 pub use calls::{is_inlined, reachable_functions};
+pub use debug::{describe_calls, describe_variables};
 pub use handles::{Handle, Handles};
 pub use liveness::Liveness;
 pub use machine::{Machine, Unrolling};
@@ -53,7 +55,7 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn new(machine: impl Into<Machine>) -> Options {
-        Options { machine: machine.into(), full: true, ieee_strict: false, lenient_unroll: false }
+    pub fn new(machine: Machine) -> Options {
+        Options { machine, full: true, ieee_strict: false, lenient_unroll: false }
     }
 }

@@ -1,4 +1,4 @@
-//! Gives `[unroll(n)]` the meaning that it has in DXC's DXIL, where some loops stop after `n` iterations.
+//! Gives `[unroll(n)]` the meaning of [`Unrolling::Required`](crate::Unrolling): as in DXC, some loops stop after `n` iterations.
 //!
 //! DXC unrolls only a loop that ends in a test, or whose first test it can move to the end. It silently leaves any other
 //! loop as it is, to run in full. Afterwards, here, `Unroll` marks a loop that must be unrolled, and `UnrollAtMost` one

@@ -30,20 +30,3 @@ pub enum Unrolling {
     /// The output carries the hint, so the driver can do what the optimiser doesn't. `n` means nothing.
     Hinted,
 }
-
-impl From<hlslc_interface::Target> for Machine {
-    fn from(target: hlslc_interface::Target) -> Machine {
-        let is_scalar = target == hlslc_interface::Target::Dxil;
-        Machine {
-            keeps_vectors: !is_scalar,
-            stores_arrays_whole: !is_scalar,
-            unrolling: if is_scalar { Unrolling::Required } else { Unrolling::Hinted },
-            carries_large_arrays: is_scalar,
-            drops_unread_shared_stores: !is_scalar,
-            lists_written_outputs: is_scalar,
-            narrows_minimum_precision: is_scalar,
-            resizes_arithmetic: is_scalar,
-            multiplies_by_reciprocals: is_scalar,
-        }
-    }
-}

@@ -1,6 +1,6 @@
 //! Moves the test of a `for` or `while` loop to its end, behind one copy that guards the way in.
 //!
-//! Drivers are tuned for DXC's DXIL, which has this shape, and each iteration takes one branch fewer.
+//! Some drivers are tuned for this shape, and each iteration takes one branch fewer.
 
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! Small questions about types and instructions that several passes ask.
 
-use hlslc_ir::{Function, Math, Op, Pool, Type, TypeKind, Types, Value, VulkanMath};
+use hlslc_ir::{Formula, Function, Math, Op, Pool, Type, TypeKind, Types, Value};
 use smallvec::SmallVec;
 
 pub type Values = SmallVec<[Value; 8]>;
@@ -57,11 +57,13 @@ pub fn end_of(function: &Function, brackets: &[u32], construct: usize) -> usize 
 
 /// Whether each component of the result depends only on the same component of the vector operands.
 pub fn is_per_component(op: Op) -> bool {
-    use VulkanMath::*;
+    use Formula::*;
     match op {
         Op::Binary(_) | Op::Compare(_) | Op::Negate | Op::Not | Op::Convert | Op::Bitcast | Op::Select => true,
         Op::Math(math) => math != Math::Dot,
-        Op::VulkanMath(math) => matches!(math, Clamp | Sign | Exp | Log | Atan2 | Lerp | SmoothStep),
+        Op::Formula(math) => {
+            matches!(math, Clamp | Sign | IntegerSign | Modulo | Exp | Log | Atan2 | Lerp | SmoothStep)
+        }
         _ => false,
     }
 }

@@ -3,13 +3,12 @@
 use hlslc_interface::{Binding, HeapView, ResourceKind, Writability};
 use hlslc_ir::{
     Function, FunctionId, Global, GlobalId, GlobalKind, Member, Module, Op, Pool, Resource, ResourceType, Space,
-    Struct, Type, TypeKind, Value,
+    Struct, Type, TypeKind, Value, expand,
 };
 use hlslc_source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Slot;
-use crate::raise::rewrite_where;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Heap {
@@ -94,7 +93,7 @@ impl Descriptors {
             return;
         }
         let is_heap_handle = |op| matches!(op, Op::HeapHandle(_));
-        rewrite_where(module, is_heap_handle, |builder, inst, args| {
+        expand(module, is_heap_handle, |builder, inst, args| {
             let Op::HeapHandle(view) = inst.op else { return None };
             let element = builder.access(arrays[&(inst.ty, view)], args[0]);
             Some(builder.load(element))

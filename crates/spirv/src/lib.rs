@@ -6,7 +6,6 @@
 
 mod bindings;
 mod check;
-mod debug;
 mod descriptors;
 mod extension;
 mod image_format;
@@ -16,17 +15,24 @@ mod raise;
 mod varyings;
 mod write;
 
-use hlslc_interface::Target;
 use hlslc_ir::Module;
 use hlslc_source::{Diagnostics, SourceMap};
 
-use debug::Frames;
+use check::SourceFacts;
 use descriptors::Descriptors;
 pub use extension::Extension;
 pub use options::{
-    BindingShift, BufferLayout, DebugInfo, Denormals, Options, RegisterBinding, Slot, TargetEnvironment,
+    BindingShift, BufferLayout, DebugInfo, Denormals, MACHINE, Options, RegisterBinding, Slot, TargetEnvironment,
 };
 use varyings::Varyings;
+
+/// What the host sees of a module.
+struct Interface {
+    descriptors: Descriptors,
+    varyings: Varyings,
+    /// One for each entry point.
+    source_facts: Vec<SourceFacts>,
+}
 
 /// The words of a SPIR-V module, or `None` after an error.
 pub fn compile(
@@ -35,73 +41,64 @@ pub fn compile(
     map: &SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<u32>> {
-    let mut frames = Frames::default();
-    let words = run_phases(&mut module, options, map, &mut frames, diagnostics);
-    diagnostics.map_spans(|span| frames.untag(span).0);
+    let words = declare_and_optimize(&mut module, options, diagnostics)
+        .and_then(|interface| raise_and_write(&mut module, interface, options, map, diagnostics));
+    diagnostics.map_spans(|span| module.frames.source_span(span));
     words
 }
 
-fn run_phases(
-    module: &mut Module,
-    options: &Options,
-    map: &SourceMap,
-    frames: &mut Frames,
-    diagnostics: &mut Diagnostics,
-) -> Option<Vec<u32>> {
-    let passed = |diagnostics: &Diagnostics| (!diagnostics.has_errors()).then_some(());
+/// The first steps of [`compile`], which leave the module as the rest of the back end gets it.
+pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
+    declare_and_optimize(module, options, diagnostics);
+    diagnostics.map_spans(|span| module.frames.source_span(span));
+}
+
+fn passed(diagnostics: &Diagnostics) -> Option<()> {
+    (!diagnostics.has_errors()).then_some(())
+}
+
+fn declare_and_optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<Interface> {
     if options.describes_variables() {
-        let Module { functions, pool, .. } = module;
-        functions
-            .iter_mut()
-            .for_each(|function| debug::describe_variables(function, pool, options.disable_optimizations));
+        for function in &mut module.functions {
+            hlslc_opt::describe_variables(function, &mut module.pool, options.disable_optimizations);
+        }
     }
     let source_facts = check::check_module(module, options, diagnostics);
-    let mut varyings = Varyings::declare(module, options, diagnostics);
+    let varyings = Varyings::declare(module, options, diagnostics);
     let mut descriptors = Descriptors::collect(module);
     bindings::assign(module, &mut descriptors, options, diagnostics);
     check::check_combined_samplers(module, &descriptors, diagnostics);
     passed(diagnostics)?;
 
-    let optimiser = hlslc_opt::Options {
-        full: !options.disable_optimizations,
-        ieee_strict: options.ieee_strict,
-        ..hlslc_opt::Options::new(Target::Spirv)
-    };
-    raise::raw_buffers::expand_loads_and_stores(module);
+    raise::before_optimizing(module);
     if options.describes_variables() {
-        *frames = Frames::new(module);
+        hlslc_opt::describe_calls(module);
     }
-    hlslc_opt::optimize(module, &optimiser, diagnostics);
-    passed(diagnostics)?;
+    hlslc_opt::optimize(module, &options.optimizer(), diagnostics);
+    passed(diagnostics).map(|()| Interface { descriptors, varyings, source_facts })
+}
+
+fn raise_and_write(
+    module: &mut Module,
+    mut interface: Interface,
+    options: &Options,
+    map: &SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<u32>> {
     hlslc_opt::check_resources(module, diagnostics);
     check::check_optimised(module, options, diagnostics);
     passed(diagnostics)?;
 
-    let changes = [
-        raise::raw_buffers::expand_atomics(module, &mut descriptors),
-        raise::counters::run(module, &descriptors, diagnostics),
-        raise::intrinsics::run(module, options),
-        raise::adapters::run(module, &mut varyings, diagnostics),
-        raise::nv_mesh::run(module, &mut varyings, options, diagnostics),
-        options.flatten_resource_arrays && raise::resource_arrays::flatten(module, &mut descriptors, diagnostics),
-    ];
+    let changed = raise::after_optimizing(module, &mut interface, options, diagnostics);
     passed(diagnostics)?;
-    if changes.contains(&true) {
-        hlslc_opt::clean_up(module, &optimiser);
+    if changed {
+        hlslc_opt::clean_up(module, &options.optimizer());
     }
     let roles: Vec<_> =
         module.functions.iter_mut().map(|function| raise::exits::run(function, &mut module.pool)).collect();
 
-    let input = write::Input {
-        module,
-        options,
-        descriptors: &descriptors,
-        varyings: &varyings,
-        roles: &roles,
-        source_facts: &source_facts,
-        map,
-        frames,
-    };
+    let Interface { descriptors, varyings, source_facts } = &interface;
+    let input = write::Input { module, options, descriptors, varyings, roles: &roles, source_facts, map };
     let words = write::write(&input, diagnostics);
     passed(diagnostics).map(|()| words)
 }

@@ -1,8 +1,22 @@
 //! What the `-fvk-*` and `-fspv-*` flags ask for.
 
 use hlslc_interface::RegisterClass;
+use hlslc_opt::{Machine, Unrolling};
 
 use crate::Extension;
+
+/// What the optimiser knows of SPIR-V.
+pub const MACHINE: Machine = Machine {
+    keeps_vectors: true,
+    stores_arrays_whole: true,
+    unrolling: Unrolling::Hinted,
+    carries_large_arrays: false,
+    drops_unread_shared_stores: true,
+    lists_written_outputs: false,
+    narrows_minimum_precision: false,
+    resizes_arithmetic: false,
+    multiplies_by_reciprocals: false,
+};
 
 /// `-fspv-target-env`, from the oldest to the newest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,6 +156,11 @@ pub struct Options {
 }
 
 impl Options {
+    pub(crate) fn optimizer(&self) -> hlslc_opt::Options {
+        let (full, ieee_strict) = (!self.disable_optimizations, self.ieee_strict);
+        hlslc_opt::Options { full, ieee_strict, ..hlslc_opt::Options::new(MACHINE) }
+    }
+
     /// Whether lowering must say where the source's variables are.
     pub fn describes_variables(&self) -> bool {
         self.debug_info.as_ref().is_some_and(|debug| debug.has_variables)

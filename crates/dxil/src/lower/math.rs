@@ -88,7 +88,7 @@ impl Lowering<'_, '_> {
             Derivative::Y | Derivative::CoarseY => Operation::DerivCoarseY,
             Derivative::FineX => Operation::DerivFineX,
             Derivative::FineY => Operation::DerivFineY,
-            Derivative::Width => return self.refuse(ty, super::VULKAN_ONLY),
+            Derivative::Width => unreachable!("`expand` has spelled out fwidth"),
         };
         self.for_each_lane(ty, args, |this, ty, args| {
             let scalar = ty.as_scalar().unwrap_or(Scalar::F32);

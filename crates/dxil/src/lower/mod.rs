@@ -223,6 +223,7 @@ impl Lowering<'_, '_> {
                 self.for_each_lane(ty, args, |this, ty, args| this.out.emit(op, ty, args))
             }
             Op::Bitcast => self.for_each_lane(ty, args, |this, ty, args| this.bitcast(args[0], ty)),
+            Op::Formula(formula) => unreachable!("`expand` has spelled out {formula:?}"),
             Op::Math(function) => self.math(function, ty, args),
             Op::Packing(packing) => self.packing(packing, ty, args),
             Op::Derivative(kind) => self.derivative(kind, ty, args),
@@ -282,7 +283,6 @@ impl Lowering<'_, '_> {
             | Op::RawPointer
             | Op::TexelPointer
             | Op::Dereference { .. }
-            | Op::VulkanMath(_)
             | Op::SpecConstant(_)
             | Op::ReadClock
             | Op::Printf(_)

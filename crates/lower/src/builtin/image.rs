@@ -1,12 +1,12 @@
 //! Textures and typed buffers.
 
 use hlslc_interface::{Dimension, Scalar};
-use hlslc_ir::{ImageOp, ImageOperands, Op, Type, Value};
+use hlslc_ir::{ImageOp, ImageOperands, Op, Type, Value, transposed};
 use hlslc_sema::tree::{self, ExpressionId, Method, Role, TypeId};
 
 use super::Arguments;
 use crate::cast::Leaves;
-use crate::emit::{Values, transposed};
+use crate::emit::Values;
 use crate::lowerer::Lowerer;
 use crate::place::Place;
 

@@ -3,7 +3,7 @@
 use std::f64::consts::{LOG10_2, PI};
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Binary, Derivative, Math, Op, Packing, Type, Value};
+use hlslc_ir::{Binary, Derivative, Formula, Math, Op, Packing, Type, Value};
 use hlslc_sema::tree::Intrinsic;
 
 use crate::emit::Emitter;
@@ -28,6 +28,7 @@ fn math_function(intrinsic: Intrinsic) -> Option<Math> {
         Intrinsic::IsNan => Math::IsNan,
         Intrinsic::IsNormal => Math::IsNormal,
         Intrinsic::Log2 => Math::Log2,
+        Intrinsic::Mad => Math::MultiplyAdd,
         Intrinsic::Max => Math::Max,
         Intrinsic::Min => Math::Min,
         Intrinsic::Pow => Math::Pow,
@@ -45,6 +46,19 @@ fn math_function(intrinsic: Intrinsic) -> Option<Math> {
     })
 }
 
+fn formula(intrinsic: Intrinsic) -> Option<Formula> {
+    Some(match intrinsic {
+        Intrinsic::Atan2 => Formula::Atan2,
+        Intrinsic::Clamp => Formula::Clamp,
+        Intrinsic::Exp => Formula::Exp,
+        Intrinsic::Fmod => Formula::Modulo,
+        Intrinsic::Lerp => Formula::Lerp,
+        Intrinsic::Log => Formula::Log,
+        Intrinsic::SmoothStep => Formula::SmoothStep,
+        _ => return None,
+    })
+}
+
 fn derivative(intrinsic: Intrinsic) -> Option<Derivative> {
     Some(match intrinsic {
         Intrinsic::Ddx => Derivative::X,
@@ -53,6 +67,7 @@ fn derivative(intrinsic: Intrinsic) -> Option<Derivative> {
         Intrinsic::DdyCoarse => Derivative::CoarseY,
         Intrinsic::DdxFine => Derivative::FineX,
         Intrinsic::DdyFine => Derivative::FineY,
+        Intrinsic::Fwidth => Derivative::Width,
         _ => return None,
     })
 }
@@ -62,6 +77,9 @@ impl Emitter<'_> {
     pub(super) fn componentwise(&mut self, intrinsic: Intrinsic, args: &[Value], result: Type) -> Option<Value> {
         if let Some(function) = math_function(intrinsic) {
             return Some(self.by_row(args, |ir, args| ir.math(function, args)));
+        }
+        if let Some(formula) = formula(intrinsic) {
+            return Some(self.by_row(args, |ir, args| ir.formula(formula, args)));
         }
         if let Some(direction) = derivative(intrinsic) {
             return Some(self.by_row(args, |ir, args| ir.emit_like(Op::Derivative(direction), args)));
@@ -79,26 +97,16 @@ impl Emitter<'_> {
             Intrinsic::Abs => |ir, args| ir.abs(args[0]),
             Intrinsic::And => |ir, args| ir.binary(Binary::And, args[0], args[1]),
             Intrinsic::AsDouble => |ir, args| ir.packing(Packing::MakeDouble, Scalar::F64, args),
-            Intrinsic::Atan2 => |ir, args| ir.atan2(args[0], args[1]),
-            Intrinsic::Clamp => |ir, args| ir.clamp(args[0], args[1], args[2]),
             Intrinsic::Degrees => |ir, args| ir.binary_with(Binary::Multiply, args[0], 180.0 / PI),
-            Intrinsic::Exp => |ir, args| ir.exp(args[0]),
             Intrinsic::F16ToF32 => |ir, args| ir.packing(Packing::HalfBitsToFloat, Scalar::F32, args),
             Intrinsic::F32ToF16 => |ir, args| ir.packing(Packing::FloatToHalfBits, Scalar::U32, args),
-            Intrinsic::Fmod => |ir, args| ir.fmod(args[0], args[1]),
-            Intrinsic::Fwidth => |ir, args| ir.fwidth(args[0]),
             Intrinsic::Ldexp => |ir, args| ir.ldexp(args[0], args[1]),
-            Intrinsic::Lerp => |ir, args| ir.lerp(args[0], args[1], args[2]),
-            Intrinsic::Log => |ir, args| ir.log(args[0]),
             Intrinsic::Log10 => |ir, args| ir.scaled_log2(args[0], LOG10_2),
-            Intrinsic::Mad => |ir, args| ir.multiply_add(args[0], args[1], args[2]),
             Intrinsic::NonUniformResourceIndex => |ir, args| ir.emit_like(Op::NonUniform, args),
             Intrinsic::Or => |ir, args| ir.binary(Binary::Or, args[0], args[1]),
             Intrinsic::Radians => |ir, args| ir.binary_with(Binary::Multiply, args[0], PI / 180.0),
             Intrinsic::Rcp => |ir, args| ir.reciprocal(args[0]),
-
             Intrinsic::Sign => |ir, args| ir.sign(args[0]),
-            Intrinsic::SmoothStep => |ir, args| ir.smooth_step(args[0], args[1], args[2]),
             Intrinsic::Step => |ir, args| ir.step(args[0], args[1]),
             _ => return None,
         };
@@ -114,7 +122,7 @@ impl Emitter<'_> {
             (Intrinsic::ColorToUbyte4, &[color]) => self.color_to_bytes(color),
             (Intrinsic::Cross, &[a, b]) => self.cross(a, b),
             (Intrinsic::Determinant, &[matrix]) => self.determinant(matrix),
-            (Intrinsic::Distance, &[a, b]) => self.distance(a, b),
+            (Intrinsic::Distance, _) => self.formula(Formula::Distance, args),
             (Intrinsic::Dot, &[a, b]) => self.dot(a, b),
             (Intrinsic::Dot2Add, &[a, b, sum]) => self.dot2_add(a, b, sum),
             (Intrinsic::Dot4AddI8Packed | Intrinsic::Dot4AddU8Packed, _) => {
@@ -125,13 +133,12 @@ impl Emitter<'_> {
             (Intrinsic::Length, &[vector]) => self.length(vector),
             (Intrinsic::Lit, &[to_light, to_half, shininess]) => self.lighting(to_light, to_half, shininess),
             (Intrinsic::Msad4, &[reference, source, sums]) => self.masked_sums_of_differences(reference, source, sums),
-            (Intrinsic::Normalize, &[vector]) => self.normalize(vector),
+            (Intrinsic::Normalize, _) => self.formula(Formula::Normalize, args),
             (Intrinsic::PackClampS8, &[vector]) => self.pack_bytes(Packing::PackBytesClampSigned, vector),
             (Intrinsic::PackClampU8, &[vector]) => self.pack_bytes(Packing::PackBytesClampUnsigned, vector),
             (Intrinsic::PackS8 | Intrinsic::PackU8, &[vector]) => self.pack_bytes(Packing::PackBytes, vector),
-            (Intrinsic::Reflect, &[incident, normal]) => self.reflect(incident, normal),
-            (Intrinsic::Refract, &[incident, normal, ratio]) => self.refract(incident, normal, ratio),
-
+            (Intrinsic::Reflect, _) => self.formula(Formula::Reflect, args),
+            (Intrinsic::Refract, _) => self.formula(Formula::Refract, args),
             (Intrinsic::Transpose, &[matrix]) => self.transpose(matrix),
             (
                 Intrinsic::UnpackS8S16 | Intrinsic::UnpackS8S32 | Intrinsic::UnpackU8U16 | Intrinsic::UnpackU8U32,

@@ -3,10 +3,9 @@
 //! A byte-address buffer holds them as C would: each scalar is aligned to its size, and nothing else is padded.
 
 use hlslc_interface::{MatrixLayout, Scalar};
-use hlslc_ir::{Binary, Member, Op, Space, Type, TypeKind, Types, Value};
+use hlslc_ir::{Binary, Member, Op, Space, Type, TypeKind, Types, Value, transposed};
 use hlslc_sema::tree::TypeId;
 
-use crate::emit::transposed;
 use crate::lowerer::Lowerer;
 
 /// Larger values would take an instruction for every few bytes.

@@ -1,7 +1,7 @@
 //! The `Process*TessFactors` intrinsics, which do what the tessellator would do to raw factors.
 
 use hlslc_interface::{Partitioning, Scalar};
-use hlslc_ir::{Binary, Compare, Math, Value};
+use hlslc_ir::{Binary, Builder, Compare, Math, Value};
 
 use super::{Emitter, Values};
 
@@ -74,7 +74,7 @@ impl Emitter<'_> {
                 InsideFactor::Min => self.reduce(vector, |this, a, b| this.math(Math::Min, &[a, b])),
                 InsideFactor::Max => self.reduce(vector, |this, a, b| this.math(Math::Max, &[a, b])),
                 InsideFactor::Average => {
-                    let sum = self.reduce(vector, Self::add);
+                    let sum = self.reduce(vector, Builder::add);
                     self.binary_with(Binary::Multiply, sum, 1.0 / group.len() as f64)
                 }
             });

@@ -51,7 +51,7 @@ pub fn fold(pool: &mut Pool, op: Op, ty: Type, args: &[Value]) -> Option<Value> 
             Some(args[if args[0] == Value::TRUE { 1 } else { 2 }])
         }
         _ if is_per_component(op) => per_component(pool, op, ty, args),
-        Op::Math(Math::Dot) | Op::VulkanMath(_) => vector::fold(pool, op, ty, args),
+        Op::Math(Math::Dot) | Op::Formula(_) => vector::fold(pool, op, ty, args),
         Op::Packing(packing) => packing::fold(pool, packing, ty, args),
         _ => None,
     }

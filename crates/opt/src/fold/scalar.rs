@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Binary, Compare, Math, Op, VulkanMath};
+use hlslc_ir::{Binary, Compare, Formula, Math, Op};
 
 use super::number::Number;
 
@@ -39,7 +39,7 @@ fn holds(compare: Compare, a: Number, b: Number) -> bool {
     }
 }
 
-/// A float that is out of an integer's range goes to the nearest end of it, and NaN to zero, as in Direct3D.
+/// A float that is out of an integer's range goes to the nearest end of it, and NaN to zero, as devices do.
 fn convert(from: Number, to: Scalar) -> Number {
     match (from.scalar.is_float(), to.is_float()) {
         (true, true) => Number::from_float(to, from.float()),
@@ -88,10 +88,10 @@ fn float(op: Op, scalar: Scalar, a: f64, b: f64, c: f64) -> Option<f64> {
         Op::Math(Math::Truncate) => a.trunc(),
         Op::Math(Math::Round) => a.round_ties_even(),
         Op::Math(Math::Fraction) => Some(a - a.floor()).filter(|&fraction| rounded(fraction) < 1.0)?,
-        Op::VulkanMath(VulkanMath::Clamp) => minimum(maximum(a, b), c),
-        Op::VulkanMath(VulkanMath::Sign) => f64::from(i8::from(a > 0.0) - i8::from(a < 0.0)),
-        Op::VulkanMath(VulkanMath::Lerp) => a * (1.0 - c) + b * c,
-        Op::VulkanMath(VulkanMath::SmoothStep) if a != b => {
+        Op::Formula(Formula::Clamp) => minimum(maximum(a, b), c),
+        Op::Formula(Formula::Sign) => f64::from(i8::from(a > 0.0) - i8::from(a < 0.0)),
+        Op::Formula(Formula::Lerp) => a * (1.0 - c) + b * c,
+        Op::Formula(Formula::SmoothStep) if a != b => {
             let along = minimum(maximum((c - a) / (b - a), 0.0), 1.0);
             along * along * (3.0 - 2.0 * along)
         }
@@ -127,9 +127,9 @@ fn transcendental(op: Op, a: f64, b: f64) -> Option<f64> {
         Op::Math(Math::Sinh) => libm::sinh(a),
         Op::Math(Math::Cosh) => libm::cosh(a),
         Op::Math(Math::Tanh) => libm::tanh(a),
-        Op::VulkanMath(VulkanMath::Exp) => libm::exp(a),
-        Op::VulkanMath(VulkanMath::Log) => libm::log(a),
-        Op::VulkanMath(VulkanMath::Atan2) if a != 0.0 || b != 0.0 => libm::atan2(a, b),
+        Op::Formula(Formula::Exp) => libm::exp(a),
+        Op::Formula(Formula::Log) => libm::log(a),
+        Op::Formula(Formula::Atan2) if a != 0.0 || b != 0.0 => libm::atan2(a, b),
         _ => return None,
     })
 }
@@ -160,8 +160,8 @@ fn integer(op: Op, args: &[Number]) -> Option<i128> {
         Op::Math(Math::FirstBitLow) => bits.trailing_zeros().into(),
         Op::Math(Math::FirstBitHigh) => 127 - i128::from(if a < 0 { !a } else { a }.leading_zeros()),
         Op::Math(Math::ReverseBits) => (bits.reverse_bits() >> (64 - width)).into(),
-        Op::VulkanMath(VulkanMath::Clamp) => a.max(b).min(c),
-        Op::VulkanMath(VulkanMath::Sign) => a.signum(),
+        Op::Formula(Formula::Clamp) => a.max(b).min(c),
+        Op::Formula(Formula::Sign) => a.signum(),
         _ => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! Evaluates the operations that combine the components of vectors and matrices.
 
-use hlslc_ir::{Math, Op, Pool, Type, Value, VulkanMath};
+use hlslc_ir::{Formula, Math, Op, Pool, Type, Value};
 
 use super::number::Number;
 
@@ -8,16 +8,16 @@ use super::number::Number;
 type Rows = Vec<Vec<f64>>;
 
 pub fn fold(pool: &mut Pool, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
-    if let Op::VulkanMath(test @ (VulkanMath::All | VulkanMath::Any)) = op {
+    if let Op::Formula(test @ (Formula::All | Formula::Any)) = op {
         let components = Number::all_of(pool, args[0])?;
         let set = components.iter().filter(|component| component.bits != 0).count();
-        return Some(Value::from_bool(if test == VulkanMath::All { set == components.len() } else { set > 0 }));
+        return Some(Value::from_bool(if test == Formula::All { set == components.len() } else { set > 0 }));
     }
     let operands = args.iter().map(|&arg| rows_of(pool, arg)).collect::<Option<Vec<Rows>>>()?;
     let rows = match op {
-        Op::VulkanMath(VulkanMath::Transpose) => transpose(&operands[0]),
-        Op::VulkanMath(VulkanMath::Determinant) => vec![vec![determinant(&operands[0])]],
-        Op::VulkanMath(VulkanMath::MatrixMultiply) => multiply(&operands[0], &operands[1]),
+        Op::Formula(Formula::Transpose) => transpose(&operands[0]),
+        Op::Formula(Formula::Determinant) => vec![vec![determinant(&operands[0])]],
+        Op::Formula(Formula::MatrixMultiply) => multiply(&operands[0], &operands[1]),
         _ => vec![geometry(op, &operands)?],
     };
     let scalar = pool.types.scalar_of(ty)?;
@@ -52,14 +52,14 @@ fn geometry(op: Op, operands: &[Rows]) -> Option<Vec<f64>> {
     let length = |vector: &[f64]| dot(vector, vector).sqrt();
     Some(match op {
         Op::Math(Math::Dot) => vec![dot(a, b)],
-        Op::VulkanMath(VulkanMath::Length) => vec![length(a)],
-        Op::VulkanMath(VulkanMath::Distance) => vec![length(&mix(1.0, -1.0))],
-        Op::VulkanMath(VulkanMath::Normalize) => a.iter().map(|component| component / length(a)).collect(),
-        Op::VulkanMath(VulkanMath::Cross) if a.len() == 3 => {
+        Op::Formula(Formula::Length) => vec![length(a)],
+        Op::Formula(Formula::Distance) => vec![length(&mix(1.0, -1.0))],
+        Op::Formula(Formula::Normalize) => a.iter().map(|component| component / length(a)).collect(),
+        Op::Formula(Formula::Cross) if a.len() == 3 => {
             [(1, 2), (2, 0), (0, 1)].iter().map(|&(i, j)| a[i] * b[j] - a[j] * b[i]).collect()
         }
-        Op::VulkanMath(VulkanMath::Reflect) => mix(1.0, -2.0 * dot(a, b)),
-        Op::VulkanMath(VulkanMath::Refract) => {
+        Op::Formula(Formula::Reflect) => mix(1.0, -2.0 * dot(a, b)),
+        Op::Formula(Formula::Refract) => {
             let (ratio, cosine) = (operands[2][0][0], dot(a, b));
             let square = 1.0 - ratio * ratio * (1.0 - cosine * cosine);
             if square < 0.0 { vec![0.0; a.len()] } else { mix(ratio, -(ratio * cosine + square.sqrt())) }

@@ -1,7 +1,7 @@
 //! Algebraic rewrites of arithmetic. Those on floats assume no NaN, infinity or signed zero, unless it is `precise`.
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Binary, Math, Op, Type, Value, VulkanMath};
+use hlslc_ir::{Binary, Formula, Math, Op, Type, Value};
 
 use super::Simplifier;
 use super::bits::{all_ones, possible_bits};
@@ -256,7 +256,7 @@ impl Simplifier<'_> {
                     _ => None,
                 }
             }
-            Op::VulkanMath(VulkanMath::Transpose) => self.operands(first, op).map(|[inner]| inner),
+            Op::Formula(Formula::Transpose) => self.operands(first, op).map(|[inner]| inner),
             _ if is_float && !self.is_fast() => None,
             Op::Math(Math::Dot) if number(last) == Some(0.0) => Some(self.pool.zero(ty)),
             Op::Math(Math::MultiplyAdd) => {
@@ -268,8 +268,8 @@ impl Simplifier<'_> {
                 })
             }
             Op::Math(Math::Pow) if number(last) == Some(1.0) => Some(first),
-            Op::VulkanMath(VulkanMath::Lerp) if first == args[1] || number(last) == Some(0.0) => Some(first),
-            Op::VulkanMath(VulkanMath::Lerp) if number(last) == Some(1.0) => Some(args[1]),
+            Op::Formula(Formula::Lerp) if first == args[1] || number(last) == Some(0.0) => Some(first),
+            Op::Formula(Formula::Lerp) if number(last) == Some(1.0) => Some(args[1]),
             _ => None,
         }
     }

@@ -223,7 +223,7 @@ impl Simplifier<'_> {
             Op::Binary(binary) => self.simplify_binary(binary, ty, args[0], args[1]),
             Op::Negate => self.simplify_negate(ty, args[0]),
             Op::Convert | Op::Bitcast => self.simplify_conversion(op, ty, args[0]),
-            Op::Math(_) | Op::VulkanMath(_) => self.simplify_math(op, ty, args),
+            Op::Math(_) | Op::Formula(_) => self.simplify_math(op, ty, args),
             Op::NonUniform => matches!(self.definition(args[0]), Some((Op::NonUniform, _))).then_some(args[0]),
             // One spelling for each constant index lets equal pointers be found.
             Op::Access

@@ -29,7 +29,7 @@ fn a_rotated_loop_tests_at_its_end_and_needs_no_guard_if_it_surely_runs() {
         count_to(b, LoopHint::None, limit, output);
     });
     hlslc_opt::rotate_loops(&mut module);
-    hlslc_opt::clean_up(&mut module, &Options::new(Target::Dxil));
+    hlslc_opt::clean_up(&mut module, &Options::new(SCALAR));
     let ops: Vec<_> = module.function(entry).insts.iter().map(|inst| inst.op).take(6).collect();
     let (add, less) = (Op::Binary(Binary::Add), Op::Compare(Compare::Less));
     assert_eq!(ops, [Op::Loop(LoopHint::None), Op::Phi, Op::Printf(0), add, less, Op::If(BranchHint::None)]);

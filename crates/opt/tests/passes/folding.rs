@@ -1,7 +1,7 @@
 //! Constants, algebra and `precise`.
 
 use hlslc_interface::Scalar::{self, *};
-use hlslc_ir::{Math, Packing, VulkanMath};
+use hlslc_ir::{Formula, Math, Packing};
 
 use super::*;
 
@@ -52,8 +52,8 @@ fn floats_round_as_their_type_does() {
 #[test]
 fn vectors_and_packed_words_fold() {
     let (x, y) = ((F32, &[1.0, 0.0, 0.0][..]), (F32, &[0.0, 2.0, 0.0][..]));
-    assert_eq!(folded(Op::VulkanMath(VulkanMath::Cross), Type::vector(F32, 3), &[x, y]), "{0.0, 0.0, 2.0}");
-    assert_eq!(folded(Op::VulkanMath(VulkanMath::Length), Type::F32, &[(F32, &[3.0, 4.0])]), "5.0");
+    assert_eq!(folded(Op::Formula(Formula::Cross), Type::vector(F32, 3), &[x, y]), "{0.0, 0.0, 2.0}");
+    assert_eq!(folded(Op::Formula(Formula::Length), Type::F32, &[(F32, &[3.0, 4.0])]), "5.0");
     assert_eq!(folded(Op::Packing(Packing::FloatToHalfBits), Type::U32, &[(F32, &[1.0])]), "15360");
     assert_eq!(folded(Op::Packing(Packing::FloatToHalfBits), Type::U32, &[(F32, &[0.1])]), "not folded");
     let bytes = [(I32, &[1.0, -300.0, 300.0, 0.0][..])];
@@ -94,7 +94,7 @@ fn a_float_is_not_assumed_equal_to_itself() {
 
 #[test]
 fn moved_components_become_one_shuffle() {
-    let text = optimized_with(module(), Options::new(Target::Spirv), |b| {
+    let text = optimized_with(module(), Options::new(VECTOR), |b| {
         let [first, second] = [(); 2].map(|()| input(b, Type::vector(F32, 4)));
         let reversed = b.swizzle(first, &[3, 2, 1, 0]);
         let part = b.extract(second, 1);

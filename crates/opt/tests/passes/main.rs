@@ -2,15 +2,18 @@
 
 mod control;
 mod folding;
+#[path = "../machines/mod.rs"]
+mod machines;
 mod memory;
 mod resources;
 
-use hlslc_interface::{BranchHint, LoopHint, Profile, Target};
+use hlslc_interface::{BranchHint, LoopHint, Profile};
 use hlslc_ir::{
     Binary, Builder, Compare, Function, FunctionId, Global, GlobalKind, Linkage, Module, Op, Space, Type, Value, verify,
 };
 use hlslc_opt::{Options, check_resources, optimize};
 use hlslc_source::{Diagnostics, Span};
+use machines::{SCALAR, VECTOR};
 
 fn module() -> Module {
     Module::new(Profile::parse("ps_6_6").unwrap())
@@ -80,5 +83,5 @@ fn optimized_with(mut module: Module, options: Options, body: impl FnOnce(&mut B
 }
 
 fn optimized(module: Module, body: impl FnOnce(&mut Builder)) -> String {
-    optimized_with(module, Options::new(Target::Dxil), body)
+    optimized_with(module, Options::new(SCALAR), body)
 }

@@ -71,7 +71,7 @@ fn an_entry_point_keeps_its_statics_in_values() {
 fn a_component_that_is_never_read_keeps_nothing_alive() {
     let mut module = module();
     let unused = global(&mut module, Space::Uniform, Type::F32);
-    let text = optimized_with(module, Options::new(Target::Spirv), |b| {
+    let text = optimized_with(module, Options::new(VECTOR), |b| {
         let (x, factor) = (input(b, Type::F32), input(b, Type::vector(Scalar::F32, 2)));
         let y = b.load(unused);
         let pair = b.vector(&[x, y]);
@@ -117,9 +117,9 @@ fn a_large_array_that_a_loop_changes_stays_in_memory_for_spirv() {
         });
         text.split_once("Repeat").unwrap().0.contains("Store")
     };
-    assert!(stores_in_loop(Target::Spirv, 33));
-    assert!(!stores_in_loop(Target::Spirv, 32));
-    assert!(!stores_in_loop(Target::Dxil, 33));
+    assert!(stores_in_loop(VECTOR, 33));
+    assert!(!stores_in_loop(VECTOR, 32));
+    assert!(!stores_in_loop(SCALAR, 33));
 }
 
 #[test]
@@ -135,6 +135,6 @@ fn a_large_array_is_zeroed_by_a_loop_unless_one_store_can_do_it() {
         });
         (text.matches("Loop").count(), text.matches("Store").count())
     };
-    assert_eq!(zeroing(Target::Dxil), (1, 2));
-    assert_eq!(zeroing(Target::Spirv), (0, 2));
+    assert_eq!(zeroing(SCALAR), (1, 2));
+    assert_eq!(zeroing(VECTOR), (0, 2));
 }

@@ -57,7 +57,7 @@ fn loops_unroll_for_handles_and_offsets_at_any_level() {
     let mut module = module();
     let image = image_type(&mut module);
     let bindings = [(); 2].map(|()| global(&mut module, Space::Resource, image));
-    let options = Options { full: false, ..Options::new(Target::Spirv) };
+    let options = Options { full: false, ..Options::new(VECTOR) };
     let text = optimized_with(module, options, |b| {
         let (handles, two) = (bindings.map(|binding| b.load(binding)), b.pool.u32(2));
         let ty = b.pool.types.array(image, 2);

@@ -2,12 +2,15 @@
 
 mod generator;
 mod interpreter;
+#[path = "../machines/mod.rs"]
+mod machines;
 
-use hlslc_interface::{Profile, Target};
+use hlslc_interface::Profile;
 use hlslc_ir::{Module, verify};
 use hlslc_opt::{Granularity, Options, clean_up, optimize, rotate_loops, split_memory};
 use hlslc_source::Diagnostics;
 use interpreter::Datum;
+use machines::{SCALAR, VECTOR};
 
 fn check(seed: u64) {
     let mut before = Module::new(Profile::parse("cs_6_0").unwrap());
@@ -20,8 +23,8 @@ fn check(seed: u64) {
         assert!(printed == expected, "seed {seed}:\n{before}\nbecame\n{after}");
     };
 
-    let target = if seed.is_multiple_of(2) { Target::Dxil } else { Target::Spirv };
-    let options = Options { full: !seed.is_multiple_of(5), lenient_unroll: true, ..Options::new(target) };
+    let machine = if seed.is_multiple_of(2) { SCALAR } else { VECTOR };
+    let options = Options { full: !seed.is_multiple_of(5), lenient_unroll: true, ..Options::new(machine) };
     let (mut after, mut diagnostics) = (before.clone(), Diagnostics::default());
     optimize(&mut after, &options, &mut diagnostics);
     assert!(!diagnostics.has_errors(), "seed {seed}: {:?}", diagnostics.list());
@@ -30,7 +33,7 @@ fn check(seed: u64) {
         rotate_loops(&mut after);
         compare(&after);
     }
-    split_memory(&mut after, |_| if target == Target::Dxil { Granularity::Scalars } else { Granularity::Matrices });
+    split_memory(&mut after, |_| if !machine.keeps_vectors { Granularity::Scalars } else { Granularity::Matrices });
     clean_up(&mut after, &options);
     compare(&after);
 }

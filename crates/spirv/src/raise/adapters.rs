@@ -1,12 +1,12 @@
 //! Sends the loads and stores of varyings through their adapters.
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Binary, Builder, Compare, GlobalId, Interpolate, Module, Op, Type, TypeKind, Value};
+use hlslc_ir::{Binary, Builder, Compare, GlobalId, Interpolate, Module, Op, Type, TypeKind, Value, expand};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
 use spirv::Decoration;
 
-use super::{Path, follow, path_of, rewrite_where};
+use super::{Path, follow, path_of};
 use crate::varyings::{Adapter, Adjustment, Mapping, Varyings, scalar_count};
 
 /// An adapter with the addresses that it needs.
@@ -37,7 +37,7 @@ pub fn run(module: &mut Module, varyings: &mut Varyings, diagnostics: &mut Diagn
     if routes.is_empty() || !module.functions.iter().any(|function| function.operands.iter().any(is_routed)) {
         return false;
     }
-    rewrite_where(
+    expand(
         module,
         |_| true,
         |builder, inst, args| {

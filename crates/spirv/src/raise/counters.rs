@@ -1,11 +1,11 @@
 //! A buffer's counter is an integer in a buffer of its own.
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Atomic, Binary, GlobalId, Module, Op, Space, Type, Value};
+use hlslc_ir::{Atomic, Binary, GlobalId, Module, Op, Space, Type, Value, expand};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
 
-use super::{follow, rewrite_where, source_of_handle};
+use super::{follow, source_of_handle};
 use crate::descriptors::Descriptors;
 
 pub fn run(module: &mut Module, descriptors: &Descriptors, diagnostics: &mut Diagnostics) -> bool {
@@ -16,7 +16,7 @@ pub fn run(module: &mut Module, descriptors: &Descriptors, diagnostics: &mut Dia
     let counters: FxHashMap<GlobalId, Value> =
         pairs.map(|(buffer, counter)| (buffer, module.address_of(counter))).collect();
     let is_update = |op| matches!(op, Op::UpdateCounter(_));
-    rewrite_where(module, is_update, |builder, inst, args| {
+    expand(module, is_update, |builder, inst, args| {
         let Op::UpdateCounter(step) = inst.op else { return None };
         let source = source_of_handle(&builder.function, args[0])
             .and_then(|(root, path)| Some((*counters.get(&builder.pool.as_global(root)?)?, path)));

@@ -1,32 +1,51 @@
-//! Rewrites that bring the IR to what SPIR-V can say directly.
+//! Rewrites that bring the IR to what SPIR-V can say directly, one to a file.
 
-pub mod adapters;
-pub mod counters;
+mod adapters;
+mod bit_counts;
+mod counters;
 pub mod exits;
-pub mod intrinsics;
-pub mod nv_mesh;
-pub mod raw_buffers;
-pub mod resource_arrays;
+mod float_classes;
+mod formulas;
+mod gathers;
+mod nv_mesh;
+mod packing;
+mod raw_buffers;
+mod resource_arrays;
+mod sample_positions;
+mod waves;
 
-use hlslc_ir::{Builder, Function, Inst, Module, Op, Value, rewrite};
+use hlslc_ir::{Builder, Function, Module, Op, Value};
+use hlslc_source::Diagnostics;
 use smallvec::SmallVec;
+
+use crate::{Interface, Options};
 
 pub type Path = SmallVec<[Value; 4]>;
 
-/// Rewrites the functions that have an operation of interest, and says whether there were any.
-pub fn rewrite_where(
+/// The rewrites whose results the optimiser should see from the start.
+pub fn before_optimizing(module: &mut Module) {
+    formulas::run(module);
+    packing::run(module);
+    raw_buffers::expand_loads_and_stores(module);
+}
+
+/// The rewrites that need constants folded and resources traced to their bindings. Says whether anything changed.
+pub fn after_optimizing(
     module: &mut Module,
-    is_of_interest: impl Fn(Op) -> bool,
-    mut replace: impl FnMut(&mut Builder, &Inst, &[Value]) -> Option<Value>,
+    Interface { descriptors, varyings, .. }: &mut Interface,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
 ) -> bool {
-    let mut changed = false;
-    for function in &mut module.functions {
-        if function.insts.iter().any(|inst| is_of_interest(inst.op)) {
-            rewrite(function, &mut module.pool, &mut replace);
-            changed = true;
-        }
-    }
-    changed
+    let mut changed = raw_buffers::expand_atomics(module, descriptors);
+    changed |= counters::run(module, descriptors, diagnostics);
+    changed |= sample_positions::run(module);
+    changed |= float_classes::run(module);
+    changed |= bit_counts::run(module);
+    changed |= waves::run(module, options);
+    changed |= gathers::run(module);
+    changed |= adapters::run(module, varyings, diagnostics);
+    changed |= nv_mesh::run(module, varyings, options, diagnostics);
+    changed | (options.flatten_resource_arrays && resource_arrays::flatten(module, descriptors, diagnostics))
 }
 
 /// Where a pointer starts, and the indices that lead down from there.

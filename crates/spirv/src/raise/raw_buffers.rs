@@ -1,17 +1,19 @@
 //! A byte-address buffer is an array of 32-bit words.
 
 use hlslc_interface::{ResourceKind, Scalar};
-use hlslc_ir::{Atomic, Binary, Builder, Function, Module, Op, Packing, ResourceType, Space, Type, TypeKind, Value};
+use hlslc_ir::{
+    Atomic, Binary, Builder, Function, Module, Op, Packing, ResourceType, Space, Type, TypeKind, Value, expand,
+};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{follow, rewrite_where, source_of_handle};
+use super::{follow, source_of_handle};
 use crate::descriptors::{Descriptors, resource_type, with_element};
 
 /// Runs before the optimiser, which then shares the address arithmetic and drops the words that nothing reads.
 pub fn expand_loads_and_stores(module: &mut Module) {
     let is_raw = |op| matches!(op, Op::RawLoad { status: false } | Op::RawStore);
-    rewrite_where(module, is_raw, |builder, inst, args| {
+    expand(module, is_raw, |builder, inst, args| {
         if !is_raw(inst.op) {
             return None;
         }
@@ -33,7 +35,7 @@ pub fn expand_loads_and_stores(module: &mut Module) {
 pub fn expand_atomics(module: &mut Module, descriptors: &mut Descriptors) -> bool {
     let wide_views = declare_wide_views(module, descriptors);
     let is_pointer = |op| op == Op::RawPointer;
-    rewrite_where(module, is_pointer, |builder, inst, args| {
+    expand(module, is_pointer, |builder, inst, args| {
         let (buffer, offset) = atomic_target(&builder.function, inst.op, args)?;
         let scalar = inst.ty.as_scalar()?;
         let mut operands: SmallVec<[Value; 3]> = SmallVec::from_slice(args);

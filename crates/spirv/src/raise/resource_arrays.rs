@@ -1,12 +1,12 @@
 //! `-fspv-flatten-resource-arrays`: each element of an array of resources is a descriptor of its own.
 
 use hlslc_interface::{BranchHint, Scalar};
-use hlslc_ir::{Binary, Builder, Global, GlobalId, Module, Op, Type, TypeKind, Types, Value};
+use hlslc_ir::{Binary, Builder, Global, GlobalId, Module, Op, Type, TypeKind, Types, Value, expand};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{rewrite_where, source_of_handle};
+use super::source_of_handle;
 use crate::Slot;
 use crate::bindings::element_count;
 use crate::descriptors::Descriptors;
@@ -35,7 +35,7 @@ pub fn flatten(module: &mut Module, descriptors: &mut Descriptors, diagnostics: 
         }
     }
     !arrays.is_empty()
-        && rewrite_where(
+        && expand(
             module,
             |_| true,
             |builder, inst, args| {

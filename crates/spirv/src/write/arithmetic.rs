@@ -1,7 +1,7 @@
 //! Operations that compute a value from values alone.
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Binary, Compare, Inst, Math, Op, Packing, Type, TypeKind, Value, VulkanMath};
+use hlslc_ir::{Binary, Compare, Formula, Inst, Math, Op, Packing, Type, TypeKind, Value};
 use spirv::{Capability, Decoration, GlslStd450Op as Glsl, Op as Code, PackedVectorFormat};
 
 use super::binary::{Id, Words};
@@ -98,11 +98,11 @@ impl Body<'_, '_> {
             },
             Op::Negate => self.emit_on(if scalar.is_float() { Code::FNegate } else { Code::SNegate }, ty, args),
             Op::Math(op) => self.math(op, scalar, ty, args)?,
-            Op::VulkanMath(op) => self.vulkan_math(op, scalar, ty, args),
+            Op::Formula(op) => self.formula(op, scalar, ty, args),
             _ => return None,
         };
-        let may_contract = !matches!(inst.op, Op::Math(_) | Op::VulkanMath(_))
-            || matches!(inst.op, Op::Math(Math::Dot | Math::MultiplyAdd) | Op::VulkanMath(VulkanMath::MatrixMultiply));
+        let may_contract = !matches!(inst.op, Op::Math(_) | Op::Formula(_))
+            || matches!(inst.op, Op::Math(Math::Dot | Math::MultiplyAdd) | Op::Formula(Formula::MatrixMultiply));
         if inst.precise && scalar.is_float() && may_contract {
             self.out.binary.decorate(id, Decoration::NoContraction, &[]);
         }
@@ -226,14 +226,14 @@ impl Body<'_, '_> {
         Some(self.glsl_on(function, ty, args))
     }
 
-    fn vulkan_math(&mut self, op: VulkanMath, scalar: Scalar, ty: Type, args: &[Value]) -> Id {
+    fn formula(&mut self, op: Formula, scalar: Scalar, ty: Type, args: &[Value]) -> Id {
         let function = match op {
-            VulkanMath::All | VulkanMath::Any if self.type_of(args[0]) == Type::BOOL => return self.id(args[0]),
-            VulkanMath::All => return self.emit_on(Code::All, ty, args),
-            VulkanMath::Any => return self.emit_on(Code::Any, ty, args),
-            VulkanMath::Transpose => return self.emit_on(Code::Transpose, ty, args),
+            Formula::All | Formula::Any if self.type_of(args[0]) == Type::BOOL => return self.id(args[0]),
+            Formula::All => return self.emit_on(Code::All, ty, args),
+            Formula::Any => return self.emit_on(Code::Any, ty, args),
+            Formula::Transpose => return self.emit_on(Code::Transpose, ty, args),
             // Each matrix is the transpose of HLSL's, so the operands change places.
-            VulkanMath::MatrixMultiply => {
+            Formula::MatrixMultiply => {
                 let code = match [args[1], args[0]].map(|arg| self.type_of(arg).as_vector().is_some()) {
                     [true, _] => Code::VectorTimesMatrix,
                     [_, true] => Code::MatrixTimesVector,
@@ -241,20 +241,21 @@ impl Body<'_, '_> {
                 };
                 return self.emit_on(code, ty, &[args[1], args[0]]);
             }
-            VulkanMath::Clamp => by_kind(scalar, [Glsl::NClamp, Glsl::SClamp, Glsl::UClamp]),
-            VulkanMath::Sign => by_kind(scalar, [Glsl::FSign, Glsl::SSign, Glsl::SSign]),
-            VulkanMath::Exp => Glsl::Exp,
-            VulkanMath::Log => Glsl::Log,
-            VulkanMath::Atan2 => Glsl::Atan2,
-            VulkanMath::Lerp => Glsl::FMix,
-            VulkanMath::SmoothStep => Glsl::SmoothStep,
-            VulkanMath::Length => Glsl::Length,
-            VulkanMath::Distance => Glsl::Distance,
-            VulkanMath::Normalize => Glsl::Normalize,
-            VulkanMath::Cross => Glsl::Cross,
-            VulkanMath::Reflect => Glsl::Reflect,
-            VulkanMath::Refract => Glsl::Refract,
-            VulkanMath::Determinant => Glsl::Determinant,
+            Formula::Clamp => by_kind(scalar, [Glsl::NClamp, Glsl::SClamp, Glsl::UClamp]),
+            Formula::Sign => by_kind(scalar, [Glsl::FSign, Glsl::SSign, Glsl::SSign]),
+            Formula::IntegerSign | Formula::Modulo => unreachable!("raise::formulas has expanded {op:?}"),
+            Formula::Exp => Glsl::Exp,
+            Formula::Log => Glsl::Log,
+            Formula::Atan2 => Glsl::Atan2,
+            Formula::Lerp => Glsl::FMix,
+            Formula::SmoothStep => Glsl::SmoothStep,
+            Formula::Length => Glsl::Length,
+            Formula::Distance => Glsl::Distance,
+            Formula::Normalize => Glsl::Normalize,
+            Formula::Cross => Glsl::Cross,
+            Formula::Reflect => Glsl::Reflect,
+            Formula::Refract => Glsl::Refract,
+            Formula::Determinant => Glsl::Determinant,
         };
         self.glsl_on(function, ty, args)
     }

@@ -1,6 +1,6 @@
 //! Debug information: sources and lines and, in `NonSemantic.Shader.DebugInfo.100`, functions and variables.
 
-use hlslc_ir::{FunctionId, Op, Type, Value};
+use hlslc_ir::{Frames, FunctionId, Op, Type, Value};
 use hlslc_source::{SourceMap, Span};
 use rustc_hash::FxHashMap;
 use spirv::{Op as Code, SourceLanguage};
@@ -9,7 +9,6 @@ use super::Writer;
 use super::binary::{Id, Section, Words, string};
 use super::body::Body;
 use crate::DebugInfo;
-use crate::debug::Frames;
 
 /// The instructions of the set that are written.
 #[derive(Clone, Copy)]
@@ -194,7 +193,7 @@ impl Debug<'_> {
     }
 
     fn position(&self, span: Span) -> Option<Position> {
-        let (file, line, column) = self.map.position(self.frames.untag(span).0)?;
+        let (file, line, column) = self.map.position(self.frames.source_span(span))?;
         (self.files[file] != 0).then(|| (self.files[file], line, column))
     }
 }
@@ -232,7 +231,7 @@ impl Body<'_, '_> {
             return;
         }
         self.with_debug(|this, debug| {
-            let frame = debug.frames.untag(span).1.filter(|_| debug.settings.has_variables);
+            let frame = debug.frames.frame_of(span).filter(|_| debug.settings.has_variables);
             if let Some(frame) = frame.filter(|&frame| this.told.frame != Some(frame)) {
                 let (function, inlined_at) = this.out.scope(frame, debug);
                 this.emit_record(Record::Scope, &[function].into_iter().chain(inlined_at).collect::<Words>());

@@ -27,7 +27,6 @@ use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Code, SourceLanguage};
 
 use crate::check::SourceFacts;
-use crate::debug::Frames;
 use crate::descriptors::Descriptors;
 use crate::layout::{Layouts, ShapeId};
 use crate::raise::exits::Role;
@@ -51,7 +50,6 @@ pub struct Input<'a> {
     /// One for each entry point.
     pub source_facts: &'a [SourceFacts],
     pub map: &'a SourceMap,
-    pub frames: &'a Frames,
 }
 
 struct Writer<'a> {
@@ -114,7 +112,7 @@ pub fn write<'a>(input: &Input<'a>, diagnostics: &'a mut Diagnostics) -> Vec<u32
         debug: None,
     };
     if let Some(settings) = &options.debug_info {
-        let mut debug = Box::new(Debug::new(settings, input.map, input.frames));
+        let mut debug = Box::new(Debug::new(settings, input.map, &module.frames));
         writer.write_sources(writer.source_version(), &mut debug);
         writer.debug = Some(debug);
     }

@@ -1,86 +1,45 @@
-//! Prepares a module so that its debug information survives the optimiser, which knows nothing of calls once it has
-//! inlined them, nor of variables once it has promoted them.
+//! Prepares a module so that its debug information survives the other passes, which know nothing of calls once they
+//! have inlined them, nor of variables once they have promoted them.
 
 use hlslc_ir::{Builder, Function, FunctionId, Linkage, Module, Op, Pool, Value, rewrite};
-use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 
-/// Marks a span whose `expansion` is a position in [`Frames::tags`].
-const TAGGED: u32 = Span::MAX_EXPANSION / 2 + 1;
+use crate::calls::is_inlined;
+
 /// Past this many instructions, calls get no frames of their own. The optimiser's limits are near.
 const MOST_COPIED: usize = 1 << 20;
 /// A longer array is not read back whole after each store to an element that is chosen at run time.
 const LONGEST_READ_BACK: u32 = 64;
 
-/// One call of a function, or the run of an entry point or an export.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    pub function: FunctionId,
-    /// The caller's frame, and the place of the call.
-    pub call: Option<(usize, Span)>,
-}
-
-/// Each inlined call has its own copy of the callee, whose spans say which frame they are in.
-#[derive(Default)]
-pub struct Frames {
-    pub list: Vec<Frame>,
-    /// The span's own expansion, and its frame.
-    tags: Vec<(u32, usize)>,
-    known_tags: FxHashMap<(u32, usize), u32>,
-}
-
-impl Frames {
-    pub fn new(module: &mut Module) -> Frames {
-        let (mut frames, originals) = (Frames::default(), module.functions.clone());
-        let mut pending = Vec::new();
-        for (id, function) in (0..).map(FunctionId).zip(&originals) {
-            if function.linkage != Linkage::Internal {
-                pending.push((id, frames.add(id, None)));
+/// Gives each call that will be inlined its own copy of the callee, whose spans say which frame they are in.
+pub fn describe_calls(module: &mut Module) {
+    let originals = module.functions.clone();
+    let mut pending = Vec::new();
+    for (id, function) in (0..).map(FunctionId).zip(&originals) {
+        if function.linkage != Linkage::Internal {
+            pending.push((id, module.frames.add(id, None)));
+        }
+    }
+    let mut room = MOST_COPIED;
+    while let Some((id, frame)) = pending.pop() {
+        let mut function = std::mem::take(&mut module.functions[id.index()]);
+        for inst in &mut function.insts {
+            if let Op::Call(callee) = inst.op
+                && let original = &originals[callee.index()]
+                && is_inlined(original)
+                && let Some(left) = room.checked_sub(original.insts.len())
+            {
+                room = left;
+                // The code that loads a stage's inputs is part of the user's function, as far as the user knows.
+                let is_entry = function.linkage == Linkage::Entry && function.span == original.span;
+                let called = if is_entry { frame } else { module.frames.add(callee, Some((frame, inst.span))) };
+                let copy = module.add_function(Function { linkage: Linkage::Internal, ..original.clone() });
+                inst.op = Op::Call(copy);
+                pending.push((copy, called));
             }
+            inst.span = module.frames.span_in(inst.span, frame);
         }
-        let mut room = MOST_COPIED;
-        while let Some((id, frame)) = pending.pop() {
-            let mut function = std::mem::take(&mut module.functions[id.index()]);
-            for inst in &mut function.insts {
-                if let Op::Call(callee) = inst.op
-                    && let original = &originals[callee.index()]
-                    && hlslc_opt::is_inlined(original)
-                    && let Some(left) = room.checked_sub(original.insts.len())
-                {
-                    room = left;
-                    // The code that loads a stage's inputs is part of the user's function, as far as the user knows.
-                    let is_entry = function.linkage == Linkage::Entry && function.span == original.span;
-                    let called = if is_entry { frame } else { frames.add(callee, Some((frame, inst.span))) };
-                    let copy = module.add_function(Function { linkage: Linkage::Internal, ..original.clone() });
-                    inst.op = Op::Call(copy);
-                    pending.push((copy, called));
-                }
-                inst.span = frames.tag(inst.span, frame);
-            }
-            module.functions[id.index()] = function;
-        }
-        frames
-    }
-
-    fn add(&mut self, function: FunctionId, call: Option<(usize, Span)>) -> usize {
-        self.list.push(Frame { function, call });
-        self.list.len() - 1
-    }
-
-    fn tag(&mut self, span: Span, frame: usize) -> Span {
-        let index = self.known_tags.entry((span.expansion(), frame)).or_insert_with(|| {
-            self.tags.push((span.expansion(), frame));
-            self.tags.len() as u32 - 1
-        });
-        span.in_expansion(TAGGED | *index)
-    }
-
-    /// The span as the front end gave it, and its frame if it has one.
-    pub fn untag(&self, span: Span) -> (Span, Option<usize>) {
-        match self.tags.get((span.expansion() ^ TAGGED) as usize) {
-            Some(&(expansion, frame)) => (span.in_expansion(expansion), Some(frame)),
-            None => (span, None),
-        }
+        module.functions[id.index()] = function;
     }
 }
 
