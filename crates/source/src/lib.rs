@@ -3,11 +3,13 @@
 mod diagnostic;
 mod map;
 mod render;
+mod scope;
 mod span;
 mod symbol;
 
 pub use diagnostic::*;
 pub use map::{Location, SourceMap};
 pub use render::*;
+pub use scope::{Scope, ScopeId, ScopeKind, ScopeTree};
 pub use span::Span;
 pub use symbol::{Interner, Symbol};

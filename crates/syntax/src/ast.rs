@@ -12,6 +12,8 @@ macro_rules! pools {
             /// Syntax errors in source order. An `Error` node marks where each belongs among sema's own.
             pub errors: Vec<Diagnostic>,
             pub marks: crate::Marks,
+            /// In the order in which they end.
+            pub scopes: Vec<hlslc_source::Scope>,
             $($field: Vec<$node>,)*
         }
         $(

@@ -37,6 +37,8 @@ pub struct Program {
     pub statements: Vec<Statement>,
     pub cases: Vec<Case>,
     pub subobjects: Vec<Subobject>,
+    /// The braces that the statements no longer show, in the order in which they end.
+    pub scopes: Vec<hlslc_source::Scope>,
     /// The function that [`crate::Options::entry`] names. `None` for a library, and only then.
     pub entry: Option<FunctionId>,
     pub version: LanguageVersion,
@@ -47,6 +49,7 @@ impl Program {
     pub(crate) fn with_room_for(ast: &Ast, version: LanguageVersion) -> Program {
         Program {
             version,
+            scopes: ast.scopes.clone(),
             functions: Vec::with_capacity(ast.function_count()),
             locals: Vec::with_capacity(ast.variable_count()),
             expressions: Vec::with_capacity(ast.expression_count() * 5 / 4),

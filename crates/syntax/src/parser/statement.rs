@@ -6,11 +6,21 @@ use crate::ast::*;
 use crate::keyword::Keyword;
 use crate::pool::{Holds, Id, List};
 use hlslc_preprocess::TokenKind::{self, *};
-use hlslc_source::Symbol;
+use hlslc_source::{ScopeKind, Span, Symbol};
 
 impl Parser<'_> {
     pub(super) fn body(&mut self) -> Parsed<Body> {
-        self.expect(LeftBrace)?;
+        self.braces(ScopeKind::Function)
+    }
+
+    /// Records a scope that ends with the token just passed.
+    fn record_scope(&mut self, kind: ScopeKind, start: Span) {
+        let end = self.token_at(self.position - 1).span;
+        self.ast.scopes.push(hlslc_source::Scope { kind, start, end });
+    }
+
+    fn braces(&mut self, kind: ScopeKind) -> Parsed<Body> {
+        let start = self.expect(LeftBrace)?;
         let scope = self.names.open_scope();
         let first = self.open_statements.len();
         while !self.at(RightBrace) && !self.at(End) {
@@ -27,7 +37,9 @@ impl Parser<'_> {
         let pool: &mut Vec<Statement> = self.ast.pool();
         let statements = List::new(pool.len(), self.open_statements.len() - first);
         pool.extend(self.open_statements.drain(first..));
-        Ok(Body { end: self.close_brace()?, statements })
+        let end = self.close_brace()?;
+        self.record_scope(kind, start);
+        Ok(Body { end, statements })
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
@@ -48,7 +60,9 @@ impl Parser<'_> {
                 self.advance();
                 StatementKind::Return(self.optional_expression(Semicolon)?)
             }
-            _ if self.at(LeftBrace) => StatementKind::Block(self.nested(Self::body)?.statements),
+            _ if self.at(LeftBrace) => {
+                StatementKind::Block(self.nested(|this| this.braces(ScopeKind::Block))?.statements)
+            }
             _ => return self.simple_statement(attributes),
         };
         Ok(Statement { kind, attributes, span })
@@ -163,13 +177,14 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> Parsed<StatementKind> {
-        self.expect(LeftParen)?;
+        let opening = self.expect(LeftParen)?;
         let start = self.simple_statement(List::EMPTY)?;
         let start = Some(self.add(start));
         let condition = if self.eat(Semicolon) { None } else { Some(self.condition(Semicolon)?) };
         let step = self.optional_expression(RightParen)?;
         let body = self.substatement()?;
         self.mark_loop_body(body);
+        self.record_scope(ScopeKind::For, opening);
         Ok(StatementKind::Loop(self.add(Loop { start, condition, step, body, tests_first: true })))
     }
 
