@@ -5,7 +5,8 @@
 use smallvec::SmallVec;
 
 use crate::codes::instruction::*;
-use crate::{AtomicOp, BinaryOp, CastOp, Metadata, MetadataKind, Module, Predicate, Type, TypeKind, Value};
+use crate::module::Interner;
+use crate::{AtomicOp, BinaryOp, CastOp, Location, Metadata, MetadataKind, Module, Predicate, Type, TypeKind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block(pub(crate) u32);
@@ -20,16 +21,21 @@ pub(crate) enum Operand {
     Relative(Value),
     Absolute(Value),
     Target(Block),
+    Metadata(Metadata),
+    /// A position in [`Body::described`].
+    LocalMetadata(u32),
 }
 
 use Operand::{Absolute, Literal, Relative, Target};
 
+#[derive(Clone)]
 pub(crate) struct Instruction {
     pub code: u32,
     pub has_result: bool,
     pub operands_end: u32,
 }
 
+pub(crate) const EXPLICIT_CALL_TYPE: u32 = 1 << 15;
 const FAST_MATH: u32 = 0x1f;
 const SEQUENTIALLY_CONSISTENT: u32 = 6;
 const ACROSS_THREADS: u32 = 1;
@@ -39,9 +45,10 @@ pub(crate) fn alignment_code(bytes: u32) -> u32 {
     bytes.checked_ilog2().map_or(0, |log| log + 1)
 }
 
+#[derive(Clone)]
 pub struct Body {
     pub(crate) parameters: u32,
-    local_types: Vec<Type>,
+    pub(crate) local_types: Vec<Type>,
     pub(crate) instructions: Vec<Instruction>,
     pub(crate) operands: Vec<Operand>,
     /// The incoming edges of each phi, in the order of the phis.
@@ -51,6 +58,10 @@ pub struct Body {
     pub(crate) started_blocks: u32,
     current: Block,
     pub(crate) attachments: Vec<(u32, MetadataKind, Metadata)>,
+    /// The first instruction of each run that has one location, or none.
+    pub(crate) locations: Vec<(u32, Option<Location>)>,
+    /// The locals that metadata refers to.
+    pub(crate) described: Interner<u32>,
 }
 
 impl Body {
@@ -66,6 +77,8 @@ impl Body {
             started_blocks: 1,
             current: Block(0),
             attachments: Vec::new(),
+            locations: Vec::new(),
+            described: Interner::default(),
         }
     }
 
@@ -117,7 +130,7 @@ impl Body {
         self.current
     }
 
-    fn push(&mut self, code: u32, result: Type, operands: impl IntoIterator<Item = Operand>) -> Value {
+    pub(crate) fn push(&mut self, code: u32, result: Type, operands: impl IntoIterator<Item = Operand>) -> Value {
         self.operands.extend(operands);
         let has_result = result != Type::VOID;
         self.instructions.push(Instruction { code, has_result, operands_end: self.operands.len() as u32 });
@@ -209,7 +222,6 @@ impl Body {
 
     /// The result means nothing where the function returns `void`.
     pub fn call(&mut self, module: &Module, function: Value, arguments: &[Value]) -> Value {
-        const EXPLICIT_TYPE: u32 = 1 << 15;
         let signature = module.pointee(module.type_of(function));
         let TypeKind::Function { result, parameters } = module.kind(signature) else {
             panic!("only a function can be called")
@@ -218,7 +230,7 @@ impl Body {
             arguments.iter().map(|&argument| self.type_of(module, argument)).eq(parameters.iter().copied()),
             "the arguments do not match the parameters"
         );
-        let head = [Literal(0), Literal(EXPLICIT_TYPE), Literal(signature.0), Relative(function)];
+        let head = [Literal(0), Literal(EXPLICIT_CALL_TYPE), Literal(signature.0), Relative(function)];
         self.push(CALL, *result, head.into_iter().chain(arguments.iter().copied().map(Relative)))
     }
 

@@ -31,6 +31,7 @@ pub mod types {
     pub const HALF: u32 = 10;
     pub const ARRAY: u32 = 11;
     pub const VECTOR: u32 = 12;
+    pub const METADATA: u32 = 16;
     pub const ANONYMOUS_STRUCT: u32 = 18;
     pub const STRUCT_NAME: u32 = 19;
     pub const NAMED_STRUCT: u32 = 20;
@@ -59,8 +60,24 @@ pub mod metadata {
     pub const NAME: u32 = 4;
     pub const DISTINCT_NODE: u32 = 5;
     pub const KIND: u32 = 6;
+    pub const LOCATION: u32 = 7;
     pub const NAMED_NODE: u32 = 10;
     pub const ATTACHMENT: u32 = 11;
+    pub const SUBRANGE: u32 = 13;
+    pub const BASIC_TYPE: u32 = 15;
+    pub const FILE: u32 = 16;
+    pub const DERIVED_TYPE: u32 = 17;
+    pub const COMPOSITE_TYPE: u32 = 18;
+    pub const FUNCTION_TYPE: u32 = 19;
+    pub const UNIT: u32 = 20;
+    pub const FUNCTION: u32 = 21;
+    pub const BLOCK: u32 = 22;
+    pub const BLOCK_FILE: u32 = 23;
+    pub const TYPE_ARGUMENT: u32 = 25;
+    pub const VALUE_ARGUMENT: u32 = 26;
+    pub const GLOBAL: u32 = 27;
+    pub const LOCAL: u32 = 28;
+    pub const EXPRESSION: u32 = 29;
 }
 
 pub mod instruction {

@@ -5,6 +5,7 @@
 
 mod body;
 mod codes;
+mod debug;
 mod module;
 mod operator;
 mod print;
@@ -13,11 +14,13 @@ mod stream;
 mod write;
 
 pub use body::{Block, Body, Phi};
+pub use debug::{DebugNode, Declaration, Encoding, Extent, Intrinsic, Location, Tag};
 pub use module::{
     Attribute, AttributeSet, AttributeTarget, GlobalVariable, Linkage, Metadata, MetadataKind, Module, Type, TypeKind,
     Value,
 };
 pub use operator::{AtomicOp, BinaryOp, CastOp, Predicate};
 pub use print::CallComment;
+pub use read::debug::{Description, Variable};
 pub use read::function::{Instruction, Operation, ParsedFunction, ValueType};
 pub use read::{Constant, Node, ParsedModule, Symbol, ValueId};

@@ -27,6 +27,7 @@ impl Type {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Void,
+    Metadata,
     Integer { bits: u32 },
     Float { bits: u32 },
     Pointer { pointee: Type, address_space: u32 },
@@ -75,6 +76,7 @@ pub struct GlobalVariable {
     pub alignment: u32,
 }
 
+#[derive(Clone)]
 pub(crate) struct Function {
     pub name: String,
     pub signature: Type,
@@ -125,8 +127,10 @@ pub(crate) enum MetadataItem {
     Value(Value),
     Node(SmallVec<[Metadata; 8]>),
     Distinct(Box<[Metadata]>),
+    Debug { code: u32, fields: Box<[u64]> },
 }
 
+#[derive(Clone)]
 pub(crate) struct Interner<T> {
     pub items: Vec<T>,
     /// Each item's hash, so that growing the table reads no item, and its index.
@@ -145,8 +149,14 @@ impl<T: Eq + Hash> Interner<T> {
         Interner { items: Vec::with_capacity(count), indices: HashTable::with_capacity(count) }
     }
 
+    /// Adds an item that no later one is taken for.
+    pub fn add(&mut self, item: T) -> u32 {
+        self.items.push(item);
+        self.items.len() as u32 - 1
+    }
+
     #[inline]
-    fn intern(&mut self, item: T) -> u32 {
+    pub fn intern(&mut self, item: T) -> u32 {
         let hash = FxBuildHasher.hash_one(&item);
         if let Some(&(_, index)) = self.indices.find(hash, |&(_, index)| self.items[index as usize] == item) {
             return index;
@@ -158,6 +168,7 @@ impl<T: Eq + Hash> Interner<T> {
     }
 }
 
+#[derive(Clone)]
 pub struct Module {
     pub(crate) triple: &'static str,
     pub(crate) data_layout: &'static str,
@@ -173,6 +184,8 @@ pub struct Module {
     small_words: [Option<Metadata>; 32],
     pub(crate) named_metadata: Vec<(&'static str, Vec<Metadata>)>,
     pub(crate) metadata_kinds: Interner<&'static str>,
+    /// Each [`Intrinsic`](crate::Intrinsic) that has been declared.
+    pub(crate) intrinsics: [Option<Value>; 2],
 }
 
 impl Module {
@@ -198,6 +211,7 @@ impl Module {
             small_words: [None; 32],
             named_metadata: Vec::new(),
             metadata_kinds: Interner::default(),
+            intrinsics: [None; 2],
         }
     }
 

@@ -6,7 +6,7 @@ use crate::body::{Operand, alignment_code};
 use crate::codes::{self, block};
 use crate::module::{Constant, MetadataItem};
 use crate::stream::{Stream, signed};
-use crate::{Attribute, AttributeTarget, Body, CastOp, Linkage, Module, TypeKind, Value};
+use crate::{Attribute, AttributeTarget, Body, CastOp, Linkage, Location, Module, TypeKind, Value};
 
 impl Module {
     pub fn write(&self) -> Vec<u8> {
@@ -88,6 +88,7 @@ impl Module {
         for kind in &self.types.items {
             match kind {
                 TypeKind::Void => stream.record(VOID, &[]),
+                TypeKind::Metadata => stream.record(METADATA, &[]),
                 TypeKind::Integer { bits } => stream.record(INTEGER, &[*bits]),
                 TypeKind::Float { bits: 16 } => stream.record(HALF, &[]),
                 TypeKind::Float { bits: 32 } => stream.record(FLOAT, &[]),
@@ -176,6 +177,7 @@ impl Module {
                 MetadataItem::Distinct(operands) => {
                     stream.record_with_tail(DISTINCT_NODE, &[], operands.iter().map(|item| item.0));
                 }
+                MetadataItem::Debug { code, fields } => stream.record_with_tail(*code, &[], fields.iter().copied()),
             }
         }
         for (name, nodes) in &self.named_metadata {
@@ -201,13 +203,24 @@ impl Module {
         }
     }
 
+    fn write_local_metadata(&self, stream: &mut Stream, body: &Body) {
+        for &local in &body.described.items {
+            let ty = body.local_types[local as usize];
+            stream.record(codes::metadata::VALUE, &[ty.0, self.number(Value::Local(local))]);
+        }
+    }
+
     fn write_body(&self, stream: &mut Stream, body: &Body) {
-        use codes::instruction::{BLOCK_COUNT, PHI};
+        use codes::instruction::{ALLOCA, BLOCK_COUNT, PHI};
         stream.record(BLOCK_COUNT, &[body.started_blocks]);
+        if !body.described.items.is_empty() {
+            stream.block(block::METADATA, |stream| self.write_local_metadata(stream, body));
+        }
+        let mut locations = Locations { runs: &body.locations, current: None, written: None };
         let mut next_value = self.number(Value::Local(body.parameters));
         let mut phis = body.incoming.iter();
         let mut start = 0;
-        for instruction in &body.instructions {
+        for (index, instruction) in (0..).zip(&body.instructions) {
             let operands = &body.operands[start..instruction.operands_end as usize];
             start = instruction.operands_end as usize;
             let incoming = if instruction.code == PHI { phis.next().map_or(&[][..], |edges| edges) } else { &[] };
@@ -216,6 +229,9 @@ impl Module {
                 stream.operand(match operand {
                     Operand::Literal(word) => word,
                     Operand::Relative(value) => next_value - self.number(value),
+                    // Metadata has numbers of its own, but they too are written as distances from the next value.
+                    Operand::Metadata(node) => next_value.wrapping_sub(node.0 - 1),
+                    Operand::LocalMetadata(own) => next_value.wrapping_sub(self.metadata.items.len() as u32 + own),
                     Operand::Absolute(value) => self.number(value),
                     Operand::Target(block) => body.block_positions[block.0 as usize],
                 });
@@ -225,9 +241,37 @@ impl Module {
                 stream.operand(body.block_positions[block.0 as usize]);
             }
             next_value += u32::from(instruction.has_result);
+            if !body.locations.is_empty() && !matches!(instruction.code, ALLOCA | PHI) {
+                locations.write(stream, index);
+            }
         }
         if !body.attachments.is_empty() {
             stream.block(block::ATTACHMENTS, |stream| write_attachments(stream, body));
+        }
+    }
+}
+
+/// Writes the record that follows each instruction with a location.
+struct Locations<'a> {
+    /// Those that have not begun yet.
+    runs: &'a [(u32, Option<Location>)],
+    current: Option<Location>,
+    written: Option<Location>,
+}
+
+impl Locations<'_> {
+    fn write(&mut self, stream: &mut Stream, instruction: u32) {
+        use codes::instruction::{LOCATION, SAME_LOCATION};
+        while let [(first, location), later @ ..] = self.runs
+            && *first <= instruction
+        {
+            (self.current, self.runs) = (*location, later);
+        }
+        let Some(location) = self.current else { return };
+        if self.written.replace(location) == Some(location) {
+            stream.record(SAME_LOCATION, &[]);
+        } else {
+            stream.record(LOCATION, &[location.line, location.column, location.scope.0, location.inlined_at.0]);
         }
     }
 }

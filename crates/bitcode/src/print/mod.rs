@@ -169,6 +169,7 @@ impl Printer<'_> {
         self.nested(|this| {
             match *this.module.kind(ty) {
                 TypeKind::Void => put!(this, "void"),
+                TypeKind::Metadata => put!(this, "metadata"),
                 TypeKind::Integer { bits } => put!(this, "i{bits}"),
                 TypeKind::Float { bits } => put!(this, "{}", ["half", "float", "double"][bits as usize / 32]),
                 TypeKind::Pointer { pointee, address_space } => this.pointer_to(pointee, address_space)?,

@@ -59,7 +59,8 @@ pub struct Instruction {
 }
 
 pub struct ParsedFunction<'a> {
-    module: &'a ParsedModule,
+    pub(super) module: &'a ParsedModule,
+    pub(super) body: &'a super::records::Block,
     parameters: &'a [Type],
     constants: Vec<Global>,
     results: Vec<ValueType>,
@@ -114,6 +115,7 @@ impl ParsedModule {
         let attachments = body.records_in(block::ATTACHMENTS).filter(|record| record.operands.len() % 2 == 1);
         let mut function = ParsedFunction {
             module: self,
+            body,
             parameters,
             constants: Vec::new(),
             results: Vec::new(),

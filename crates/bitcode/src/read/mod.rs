@@ -2,6 +2,7 @@
 //!
 //! Nothing here trusts its input: every index is checked where it is used.
 
+pub(crate) mod debug;
 pub(crate) mod function;
 pub(crate) mod records;
 
@@ -57,8 +58,10 @@ pub(crate) enum Item {
         operands: Vec<u64>,
         distinct: bool,
     },
-    /// Debug information.
-    Other,
+    Debug {
+        code: u32,
+        fields: Vec<u64>,
+    },
 }
 
 pub struct ParsedModule {
@@ -101,7 +104,8 @@ fn read_types(root: &Block) -> Option<Vec<TypeKind>> {
             types::ANONYMOUS_STRUCT => TypeKind::Struct { name: None, fields: rest(1)? },
             types::NAMED_STRUCT | types::OPAQUE => TypeKind::Struct { name: name.take(), fields: rest(1)? },
             types::FUNCTION => TypeKind::Function { result: earlier(1)?, parameters: rest(2)? },
-            // Labels and metadata have types too, but no value of DXIL's has them.
+            types::METADATA => TypeKind::Metadata,
+            // Labels have a type too, but no value of DXIL's has it.
             _ => TypeKind::Void,
         };
         list.push(kind);
@@ -222,7 +226,7 @@ fn read_item(record: &Record) -> Option<Item> {
         metadata::NODE | metadata::DISTINCT_NODE => {
             Item::Node { operands: record.operands.clone(), distinct: record.code == metadata::DISTINCT_NODE }
         }
-        _ => Item::Other,
+        code => Item::Debug { code, fields: record.operands.clone() },
     })
 }
 
