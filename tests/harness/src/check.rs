@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::case::{Case, Kind, Shader, Target};
 use crate::resource::FIRST_BINDINGS;
 use crate::value::{compare, words};
-use crate::{convert, executor, gpu, picture, process, validate};
+use crate::{convert, executor, gpu, interpret, picture, process, validate};
 
 pub fn arguments(case: &Case, shader: &Shader, target: Target, level: &str) -> Vec<String> {
     let mut arguments = vec![format!("-T{}_{}", shader.profile, case.model), level.to_owned()];
@@ -63,6 +63,9 @@ pub fn run_with(compiler: &str, case: &Case, target: Target, level: &str) -> Res
     }
     if case.is_executed() {
         executor::execute(&case.path, &outputs)?;
+        if interpret::suits(case) {
+            interpret::execute(case, target, &outputs[0]).context("lavapipe passes, but the interpreter does not")?;
+        }
     }
     Ok(())
 }

@@ -3,11 +3,11 @@
 mod case;
 mod check;
 mod convert;
-mod differential;
 mod examples;
 mod executor;
 mod generated;
 mod gpu;
+mod interpret;
 mod picture;
 mod process;
 mod resource;
@@ -89,10 +89,6 @@ fn main() -> ExitCode {
             generated::shrink(seed, target, level).map(|()| ExitCode::SUCCESS)
         }
         [mode, peer, shaders @ ..] if mode == "--time" => timing::compare(peer, shaders).map(|()| ExitCode::SUCCESS),
-        [mode, peer, jobs @ ..] if mode == "--compare" => differential::compare(peer, jobs),
-        [mode, case, shader, results] if mode == "--record" => {
-            differential::record(Path::new(case), Path::new(shader), Path::new(results)).map(|()| ExitCode::SUCCESS)
-        }
         _ => run_tests(),
     };
     outcome.unwrap_or_else(|error| {

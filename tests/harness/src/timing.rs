@@ -7,10 +7,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use crate::case::{Case, Kind, Target};
-use crate::{check, convert, differential, gpu, process};
+use crate::{check, convert, gpu, process};
 
 /// The first also compiles the shader to machine code. The fastest is the least disturbed.
 const RUNS: usize = 25;
+
+/// Whether two words differ by no more than rounding would explain, if they are floats.
+fn agree(a: u32, b: u32) -> bool {
+    let (x, y) = (f32::from_bits(a), f32::from_bits(b));
+    let are_floats = !x.is_subnormal() && !y.is_subnormal();
+    a == b || are_floats && (x.is_nan() && y.is_nan() || (x - y).abs() <= 1e-3 * x.abs().max(1.0))
+}
 
 fn record(compiler: &str, case: &Case, target: Target) -> Result<gpu::Recording> {
     let scratch = tempfile::tempdir()?;
@@ -32,7 +39,7 @@ pub fn compare(peer: &str, shaders: &[String]) -> Result<()> {
                 fastest[index] = fastest[index].min(start.elapsed());
             }
             let [ours, theirs] = builds.map(|build| build.results().concat());
-            let wrong = differential::differences(&ours, &theirs).count();
+            let wrong = ours.iter().zip(&theirs).filter(|&(&a, &b)| !agree(a, b)).count();
             ensure!(100 * wrong <= ours.len(), "the two builds of {} differ in {wrong} words", path.display());
             let ([ours, theirs], name) =
                 (fastest.map(|time| time.as_secs_f64() * 1000.0), path.file_stem().unwrap_or_default());
