@@ -113,9 +113,11 @@ pub enum Op {
     /// The value of `Module::spec_constants[n]`. Vulkan only.
     SpecConstant(u32),
 
-    /// (index): a resource, or a sampler, from the descriptor heap. The result's type says which.
+    /// (index): a resource, or a sampler, from the descriptor heap. The result's type says which, and is void if the
+    /// source discards it.
     HeapHandle(HeapView),
     /// (buffer): a pointer to the struct in a constant or texture buffer, or to a structured buffer's unbounded array.
+    /// The SPIR-V back end also reaches a byte-address buffer's words this way, and a counter's struct in `Space::Storage`.
     Contents,
     /// (buffer): a tuple of two `U32`: the elements and the stride of a structured buffer, or the bytes of a
     /// byte-address buffer and 1.

@@ -284,6 +284,20 @@ impl Types {
         ty
     }
 
+    /// Every struct, tuples included, in the order in which they were made.
+    pub(crate) fn structs(&self) -> impl Iterator<Item = (StructId, &Struct)> {
+        (0..).map(StructId).zip(&self.structs)
+    }
+
+    pub(crate) fn is_tuple(&self, id: StructId) -> bool {
+        let members: Box<[Type]> = self.structure(id).members.iter().map(|member| member.ty).collect();
+        self.tuples.get(&members).is_some_and(|&tuple| self.kind(tuple) == TypeKind::Struct(id))
+    }
+
+    pub(crate) fn spirv_types(&self) -> &[SpirvType] {
+        &self.spirv_types
+    }
+
     pub fn structure(&self, id: StructId) -> &Struct {
         &self.structs[id.index()]
     }

@@ -1,4 +1,4 @@
-//! The builder, the printer, the verifier and `rewrite`, on small functions.
+//! The builder, the printer and `rewrite`, on small functions.
 
 use hlslc_interface::{BranchHint, LoopHint, Profile, Scalar};
 use hlslc_ir::{Binary, Builder, Compare, Function, Module, Op, Pool, Type, Value, rewrite, verify};
@@ -15,10 +15,6 @@ fn module(body: impl FnOnce(&mut Builder, Value)) -> Module {
     let function = builder.function;
     module.add_function(function);
     module
-}
-
-fn fault(body: impl FnOnce(&mut Builder, Value)) -> String {
-    verify(&module(body)).unwrap_err()
 }
 
 fn halve_until_small(ir: &mut Builder, start: Value) {
@@ -48,7 +44,7 @@ fn rewriting_renumbers_what_follows_a_replacement() {
     });
     assert_eq!(verify(&module), Ok(()));
     let expected = "\
-Internal function f -> uint
+Internal function f(uint) -> uint
   %0: uint = Parameter(0)
   %1 = Loop(None)
     %2: uint = Phi %0
@@ -72,40 +68,6 @@ Internal function f -> uint
 fn brackets_pair_each_region_with_its_end() {
     let brackets = module(halve_until_small).functions[0].brackets();
     assert_eq!([1, 4, 6, 8, 11].map(|at| brackets[at]), [11, 6, 8, 4, 1]);
-}
-
-#[test]
-fn a_value_is_invisible_after_its_region() {
-    let message = fault(|ir, x| {
-        let block = ir.emit_void(Op::Block, &[]);
-        let inner = ir.binary(Binary::Add, x, x);
-        ir.exit(block, &[]);
-        ir.emit_void(Op::End, &[]);
-        ir.emit_void(Op::Return, &[inner]);
-    });
-    assert!(message.ends_with("an operand is not visible here"), "{message}");
-}
-
-#[test]
-fn an_exit_must_feed_every_phi() {
-    let message = fault(|ir, _| {
-        let block = ir.emit_void(Op::Block, &[]);
-        ir.exit(block, &[]);
-        ir.emit_void(Op::End, &[]);
-        let result = ir.emit(Op::Phi, Type::U32, &[]);
-        ir.emit_void(Op::Return, &[result]);
-    });
-    assert!(message.ends_with("the values don't match the phis"), "{message}");
-}
-
-#[test]
-fn operands_must_agree_in_signedness() {
-    let message = fault(|ir, x| {
-        let one = ir.pool.i32(1);
-        let sum = ir.binary(Binary::Add, x, one);
-        ir.emit_void(Op::Return, &[sum]);
-    });
-    assert!(message.ends_with("the types don't fit the operation"), "{message}");
 }
 
 #[test]

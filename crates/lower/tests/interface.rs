@@ -88,7 +88,7 @@ fn an_array_of_structs_interleaves_semantic_indices_for_direct3d_and_stays_whole
         "Input BONE[5, 6, 7, 9, 10, 11]: [float2x3; 2]",
     ];
     assert_eq!(varyings(&lower(Target::Dxil, "vs_6_0", &[], source).unwrap()), direct3d);
-    assert_eq!(varyings(&lower(Target::Spirv, "vs_6_0", &[], source).unwrap())[2..], ["Input BONE[4, 5]: [Bone; 2]"]);
+    assert_eq!(varyings(&lower(Target::Spirv, "vs_6_0", &[], source).unwrap())[2..], ["Input BONE[4, 5]: [$Bone; 2]"]);
 }
 
 #[test]

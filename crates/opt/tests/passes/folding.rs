@@ -1,7 +1,7 @@
 //! Constants, algebra and `precise`.
 
 use hlslc_interface::Scalar::{self, *};
-use hlslc_ir::{Formula, Math, Packing};
+use hlslc_ir::{Formula, Math, Packing, Types};
 
 use super::*;
 
@@ -16,7 +16,8 @@ fn folded(op: Op, result: Type, args: &[(Scalar, &[f64])]) -> String {
         let value = b.emit(op, result, &args);
         output(b, value);
     });
-    text.strip_prefix("output ").unwrap_or("not folded").into()
+    let constant = text.strip_prefix("output ").unwrap_or("not folded");
+    constant.trim_start_matches(&format!("{} ", Types::default().display(result))).into()
 }
 
 fn same_type(op: Op, scalar: Scalar, numbers: &[f64]) -> String {

@@ -6,17 +6,19 @@ mod folding;
 mod machines;
 mod memory;
 mod resources;
+mod text;
 
 use hlslc_interface::{BranchHint, LoopHint, Profile};
 use hlslc_ir::{
-    Binary, Builder, Compare, Function, FunctionId, Global, GlobalKind, Linkage, Module, Op, Space, Type, Value, verify,
+    Binary, Builder, Compare, Effect, Function, FunctionId, Global, GlobalKind, Linkage, Module, Op, Space, TargetOp,
+    Type, Value, verify,
 };
 use hlslc_opt::{Options, check_resources, optimize};
 use hlslc_source::{Diagnostics, Span};
 use machines::{SCALAR, VECTOR};
 
 fn module() -> Module {
-    Module::new(Profile::parse("ps_6_6").unwrap())
+    Module { strings: vec!["%u".into()], ..Module::new(Profile::parse("ps_6_6").unwrap()) }
 }
 
 fn global(module: &mut Module, space: Space, ty: Type) -> Value {
@@ -36,9 +38,11 @@ fn function(module: &mut Module, linkage: Linkage, body: impl FnOnce(&mut Builde
     module.add_function(function)
 }
 
+const INPUT: Op = Op::Target(TargetOp { code: 0, detail: 0, effect: Effect::Write });
+
 /// A value that the optimiser knows nothing about.
 fn input(b: &mut Builder, ty: Type) -> Value {
-    b.emit(Op::ReadClock, ty, &[])
+    b.emit(INPUT, ty, &[])
 }
 
 fn output(b: &mut Builder, value: Value) {
@@ -77,7 +81,7 @@ fn optimized_with(mut module: Module, options: Options, body: impl FnOnce(&mut B
     let function = module.function(entry);
     let line = |value| {
         let text = function.display_inst(&module.pool, value).to_string();
-        text.rsplit("= ").next().unwrap().replace("Printf(0)", "output").replace("ReadClock", "input")
+        text.rsplit("= ").next().unwrap().replace("Printf(0)", "output").replace(&format!("{INPUT:?}"), "input")
     };
     function.values().take(function.insts.len() - 1).map(line).collect::<Vec<_>>().join("; ")
 }

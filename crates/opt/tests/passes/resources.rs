@@ -11,9 +11,18 @@ fn image_type(module: &mut Module) -> Type {
     module.pool.types.intern(TypeKind::Resource(ResourceType { kind, element: Type::U32 }))
 }
 
-fn write_texel(b: &mut Builder, image: Value, offset: Value) {
-    let operands = ImageOperands { offset, ..ImageOperands::new(image) };
+fn write_texel(b: &mut Builder, image: Value) {
+    let zero = b.pool.u32(0);
+    let operands = ImageOperands { coordinate: zero, value: zero, ..ImageOperands::new(image) };
     b.emit_void(Op::Image { op: ImageOp::Store, status: false }, &operands.to_args());
+}
+
+fn print_texel(b: &mut Builder, image: Value, offset: Value) {
+    let (coordinate, offset) = (b.pool.u32(0), b.bitcast(offset, Scalar::I32));
+    let operands = ImageOperands { coordinate, offset, ..ImageOperands::new(image) };
+    let load = Op::Image { op: ImageOp::Load, status: false };
+    let texel = b.emit(load, Type::vector(Scalar::U32, 4), &operands.to_args());
+    output(b, texel);
 }
 
 /// Writes to `first`, or on some condition to `second`.
@@ -27,7 +36,7 @@ fn write_to_either(b: &mut Builder, first: Value, second: Value) {
     });
     let handle = b.load(variable);
     b.span = hlslc_source::Span::at(9);
-    write_texel(b, handle, Value::NONE);
+    write_texel(b, handle);
 }
 
 #[test]
@@ -64,12 +73,17 @@ fn loops_unroll_for_handles_and_offsets_at_any_level() {
         let array = b.construct(ty, &handles);
         count_to(b, LoopHint::None, two, |b, index| {
             let handle = b.emit(Op::ExtractDynamic, image, &[array, index]);
-            write_texel(b, handle, Value::NONE);
+            write_texel(b, handle);
         });
-        count_to(b, LoopHint::Keep, two, |b, offset| write_texel(b, handles[0], offset));
+        count_to(b, LoopHint::Keep, two, |b, offset| print_texel(b, handles[0], offset));
     });
-    let text = text.replace("Image { op: Store, status: false }", "write");
-    assert_eq!(text, "Load @0; Load @1; write %0; write %1; write %0, _, _, 0; write %0, _, _, 1");
+    let text =
+        text.replace("Image { op: Store, status: false }", "write").replace(", _, 0, _, _, _, _, _, _, _, _, 0", "");
+    let text = text.replace("Image { op: Load, status: false }", "read");
+    assert_eq!(
+        text,
+        "Load @0; Load @1; write %0; write %1; read %0, _, 0, int 0; output %4; read %0, _, 0, int 1; output %6"
+    );
 }
 
 #[test]
@@ -96,7 +110,7 @@ fn an_index_computed_from_a_non_uniform_one_is_non_uniform() {
         let index = b.binary_with(Binary::Add, index, 1.0);
         let element = b.access(images, index);
         handle = b.load(element);
-        write_texel(b, handle, Value::NONE);
+        write_texel(b, handle);
     });
     let resolved = Handles::new(&module, module.function(entry)).resolve(handle, Span::NONE);
     assert!(matches!(resolved, Ok(Handle::Bound { non_uniform: true, .. })), "{resolved:?}");

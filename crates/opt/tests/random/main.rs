@@ -14,6 +14,7 @@ use machines::{SCALAR, VECTOR};
 
 fn check(seed: u64) {
     let mut before = Module::new(Profile::parse("cs_6_0").unwrap());
+    before.strings.push("%u".into());
     generator::generate(&mut before, &mut generator::Random(seed));
     assert_eq!(verify(&before), Ok(()), "seed {seed}");
     let expected = [1, 2, 3].map(|input| interpreter::run(&before, input, Datum::Word(0)));

@@ -1,7 +1,7 @@
 //! Random control flow must do the same after the rewrite, with only the exits that SPIR-V has.
 
 use hlslc_interface::{LoopHint, Profile};
-use hlslc_ir::{Linkage, Module, verify};
+use hlslc_ir::{Effect, Linkage, Module, TargetOp, verify};
 use hlslc_source::Span;
 
 use super::*;
@@ -15,7 +15,9 @@ impl Random {
     }
 }
 
-/// `ReadClock` stands for any work: it is traced, and gives the next of a stream of numbers.
+/// Stands for any work: it is traced, and gives the next of a stream of numbers.
+const WORK: Op = Op::Target(TargetOp { code: 0, detail: 0, effect: Effect::Write });
+
 struct Generator<'a> {
     builder: Builder<'a>,
     random: Random,
@@ -25,7 +27,7 @@ struct Generator<'a> {
 
 impl Generator<'_> {
     fn work(&mut self, ty: Type, operand: Value) -> Value {
-        self.builder.emit(Op::ReadClock, ty, &[operand])
+        self.builder.emit(WORK, ty, &[operand])
     }
 
     fn fresh(&mut self, ty: Type) -> Value {
@@ -113,7 +115,7 @@ fn trace(function: &Function, pool: &Pool, seed: u64) -> Vec<Option<u64>> {
         let operands: Vec<Option<u64>> = args.iter().map(read).collect();
         idle += 1;
         match function.insts[at].op {
-            Op::ReadClock => {
+            WORK => {
                 trace.push(operands[0]);
                 (values[at], idle) = (Some(random.below(2) as u64), 0);
             }

@@ -1,8 +1,16 @@
 //! Checks that a module keeps the IR's rules. A failure is a fault in the compiler, never in the shader.
+//!
+//! This file checks control flow and visibility. [`operation`] has the rule for each operation's types.
 
-use hlslc_interface::Scalar;
+mod arithmetic;
+mod image;
+mod operation;
+mod stage;
 
-use crate::{Binary, Function, Math, Module, Op, Type, TypeKind, Value};
+use smallvec::SmallVec;
+
+use crate::{Function, Module, Op, Type, Value};
+use operation::Typed;
 
 /// Describes the first broken rule, if there is one.
 pub fn verify(module: &Module) -> Result<(), String> {
@@ -60,7 +68,11 @@ impl Checker<'_> {
         }
         self.regions.push(self.open.last().map_or(u32::MAX, |open| self.brackets[open.region.index()]));
         self.check_structure(value)?;
-        self.check_types(value)
+        let (inst, values) = (self.function.inst(value), self.function.args(value));
+        let args: SmallVec<[Type; 12]> = values.iter().map(|&arg| self.type_of(arg)).collect();
+        let (module, function, types) = (self.module, self.function, &self.module.pool.types);
+        let typed = Typed { module, function, types, ty: inst.ty, args: &args, values };
+        require(typed.fits(inst.op), "the types don't fit the operation")
     }
 
     fn check_structure(&mut self, value: Value) -> Verdict {
@@ -80,7 +92,7 @@ impl Checker<'_> {
                     end = self.brackets[end] as usize;
                 }
                 self.open.push(Open { construct: value, region: value, end: Value::at(end) });
-                Ok(())
+                if matches!(op, Op::Switch(_)) { self.check_cases(value) } else { Ok(()) }
             }
             Op::Else | Op::Case { .. } | Op::End => {
                 let open = self.open.last_mut().ok_or("no construct is open")?;
@@ -97,6 +109,7 @@ impl Checker<'_> {
             Op::Phi => {
                 require(matches!(previous, Some(Op::Phi | Op::End | Op::Loop(_) | Op::Case { .. })), "a stray phi")
             }
+            Op::Parameter(index) => require(index as usize == value.index(), "the parameters come first, in order"),
             Op::Exit => {
                 let target = self.open.iter().rfind(|open| Some(&open.construct) == args.first());
                 self.check_jump(target.ok_or("it exits no enclosing construct")?.end, &args[1..], 0)
@@ -116,80 +129,26 @@ impl Checker<'_> {
         }
     }
 
+    fn check_cases(&self, switch: Value) -> Verdict {
+        let selector = self.function.args(switch).first().map(|&selector| self.type_of(selector));
+        let (mut defaults, mut labels) = (0, Vec::new());
+        let mut case = Value::at(self.brackets[switch.index()] as usize);
+        while let Op::Case { default } = self.function.inst(case).op {
+            defaults += u32::from(default);
+            labels.extend_from_slice(self.function.args(case));
+            case = Value::at(self.brackets[case.index()] as usize);
+        }
+        require(defaults == 1, "a switch has exactly one default")?;
+        require(labels.iter().all(|&label| label.is_constant()), "a label is not a constant")?;
+        require(labels.iter().all(|&label| Some(self.type_of(label)) == selector), "a label has another type")?;
+        labels.sort_unstable();
+        require(labels.windows(2).all(|pair| pair[0] != pair[1]), "a label is repeated")
+    }
+
     fn check_jump(&self, marker: Value, values: &[Value], phi_operands: usize) -> Verdict {
         let phis = || self.function.phis_after(marker);
         require(phis().all(|phi| self.function.args(phi).len() == phi_operands), "a phi has the wrong operands")?;
         let given = values.iter().map(|&value| self.type_of(value));
         require(given.eq(phis().map(|phi| self.type_of(phi))), "the values don't match the phis")
-    }
-
-    fn check_types(&self, value: Value) -> Verdict {
-        let types = &self.module.pool.types;
-        let (op, ty) = (self.function.inst(value).op, self.type_of(value));
-        let values = self.function.args(value);
-        let args: Vec<Type> = values.iter().map(|&arg| self.type_of(arg)).collect();
-        let pointee = |pointer| types.as_pointer(pointer).map(|(_, pointee)| pointee);
-        let scalar = |ty: Type| ty.as_vector().map(|(scalar, _)| scalar);
-        let is_number = |ty| scalar(ty).is_some_and(|scalar| scalar != Scalar::Bool);
-        let is_index = |ty| ty == Type::I32 || ty == Type::U32;
-        let has_part = |whole, index| types.part_count(whole).is_some_and(|count| index < count);
-        let holds = match (op, &args[..]) {
-            (Op::If(_), args) => args == [Type::BOOL],
-            (Op::Phi, args) => args.iter().all(|&arg| arg == ty) && pointee(ty).is_none(),
-            (Op::Return, args) => args.first().copied().unwrap_or(Type::VOID) == self.function.result,
-            (Op::Parameter(index), _) => self.function.parameters.get(index as usize) == Some(&ty),
-            (Op::Call(callee), args) => {
-                let callee = self.module.function(callee);
-                callee.parameters == args && callee.result == ty
-            }
-            (Op::Access, &[base, index]) => types.as_pointer(base).is_some_and(|(space, whole)| {
-                let part = types.part(whole, self.module.pool.as_bits(values[1]).unwrap_or(0) as u32);
-                is_index(index) && part != Type::VOID && types.kind(ty) == TypeKind::Pointer(space, part)
-            }),
-            (Op::Load, &[pointer]) => pointee(pointer) == Some(ty),
-            (Op::Store, &[pointer, stored]) => pointee(pointer) == Some(stored),
-            (Op::Construct, args) => {
-                types.part_count(ty) == Some(args.len() as u32)
-                    && (0..).zip(args).all(|(i, &arg)| arg == types.part(ty, i))
-            }
-            (Op::Extract(index), &[whole]) => has_part(whole, index) && types.part(whole, index) == ty,
-            (Op::Insert(index), &[whole, part]) => whole == ty && has_part(ty, index) && types.part(ty, index) == part,
-            (Op::ExtractDynamic, &[whole, index]) => {
-                types.as_struct(whole).is_none() && ty != Type::VOID && is_index(index) && types.part(whole, 0) == ty
-            }
-            (Op::Shuffle(pattern), &[a, b]) => {
-                [a, b].iter().all(|&arg| arg.lanes() > 1 && scalar(arg) == scalar(ty))
-                    && ty.lanes() > 1
-                    && pattern.iter().all(|&component| component < a.lanes() + b.lanes())
-            }
-            (Op::Select, &[condition, a, b]) => {
-                a == ty && b == ty && (condition == Type::BOOL || condition == ty.with_scalar(Scalar::Bool))
-            }
-            (Op::Binary(Binary::And | Binary::Or | Binary::Xor) | Op::Not, args) => {
-                args.iter().all(|&arg| arg == ty) && scalar(ty).is_some_and(|scalar| !scalar.is_float())
-            }
-            (Op::Binary(_) | Op::Negate | Op::Math(Math::Min | Math::Max | Math::MultiplyAdd), args) => {
-                args.iter().all(|&arg| arg == ty) && is_number(ty)
-            }
-            (Op::Compare(_), &[a, b]) => a == b && scalar(a).is_some() && ty == a.with_scalar(Scalar::Bool),
-            (Op::Convert, &[from]) => is_number(from) && is_number(ty) && from.lanes() == ty.lanes(),
-            (Op::Math(_), args) => args.iter().all(|&arg| arg == args[0] && is_number(arg)),
-            (Op::Precise | Op::NonUniform, args) => args == [ty],
-            (
-                Op::Access
-                | Op::Load
-                | Op::Store
-                | Op::Extract(_)
-                | Op::Insert(_)
-                | Op::ExtractDynamic
-                | Op::Shuffle(_)
-                | Op::Select
-                | Op::Compare(_)
-                | Op::Convert,
-                _,
-            ) => false,
-            _ => true,
-        };
-        require(holds, "the types don't fit the operation")
     }
 }
