@@ -162,7 +162,7 @@ impl Shader<'_> {
     /// The number of scalars in a type.
     fn cells(&self, ty: LlvmType) -> usize {
         match self.module.kind(ty) {
-            TypeKind::Void | TypeKind::Function { .. } => 0,
+            TypeKind::Void | TypeKind::Metadata | TypeKind::Function { .. } => 0,
             TypeKind::Array { element, length } | TypeKind::Vector { element, length } => {
                 self.cells(*element).saturating_mul(*length as usize)
             }
@@ -174,7 +174,7 @@ impl Shader<'_> {
     fn scalars(&self, ty: LlvmType) -> Result<Vec<Type>> {
         ensure!(self.cells(ty) <= MOST_CELLS, "a type is too large");
         Ok(match self.module.kind(ty) {
-            TypeKind::Void | TypeKind::Function { .. } => Vec::new(),
+            TypeKind::Void | TypeKind::Metadata | TypeKind::Function { .. } => Vec::new(),
             TypeKind::Integer { bits } => vec![Type::Int(*bits as u8)],
             TypeKind::Float { bits } => vec![Type::Float(*bits as u8)],
             TypeKind::Pointer { .. } => vec![Type::POINTER],
