@@ -1,6 +1,7 @@
 //! The DXContainer file format: its parts, as Microsoft's validator recomputes them, and its digest.
 
 mod container;
+pub mod debug;
 mod digest;
 pub mod flags;
 pub mod metadata;
@@ -10,7 +11,9 @@ pub mod pipeline_state;
 pub mod runtime_data;
 pub mod signature;
 
-pub use container::{Container, Tag, ValidatorVersion, program_bitcode, program_part, shader_hash_part};
+pub use container::{
+    Container, Tag, ValidatorVersion, program_bitcode, program_part, program_part_like, program_stage, shader_hash_part,
+};
 
 fn push_words(bytes: &mut Vec<u8>, words: &[u32]) {
     bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
@@ -18,6 +21,11 @@ fn push_words(bytes: &mut Vec<u8>, words: &[u32]) {
 
 fn word_at(bytes: &[u8], offset: usize) -> Option<u32> {
     bytes.get(offset..)?.first_chunk().copied().map(u32::from_le_bytes)
+}
+
+/// The text from an offset up to the next zero.
+fn text_at(bytes: &[u8], offset: usize) -> Option<String> {
+    Some(std::ffi::CStr::from_bytes_until_nul(bytes.get(offset..)?).ok()?.to_string_lossy().into_owned())
 }
 
 fn push_text(bytes: &mut Vec<u8>, text: &str) {

@@ -19,6 +19,11 @@ pub mod named {
     pub const PAYLOAD_ANNOTATIONS: &str = "dx.dxrPayloadAnnotations";
     /// Each an [`Entry`](super::Entry). A library's first stands for the library itself.
     pub const ENTRY_POINTS: &str = "dx.entryPoints";
+    /// In a debug module: each file's name and text, the main one's name, the macros, and the command line.
+    pub const SOURCE_FILES: &str = "dx.source.contents";
+    pub const MAIN_FILE: &str = "dx.source.mainFileName";
+    pub const DEFINES: &str = "dx.source.defines";
+    pub const ARGUMENTS: &str = "dx.source.args";
 }
 
 /// The tags of an entry point's properties.

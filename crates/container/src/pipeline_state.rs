@@ -1,9 +1,9 @@
 //! The `PSV0` part, from which Direct3D checks a pipeline without reading the bitcode.
 
-use hlslc_interface::Stage;
+use hlslc_interface::{RegisterClass, Stage};
 
 use crate::signature::{Element, SemanticKind, TessellatorDomain, rows_used};
-use crate::{ValidatorVersion, pad_to_word, push_text, push_words};
+use crate::{ValidatorVersion, pad_to_word, push_text, push_words, word_at};
 
 /// What is particular to each stage. Primitives and topologies are given by their DXIL codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,33 @@ pub enum BindingType {
     RawUnorderedView,
     StructuredUnorderedView,
     StructuredUnorderedViewWithCounter,
+}
+
+impl BindingType {
+    fn from_code(code: u32) -> Option<BindingType> {
+        use BindingType::*;
+        let views = [TypedView, RawView, StructuredView];
+        let unordered =
+            [TypedUnorderedView, RawUnorderedView, StructuredUnorderedView, StructuredUnorderedViewWithCounter];
+        [Sampler, ConstantBuffer].into_iter().chain(views).chain(unordered).find(|&known| known as u32 == code)
+    }
+
+    pub fn class(self) -> RegisterClass {
+        match self {
+            BindingType::Sampler => RegisterClass::Sampler,
+            BindingType::ConstantBuffer => RegisterClass::ConstantBuffer,
+            BindingType::TypedView | BindingType::RawView | BindingType::StructuredView => {
+                RegisterClass::ShaderResource
+            }
+            _ => RegisterClass::UnorderedAccess,
+        }
+    }
+
+    /// Whether a root descriptor cannot stand for it.
+    pub fn needs_table(self) -> bool {
+        use BindingType::*;
+        matches!(self, TypedView | TypedUnorderedView | StructuredUnorderedViewWithCounter)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -245,6 +272,25 @@ impl PipelineState<'_> {
             push_words(bytes, &[binding_type as u32, space, first, last, kind, has_64_bit_atomics.into()]);
         }
     }
+}
+
+/// The resources in a `PSV0` part of any version.
+pub fn read_bindings(part: &[u8]) -> Option<Vec<Binding>> {
+    let table = part.get(4..)?.get(word_at(part, 0)? as usize..)?;
+    let binding = |index: u32| {
+        let size = word_at(table, 4)? as usize;
+        let record = table.get(8..)?.get(size.checked_mul(index as usize)?..)?.get(..size)?;
+        let field = |index: usize| word_at(record, 4 * index);
+        Some(Binding {
+            binding_type: BindingType::from_code(field(0)?)?,
+            space: field(1)?,
+            first: field(2)?,
+            last: field(3)?,
+            kind: field(4).unwrap_or(0),
+            has_64_bit_atomics: field(5).is_some_and(|flags| flags & 1 != 0),
+        })
+    };
+    (0..word_at(table, 0)?).map(binding).collect()
 }
 
 const ELEMENT_SIZE: u32 = 16;

@@ -26,19 +26,30 @@ fn define_words(defines: &[Define]) -> impl Iterator<Item = String> {
     defines.iter().filter_map(definition).flat_map(|definition| ["-D".into(), definition])
 }
 
-/// The entry point and the profile, where they are given, override any among the arguments.
-pub fn command_line(
-    name: &WideText,
-    entry_and_profile: [Option<String>; 2],
-    arguments: &[WideText],
-    defines: &[Define],
-) -> Vec<String> {
-    let named = ["-E", "-T"].into_iter().zip(entry_and_profile);
-    let named =
-        named.filter_map(|(flag, value)| Some([flag.into(), value.filter(|value| !value.is_empty())?])).flatten();
-    // Otherwise an absolute path that is not on the disk could be taken for a flag.
-    let name = name.get().filter(|name| !name.is_empty()).into_iter().flat_map(|name| ["-input".into(), name]);
-    name.chain(words(arguments)).chain(named).chain(define_words(defines)).collect()
+/// The arguments without a flag and its value, attached or not.
+fn without_flag(arguments: Vec<String>, name: &str) -> Vec<String> {
+    let (mut arguments, mut kept) = (arguments.into_iter(), Vec::new());
+    while let Some(argument) = arguments.next() {
+        match argument.strip_prefix(['-', '/']).and_then(|word| word.strip_prefix(name)) {
+            Some("") => drop(arguments.next()),
+            // `/Engine/Shaders` is a path.
+            Some(value) if !value.contains(['/', '.']) && kept.last().is_none_or(|last| last != "-I") => {}
+            _ => kept.push(argument),
+        }
+    }
+    kept
+}
+
+/// The entry point and the profile, where they are given, take the place of any among the arguments.
+pub fn command_line(entry_and_profile: [Option<String>; 2], arguments: &[WideText], defines: &[Define]) -> Vec<String> {
+    let (mut line, mut others) = (Vec::new(), Vec::from_iter(words(arguments)));
+    for (name, value) in ["E", "T"].into_iter().zip(entry_and_profile) {
+        if let Some(value) = value.filter(|value| !value.is_empty()) {
+            line.extend([format!("-{name}"), value]);
+            others = without_flag(others, name);
+        }
+    }
+    line.into_iter().chain(others).chain(define_words(defines)).collect()
 }
 
 #[derive(Default)]

@@ -1,23 +1,23 @@
 //! `IDxcCompiler`, `IDxcCompiler2` and `IDxcCompiler3`.
 
-use std::path::{MAIN_SEPARATOR_STR, Path};
-
+use hlslc::driver::{self, Encoding};
 use widestring::{WideCString, WideChar};
 
 use crate::arguments::{Define, command_line, words};
+use crate::blob;
 use crate::ffi::{
-    Buffer, Class, Guid, Interface, Lent, List, Made, Out, Status, Table, This, Unknown, WideText, guard, methods,
-    task_copy,
+    Buffer, Class, Guid, Heap, Interface, Lent, List, Made, Out, Outcome, Status, Table, This, WideText, guard,
+    methods, task_copy,
 };
-use crate::invocation::{Artifact, Invocation, Loader};
-use crate::result::Results;
-use crate::{blob, utils, version};
+use crate::invocation::{Failure, Invocation};
+use crate::result::{self, Artifact, Kind, Results};
+use crate::version::{self, Versioned};
 
 const COMPILER: Guid = Guid::new(0x8c210bf3_011f_4422_8d70_6f9acb8db617);
 const COMPILER_2: Guid = Guid::new(0xa005a9d9_b8bb_4594_b5c9_0e633bec4d37);
 const COMPILER_3: Guid = Guid::new(0x228b4687_5a6a_4730_900c_9702b2203f54);
 
-pub struct Compiler;
+pub struct Compiler(pub Heap);
 
 /// `IDxcCompiler3`.
 const COMPILER_3_METHODS: Table = methods! {
@@ -41,30 +41,26 @@ impl Class for Compiler {
     const INTERFACES: &'static [Interface] = &[
         Interface(&[COMPILER_3], COMPILER_3_METHODS),
         Interface(&[COMPILER, COMPILER_2], COMPILER_2_METHODS),
-        version::interface!(Compiler),
+        version::numbers!(Compiler),
+        version::description!(Compiler),
     ];
 }
 
-/// A path as DXC gives it to include handlers, which often look it up in a table.
-fn handler_path(path: &str) -> String {
-    let is_anchored = Path::new(path).has_root() || path.starts_with("./");
-    format!("{}{path}", if is_anchored { "" } else { "./" }).replace('/', MAIN_SEPARATOR_STR)
-}
+impl Versioned for Compiler {}
 
-fn run(source: &str, arguments: &[String], includes: &Lent) -> Results {
-    let handler = includes.get().ok();
-    let load = |path: &str| Some(blob::text_of(&handler?.load_source(&handler_path(path))?).into_bytes());
-    // Searching the disk ourselves forgives the wrong letter case, which asking for one path at a time cannot.
-    let reads_the_disk = handler.is_some_and(Unknown::is::<utils::IncludeHandler>);
-    let loader: Option<Loader> = if reads_the_disk { None } else { Some(&load) };
-    match Invocation::parse(arguments).and_then(|invocation| invocation.run(source, loader)) {
-        Ok(artifacts) => Results::new(Status::OK, artifacts),
-        Err((status, message)) => Results::failure(status, &message),
+impl Compiler {
+    fn run(&self, invocation: Result<Invocation, Failure>, source: &str, includes: &Lent) -> Outcome<Results> {
+        let encoding = invocation.as_ref().map_or(Encoding::Utf8, Invocation::encoding);
+        Results::new(&self.0, invocation.and_then(|invocation| invocation.run(source, includes.get().ok())), encoding)
     }
 }
 
+fn result_interface(interface: Option<&Guid>) -> Outcome<Option<&Guid>> {
+    interface.filter(|interface| result::INTERFACES.contains(interface)).map(Some).ok_or(Status::INVALID_ARGUMENT)
+}
+
 extern "system" fn compile_buffer(
-    _: This<Compiler>,
+    this: This<Compiler>,
     source: Option<&Buffer>,
     arguments: List<WideText>,
     count: u32,
@@ -75,30 +71,34 @@ extern "system" fn compile_buffer(
     guard(|| {
         out.set(None)?;
         let source = source.ok_or(Status::INVALID_ARGUMENT)?;
-        let arguments: Vec<_> = words(arguments.items(count)?).collect();
-        let results = run(&blob::decode(&source.bytes()?, source.code_page), &arguments, &includes);
+        let (interface, arguments) = (result_interface(interface)?, Vec::from_iter(words(arguments.items(count)?)));
+        let results = this.run(
+            Invocation::parse(None, &arguments),
+            &blob::decode(&source.bytes()?, source.code_page),
+            &includes,
+        )?;
         out.give_as(&results.into_object(), interface)
     })
 }
 
 extern "system" fn disassemble_buffer(
-    _: This<Compiler>,
+    this: This<Compiler>,
     shader: Option<&Buffer>,
     interface: Option<&Guid>,
     out: Made,
 ) -> Status {
     guard(|| {
         out.set(None)?;
-        let results = match hlslc::disassemble(&shader.ok_or(Status::INVALID_ARGUMENT)?.bytes()?) {
-            Ok(text) => Results::success(Artifact::Disassembly, text.into()),
-            Err(error) => Results::failure(Status::BAD_CONTAINER, &error.to_string()),
+        let outcome = match hlslc::disassemble(&shader.ok_or(Status::INVALID_ARGUMENT)?.bytes()?) {
+            Ok(text) => Ok(Artifact::new(Kind::Disassembly, text)),
+            Err(error) => Err((Status::BAD_CONTAINER, error.to_string())),
         };
-        out.give_as(&results.into_object(), interface)
+        out.give_as(&Results::of_one(&this.0, outcome)?.into_object(), result_interface(interface)?)
     })
 }
 
 extern "system" fn compile(
-    _: This<Compiler>,
+    this: This<Compiler>,
     source: Lent,
     name: WideText,
     entry: WideText,
@@ -110,20 +110,25 @@ extern "system" fn compile(
     includes: Lent,
     out: Made,
 ) -> Status {
-    guard(|| {
-        out.set(None)?;
-        let line = command_line(
-            &name,
-            [entry.get(), profile.get()],
-            arguments.items(argument_count)?,
-            defines.items(define_count)?,
-        );
-        out.give(run(&blob::text_of(source.get()?), &line, &includes).into_object())
-    })
+    compile_with_debug(
+        this,
+        source,
+        name,
+        entry,
+        profile,
+        arguments,
+        argument_count,
+        defines,
+        define_count,
+        includes,
+        out,
+        Out::UNWANTED,
+        Out::UNWANTED,
+    )
 }
 
 extern "system" fn preprocess(
-    _: This<Compiler>,
+    this: This<Compiler>,
     source: Lent,
     name: WideText,
     arguments: List<WideText>,
@@ -135,23 +140,24 @@ extern "system" fn preprocess(
 ) -> Status {
     guard(|| {
         out.set(None)?;
-        let mut line =
-            command_line(&name, [None, None], arguments.items(argument_count)?, defines.items(define_count)?);
-        line.push("-P".into());
-        out.give(run(&blob::text_of(source.get()?), &line, &includes).into_object())
+        let mut line = command_line([None, None], arguments.items(argument_count)?, defines.items(define_count)?);
+        line.extend(["-P", "-Fi", "preprocessed.hlsl"].map(String::from));
+        out.give(
+            this.run(Invocation::parse(name.get(), &line), &blob::text_of(source.get()?), &includes)?.into_object(),
+        )
     })
 }
 
-extern "system" fn disassemble(_: This<Compiler>, shader: Lent, out: Made) -> Status {
+extern "system" fn disassemble(this: This<Compiler>, shader: Lent, out: Made) -> Status {
     guard(|| {
         out.set(None)?;
         let text = hlslc::disassemble(&shader.get()?.blob_bytes()).map_err(|_| Status::BAD_CONTAINER)?;
-        out.give(blob::narrow(text.as_bytes()))
+        out.give(this.0.text(&text, Encoding::Utf8)?)
     })
 }
 
 extern "system" fn compile_with_debug(
-    _: This<Compiler>,
+    this: This<Compiler>,
     source: Lent,
     name: WideText,
     entry: WideText,
@@ -169,14 +175,14 @@ extern "system" fn compile_with_debug(
         debug_name.offer(std::ptr::null_mut());
         debug_data.offer(None);
         out.set(None)?;
-        let line = command_line(
-            &name,
-            [entry.get(), profile.get()],
-            arguments.items(argument_count)?,
-            defines.items(define_count)?,
-        );
-        let results = run(&blob::text_of(source.get()?), &line, &includes);
-        if let Some((_, data, Some(name))) = results.output(Artifact::DebugData as u32) {
+        let line =
+            command_line([entry.get(), profile.get()], arguments.items(argument_count)?, defines.items(define_count)?);
+        let mut invocation = Invocation::parse(name.get(), &line);
+        if let Some(invocation) = invocation.as_mut().ok().filter(|_| !debug_data.is_wanted()) {
+            driver::embed_as_last_resort(&mut invocation.options);
+        }
+        let results = this.run(invocation, &blob::text_of(source.get()?), &includes)?;
+        if let Some(Artifact { contents: data, name: Some(name), .. }) = results.output(Kind::Pdb as u32) {
             debug_data.offer(Some(data.clone()));
             if debug_name.is_wanted() {
                 debug_name.set(task_copy(WideCString::from_str_truncate(name).as_slice_with_nul())?)?;

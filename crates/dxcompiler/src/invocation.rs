@@ -4,30 +4,12 @@ use std::io;
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
-use hlslc::driver::{self, Extras, Input, Product, Request, Search, Snapshot};
+use hlslc::driver::{self, Encoding, Extras, Input, Product, Request, Search, Snapshot};
 use hlslc::{Error, ErrorKind, FileSystem, Includes, Options, Output};
 
-use crate::ffi::Status;
-
-/// The discriminants are `DXC_OUT_KIND`'s.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Artifact {
-    Object = 1,
-    Messages = 2,
-    DebugData = 3,
-    Hash = 4,
-    Disassembly = 5,
-    Preprocessed = 6,
-    MakeRule = 7,
-    Reflection = 8,
-    RootSignature = 9,
-}
-
-/// Gives an included file's bytes, if there is such a file.
-pub type Loader<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
-
-/// Each artifact with the file name that the flags give it. The main one is first.
-type Artifacts = Vec<(Artifact, Vec<u8>, Option<String>)>;
+use crate::ffi::{Status, Unknown};
+use crate::result::{Artifact, Kind};
+use crate::{blob, path, utils};
 
 /// Passes each read to the thread that called, where a program expects its include handler to run.
 struct Caller(Sender<(String, Sender<Option<Vec<u8>>>)>);
@@ -41,12 +23,12 @@ impl Includes for Caller {
 }
 
 pub struct Invocation {
-    options: Options,
+    pub options: Options,
     request: Request,
 }
 
 /// A status, and the messages that explain it.
-type Failure = (Status, String);
+pub type Failure = (Status, String);
 
 fn bad_arguments(reason: String) -> Failure {
     (Status::INVALID_ARGUMENT, format!("error: {reason}"))
@@ -57,74 +39,85 @@ fn failure(error: Error) -> Failure {
 }
 
 impl Invocation {
-    pub fn parse(arguments: &[String]) -> Result<Invocation, Failure> {
-        let (options, request) = driver::parse_command(arguments).map_err(bad_arguments)?;
+    /// The last word that is no flag names the source, or else `name` does.
+    pub fn parse(name: Option<String>, arguments: &[String]) -> Result<Invocation, Failure> {
+        let (options, mut request) = driver::parse_command(arguments).map_err(bad_arguments)?;
+        if let Some(flag) = request.flag_for_the_command() {
+            return Err(bad_arguments(format!("'{flag}' is for the command, and the library does not take it")));
+        }
+        request.inputs.splice(..0, name.filter(|name| !name.is_empty()));
         Ok(Invocation { options, request })
     }
 
-    /// Without a loader, includes come from the file system.
-    pub fn run(&self, source: &str, loader: Option<Loader>) -> Result<Artifacts, Failure> {
+    pub fn encoding(&self) -> Encoding {
+        driver::encoding(&self.options)
+    }
+
+    /// The main artifact is first.
+    pub fn run(&self, source: &str, handler: Option<&Unknown>) -> Result<Vec<Artifact>, Failure> {
         let request = &self.request;
         let product = match request.preprocess {
             true => Product::Text,
             false if request.wants_rule() => Product::Dependencies,
             false => Product::Shader,
         };
-        let path = request.inputs.first().map_or("hlsl.hlsl", String::as_str);
-        let output = self.compile(Input { path, text: Some(driver::decode(source.as_bytes())) }, product, loader)?;
+        let path = request.inputs.last().map_or("hlsl.hlsl", String::as_str);
+        let output = self.compile(Input { path, text: Some(driver::decode(source.as_bytes())) }, product, handler)?;
         let mut artifacts = match product {
             Product::Shader => self.shader_artifacts(&output)?,
-            Product::Text => vec![(Artifact::Preprocessed, output.bytes, request.preprocessed.clone())],
+            Product::Text => vec![Artifact::new(Kind::Preprocessed, output.bytes).named(&request.preprocessed)],
             _ => {
                 let rule = driver::make_rule(request.object.as_deref().unwrap_or(path), &output.dependencies);
-                let rule = rule.map_err(bad_arguments)?.into_bytes();
-                vec![(Artifact::MakeRule, rule.clone(), None), (Artifact::Object, rule, None)]
+                let rule = rule.map_err(bad_arguments)?;
+                vec![Artifact::new(Kind::MakeRule, rule.clone()), Artifact::new(Kind::Object, rule)]
             }
         };
-        artifacts.push((Artifact::Messages, output.messages.into(), request.messages.clone()));
+        let included = output.dependencies.iter().skip(1).filter(|_| request.show_includes);
+        artifacts.push(Artifact::new(Kind::Messages, output.messages).named(&request.messages));
+        artifacts.push(Artifact::new(Kind::Remarks, String::from_iter(included.flat_map(|path| [path, "\n"]))));
         Ok(artifacts)
     }
 
-    fn compile(&self, input: Input, product: Product, loader: Option<Loader>) -> Result<Output, Failure> {
+    fn compile(&self, input: Input, product: Product, handler: Option<&Unknown>) -> Result<Output, Failure> {
+        // As in DXC, the handler gets these paths as they were written.
+        let options = driver::with_part_files(&self.options, |path| {
+            let handler = handler.ok_or_else(|| io::Error::other("there is no include handler"))?;
+            Ok(handler.load_source(path).ok_or(io::ErrorKind::NotFound)?.blob_bytes().to_vec())
+        });
+        let options = &*options.map_err(failure)?;
         let (reads, asked) = channel();
-        let includes: Box<dyn Includes> = if loader.is_some() { Box::new(Caller(reads)) } else { Box::new(FileSystem) };
+        // Searching the disk ourselves forgives the wrong letter case, which asking for one path at a time cannot.
+        let includes: Box<dyn Includes> = match handler.is_some_and(Unknown::is::<utils::IncludeHandler>) {
+            true => Box::new(FileSystem),
+            false => Box::new(Caller(reads.clone())),
+        };
+        drop(reads);
+        let load = |path: &str| Some(blob::text_of(&handler?.load_source(&path::normalized(path))?).into_bytes());
         let internal = |reason: &str| (Status::FAILED, format!("error: {reason}"));
         thread::scope(|scope| {
-            let work = move || driver::run(&mut Search::new(&Snapshot::new(&*includes)), input, &self.options, product);
+            let work = move || driver::run(&mut Search::new(&Snapshot::new(&*includes)), input, options, product);
             let worker = driver::spawn_worker(scope, work).map_err(|reason| internal(&reason))?;
-            if let Some(loader) = loader {
-                asked.into_iter().for_each(|(path, reply)| drop(reply.send(loader(&path))));
-            }
+            asked.into_iter().for_each(|(path, reply)| drop(reply.send(load(&path))));
             worker.join().map_err(|_| internal("internal compiler error"))?.map_err(failure)
         })
     }
 
-    fn shader_artifacts(&self, output: &Output) -> Result<Artifacts, Failure> {
+    fn shader_artifacts(&self, output: &Output) -> Result<Vec<Artifact>, Failure> {
         let (request, extras) = (&self.request, Extras::of(output));
-        let mut artifacts = vec![(Artifact::Object, output.bytes.clone(), request.object.clone())];
+        let mut artifacts = vec![Artifact::new(Kind::Object, output.bytes.clone()).named(&request.object)];
         if request.disassembly.is_some() {
             let listing = hlslc::disassemble(extras.whole).map_err(failure)?;
-            artifacts.push((Artifact::Disassembly, listing.into(), request.disassembly.clone()));
+            artifacts.push(Artifact::new(Kind::Disassembly, listing).named(&request.disassembly));
         }
         let Some(hash) = extras.hash() else { return Ok(artifacts) };
-        let digest = hash.last_chunk().map_or(0, |&bytes| u128::from_be_bytes(bytes));
-        artifacts.push((Artifact::Hash, hash, request.hash.clone()));
-        artifacts.push((
-            Artifact::Reflection,
-            extras.reflection_parts().unwrap_or_default(),
-            request.reflection_parts.clone(),
-        ));
+        let parts = [
+            (Kind::Hash, Some(hash), &request.hash),
+            (Kind::Reflection, extras.reflection_parts(), &request.reflection_parts),
+            (Kind::RootSignature, extras.root_signature(), &request.root_signature),
+        ];
         artifacts
-            .extend(extras.root_signature().map(|it| (Artifact::RootSignature, it, request.root_signature.clone())));
-        // Programs that pass -Zi go on to save this without asking whether it is there.
-        if driver::wants_debug_data(&self.options) {
-            let name = request.debug_file.clone().filter(|path| !path.ends_with(['/', '\\']));
-            artifacts.push((
-                Artifact::DebugData,
-                Vec::new(),
-                Some(name.unwrap_or_else(|| format!("{digest:032x}.pdb"))),
-            ));
-        }
+            .extend(parts.into_iter().filter_map(|(kind, bytes, name)| Some(Artifact::new(kind, bytes?).named(name))));
+        artifacts.extend(output.pdb.clone().map(|pdb| Artifact::new(Kind::Pdb, pdb.bytes).named(&Some(pdb.name))));
         Ok(artifacts)
     }
 }

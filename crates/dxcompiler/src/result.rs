@@ -1,44 +1,87 @@
 //! `IDxcResult` and `IDxcOperationResult`.
 
-use crate::blob;
-use crate::ffi::{Class, Guid, Interface, Made, Out, Status, Table, This, Unknown, create, guard, methods};
-use crate::invocation::Artifact;
+use hlslc::driver::Encoding;
 
-const OPERATION_RESULT: Guid = Guid::new(0xcedb484a_d4e9_445a_b991_ca21ca157dc2);
-const RESULT: Guid = Guid::new(0x58346cda_dde7_4497_9461_6f87af5e0659);
+use crate::ffi::{
+    Class, Guid, Heap, Interface, Made, Out, Outcome, Status, Table, This, Unknown, create, guard, methods,
+};
+use crate::invocation::Failure;
+
+pub const INTERFACES: &[Guid] =
+    &[Guid::new(0xcedb484a_d4e9_445a_b991_ca21ca157dc2), Guid::new(0x58346cda_dde7_4497_9461_6f87af5e0659)];
+
+/// `DXC_OUT_KIND`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Object = 1,
+    Messages = 2,
+    Pdb = 3,
+    Hash = 4,
+    Disassembly = 5,
+    Preprocessed = 6,
+    MakeRule = 7,
+    Reflection = 8,
+    RootSignature = 9,
+    Remarks = 11,
+}
+
+impl Kind {
+    fn is_text(self) -> bool {
+        matches!(self, Kind::Messages | Kind::Disassembly | Kind::Preprocessed | Kind::MakeRule | Kind::Remarks)
+    }
+}
+
+/// An output, with the file name that the flags give it.
+pub struct Artifact<T = Vec<u8>> {
+    kind: Kind,
+    pub contents: T,
+    pub name: Option<String>,
+}
+
+impl Artifact {
+    pub fn new(kind: Kind, contents: impl Into<Vec<u8>>) -> Artifact {
+        Artifact { kind, contents: contents.into(), name: None }
+    }
+
+    pub fn named(self, name: &Option<String>) -> Artifact {
+        Artifact { name: name.clone(), ..self }
+    }
+}
 
 pub struct Results {
+    heap: Heap,
     status: Status,
-    /// Each blob with its file name. The main one is first.
-    outputs: Vec<(Artifact, Unknown, Option<String>)>,
+    /// The main one is first.
+    outputs: Vec<Artifact<Unknown>>,
 }
 
 impl Results {
     /// The messages must be among the artifacts.
-    pub fn new(status: Status, artifacts: Vec<(Artifact, Vec<u8>, Option<String>)>) -> Results {
-        let outputs = artifacts.into_iter().map(|(kind, bytes, name)| {
-            let is_text = matches!(
-                kind,
-                Artifact::Messages | Artifact::Disassembly | Artifact::Preprocessed | Artifact::MakeRule
-            );
-            (kind, if is_text { blob::narrow(&bytes) } else { blob::binary(&bytes) }, name)
+    pub fn new(heap: &Heap, outcome: Result<Vec<Artifact>, Failure>, encoding: Encoding) -> Outcome<Results> {
+        let (status, artifacts) = match outcome {
+            Ok(artifacts) => (Status::OK, artifacts),
+            Err((status, messages)) => {
+                (status, vec![Artifact::new(Kind::Object, ""), Artifact::new(Kind::Messages, messages + "\n")])
+            }
+        };
+        let outputs = artifacts.into_iter().map(|Artifact { kind, contents, name }| {
+            let blob = if kind.is_text() {
+                heap.text(&String::from_utf8_lossy(&contents), encoding)
+            } else {
+                heap.binary(&contents)
+            };
+            Ok(Artifact { kind, contents: blob?, name })
         });
-        Results { status, outputs: outputs.collect() }
+        Ok(Results { heap: heap.clone(), status, outputs: outputs.collect::<Outcome<_>>()? })
     }
 
-    pub fn success(kind: Artifact, bytes: Vec<u8>) -> Results {
-        Results::new(Status::OK, vec![(kind, bytes, None), (Artifact::Messages, Vec::new(), None)])
+    /// For work that has one output, and no warnings.
+    pub fn of_one(heap: &Heap, outcome: Result<Artifact, Failure>) -> Outcome<Results> {
+        Results::new(heap, outcome.map(|artifact| vec![artifact, Artifact::new(Kind::Messages, "")]), Encoding::Utf8)
     }
 
-    pub fn failure(status: Status, message: &str) -> Results {
-        Results::new(
-            status,
-            vec![(Artifact::Object, Vec::new(), None), (Artifact::Messages, format!("{message}\n").into(), None)],
-        )
-    }
-
-    pub fn output(&self, kind: u32) -> Option<&(Artifact, Unknown, Option<String>)> {
-        self.outputs.iter().find(|output| output.0 as u32 == kind)
+    pub fn output(&self, kind: u32) -> Option<&Artifact<Unknown>> {
+        self.outputs.iter().find(|output| output.kind as u32 == kind)
     }
 
     pub fn into_object(self) -> Unknown {
@@ -67,7 +110,7 @@ macro_rules! result_methods {
         }
 
         extern $member fn output_kind(this: This<Results>, index: u32) -> u32 {
-            this.outputs.get(index as usize).map_or(0, |output| output.0 as u32)
+            this.outputs.get(index as usize).map_or(0, |output| output.kind as u32)
         }
 
         extern $member fn main_kind(this: This<Results>) -> u32 {
@@ -81,7 +124,7 @@ result_methods!("thiscall");
 result_methods!("C");
 
 impl Class for Results {
-    const INTERFACES: &'static [Interface] = &[Interface(&[OPERATION_RESULT, RESULT], METHODS)];
+    const INTERFACES: &'static [Interface] = &[Interface(INTERFACES, METHODS)];
 }
 
 extern "system" fn status(this: This<Results>, out: Out<Status>) -> Status {
@@ -89,11 +132,11 @@ extern "system" fn status(this: This<Results>, out: Out<Status>) -> Status {
 }
 
 extern "system" fn main_output(this: This<Results>, out: Made) -> Status {
-    guard(|| out.set(this.outputs.first().map(|output| output.1.clone())))
+    guard(|| out.set(this.outputs.first().map(|output| output.contents.clone())))
 }
 
 extern "system" fn messages(this: This<Results>, out: Made) -> Status {
-    guard(|| out.set(this.output(Artifact::Messages as u32).map(|output| output.1.clone())))
+    guard(|| out.set(this.output(Kind::Messages as u32).map(|output| output.contents.clone())))
 }
 
 extern "system" fn has_output(this: This<Results>, kind: u32) -> i32 {
@@ -104,9 +147,11 @@ extern "system" fn output(this: This<Results>, kind: u32, interface: Option<&Gui
     guard(|| {
         name.offer(None);
         out.set(None)?;
-        let (_, contents, file) = this.output(kind).ok_or(Status::INVALID_ARGUMENT)?;
+        let Artifact { contents, name: file, .. } = this.output(kind).ok_or(Status::INVALID_ARGUMENT)?;
+        let file =
+            file.as_ref().filter(|_| name.is_wanted()).map(|file| this.heap.text(file, Encoding::WIDE)).transpose()?;
         out.give_as(contents, interface)?;
-        name.offer(file.as_deref().map(blob::wide));
+        name.offer(file);
         Ok(())
     })
 }

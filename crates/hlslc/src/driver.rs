@@ -1,40 +1,43 @@
 //! What the `hlslc` executable and `libdxcompiler` need beyond the library's API. None of it is stable.
 
+use hlslc_container::debug::{self, Pdb};
 use hlslc_container::{Container, Tag};
-use hlslc_interface::Target;
 
 pub use crate::args::outputs::Request;
 pub use crate::args::{NEWEST_MODEL, has_source_extension, help, parse_command};
 pub use crate::depfile::make_rule;
+pub use crate::encoding::Encoding;
 pub use crate::files::{IGNORES_CASE, Search, Snapshot, decode};
+pub use crate::package::{
+    compiler_version, embed_as_last_resort, is_folder, part_files, settle_debug_output, with_part_files,
+};
 pub use crate::pipeline::{Input, Product, run};
+pub use crate::recorded::Recorded;
+pub use crate::root_signature::{check_root_signature, verify_root_signature};
 pub use crate::worker::{on_worker, spawn_worker};
-use crate::{Options, Output, pipeline};
+use crate::{Error, Options, Output, package, pipeline};
 
 /// The entry point's name.
 pub fn entry(options: &Options) -> &str {
     &options.entry
 }
 
-/// Whether DXC would make a PDB.
-pub fn wants_debug_data(options: &Options) -> bool {
-    (options.debug_info || options.slim_debug_data) && options.target == Target::Dxil
+pub fn encoding(options: &Options) -> Encoding {
+    options.encoding
 }
 
-/// Whether the bytes start as a DXIL container or a SPIR-V module does.
+/// Whether the bytes start as a DXIL container, a SPIR-V module or a PDB does.
 pub fn is_compiled(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"DXBC") || bytes.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes())
+    bytes.starts_with(b"DXBC") || bytes.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes()) || Pdb::is_one(bytes)
 }
 
-/// A shader that was compiled earlier, less what the flags strip. `None` if the bytes are not one.
-pub fn load_compiled(bytes: Vec<u8>, options: &Options) -> Option<Output> {
-    if !is_compiled(&bytes) || (bytes.starts_with(b"DXBC") && Container::read_unsigned(&bytes).is_none()) {
-        return None;
+/// A shader that was compiled earlier, with the parts that the flags set and without those that they strip.
+pub fn load_compiled(path: &str, bytes: Vec<u8>, options: &Options) -> Result<Output, Error> {
+    if !is_compiled(&bytes) || (bytes.starts_with(b"DXBC") && Container::part_ranges(&bytes).is_none()) {
+        return Err(Error::source(format!("'{path}' is neither a DXIL container nor a SPIR-V module")));
     }
-    Some(pipeline::strip(
-        Output { bytes, messages: String::new(), dependencies: Vec::new(), unstripped: None },
-        options,
-    ))
+    let dependencies = vec![path.into()];
+    package::edit(Output { bytes, messages: String::new(), dependencies, pdb: None, unstripped: None }, options)
 }
 
 /// What can be saved apart from a compiled shader, whether or not a flag has stripped it from the shader itself.
@@ -49,11 +52,23 @@ impl<'a> Extras<'a> {
     }
 
     fn part(&self, tag: Tag) -> Option<Vec<u8>> {
-        Some(Container::read_unsigned(self.whole)?.part(tag)?.to_vec())
+        Some(Container::read_or_unwrap(self.whole)?.part(tag)?.to_vec())
     }
 
     pub fn hash(&self) -> Option<Vec<u8>> {
         self.part(Tag::SHADER_HASH)
+    }
+
+    pub fn private_data(&self) -> Option<Vec<u8>> {
+        self.part(Tag::PRIVATE_DATA)
+    }
+
+    pub fn debug_module(&self) -> Option<Vec<u8>> {
+        self.part(Tag::DEBUG_MODULE)
+    }
+
+    pub fn debug_name(&self) -> Option<String> {
+        debug::read_name(&self.part(Tag::DEBUG_NAME)?)
     }
 
     pub fn root_signature(&self) -> Option<Vec<u8>> {

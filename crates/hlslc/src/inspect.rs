@@ -1,16 +1,14 @@
 //! Reading compiled shaders back.
 
+use hlslc_container::debug::Pdb;
+use hlslc_container::{Container, Tag};
 use hlslc_reflect::Reflection;
 use rspirv::binary::{Consumer, Disassemble, ParseAction, ParseResult, parse_bytes};
 use rspirv::dr::{Instruction, Loader, ModuleHeader};
 use rspirv::spirv::Op;
 
+use crate::Error;
 use crate::worker::on_worker;
-use crate::{Error, ErrorKind};
-
-fn unreadable(reason: String) -> Error {
-    Error { kind: ErrorKind::Source, messages: format!("error: {reason}") }
-}
 
 /// A DXIL container or a SPIR-V module as text, as `-Fc` writes it.
 ///
@@ -26,13 +24,20 @@ pub fn disassemble(shader: &[u8]) -> Result<String, Error> {
 
 fn disassemble_either(shader: &[u8]) -> Result<String, Error> {
     if !shader.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes()) {
-        return hlslc_dxil::disassemble(shader).map_err(unreadable);
+        return hlslc_dxil::disassemble(from_pdb(shader).as_deref().unwrap_or(shader)).map_err(Error::source);
     }
     // rspirv asserts some of what a damaged module may not keep to.
     match std::panic::catch_unwind(|| disassemble_spirv(shader)) {
-        Ok(text) => text.map_err(|error| unreadable(format!("cannot disassemble the module: {error}"))),
-        Err(_) => Err(unreadable("the module is damaged".into())),
+        Ok(text) => text.map_err(|error| Error::source(format!("cannot disassemble the module: {error}"))),
+        Err(_) => Err(Error::source("the module is damaged".into())),
     }
+}
+
+/// The debug module of a PDB, as a shader by itself.
+fn from_pdb(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut container = Container::read_unsigned(&Pdb::read(bytes)?.container)?;
+    container.set(Tag::PROGRAM, container.part(Tag::DEBUG_MODULE)?.to_vec());
+    Some(container.unsigned())
 }
 
 /// The interface of a DXIL container or a SPIR-V module as JSON, as `--reflect` writes it.
@@ -44,7 +49,7 @@ fn disassemble_either(shader: &[u8]) -> Result<String, Error> {
 /// # Ok::<(), hlslc::Error>(())
 /// ```
 pub fn reflect(shader: &[u8]) -> Result<String, Error> {
-    Reflection::read(shader).map(|reflection| reflection.to_json()).map_err(unreadable)
+    Reflection::read(shader).map(|reflection| reflection.to_json()).map_err(Error::source)
 }
 
 /// rspirv's loader refuses an `OpExtInst` outside a function, where debug information is, so each passes as an `OpUndef`.

@@ -19,12 +19,18 @@ mod args;
 mod depfile;
 #[doc(hidden)]
 pub mod driver;
+#[allow(missing_docs)]
+mod encoding;
 mod files;
 mod inspect;
 mod options;
+mod package;
 #[allow(missing_docs)]
 mod pipeline;
+#[allow(missing_docs)]
+mod recorded;
 mod report;
+mod root_signature;
 mod worker;
 
 use std::fmt;
@@ -86,6 +92,7 @@ impl Compiler {
     }
 
     fn run(&self, input: Input, options: &Options, product: Product) -> Result<Output, Error> {
+        let options = &*package::with_part_files(options, |path| self.includes.read(path))?;
         let files = Snapshot::new(&*self.includes).reusing(&self.kept);
         worker::on_worker(|| pipeline::run(&mut Search::new(&files), input, options, product))
             .map_err(Error::internal)?
@@ -114,8 +121,28 @@ pub struct Output {
     pub messages: String,
     /// The main file and every file that it included, each once.
     pub dependencies: Vec<String>,
+    /// For DXIL with `-Zi` or `-Zs`.
+    pub pdb: Option<Pdb>,
     /// The container with every part, if a flag has stripped some from `bytes`.
     unstripped: Option<Vec<u8>>,
+}
+
+/// The file from which a debugger takes a DXIL shader's sources, arguments and debug information.
+///
+/// ```
+/// let options = hlslc::Options::from_args(["-T", "ps_6_0", "-Zi", "-Fd", "empty.pdb"])?;
+/// let pdb = hlslc::Compiler::new().compile("a.hlsl", "void main() {}", &options)?.pdb.unwrap();
+/// assert_eq!(pdb.name, "empty.pdb");
+/// assert!(pdb.bytes.starts_with(b"Microsoft C/C++ MSF 7.00"));
+/// # Ok::<(), hlslc::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pdb {
+    /// The name by which the shader asks for it: the file after `-Fd`, or else the shader's hash and `.pdb`.
+    pub name: String,
+    /// The file's contents.
+    pub bytes: Vec<u8>,
 }
 
 /// Why there is no output. It displays as the command prints it, warnings included.
@@ -145,6 +172,10 @@ impl Error {
 
     fn internal(message: String) -> Error {
         Error { kind: ErrorKind::Internal, messages: format!("error: {message}") }
+    }
+
+    fn source(message: String) -> Error {
+        Error { kind: ErrorKind::Source, messages: format!("error: {message}") }
     }
 
     fn options(message: String) -> Error {

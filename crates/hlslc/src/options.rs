@@ -1,12 +1,15 @@
 //! How to compile: everything that a flag can say, other than which files to read and write.
 
 use hlslc_container::Tag;
+use hlslc_container::debug::Argument;
 use hlslc_dxil::Denormals;
 use hlslc_interface::{Profile, Stage, Target};
 use hlslc_rootsig::Version;
 
 use crate::Error;
 use crate::args::{self, language::Language};
+use crate::encoding::Encoding;
+use crate::package::Packaging;
 use crate::report::ReportOptions;
 
 /// How to compile a shader.
@@ -29,9 +32,14 @@ pub struct Options {
     pub(crate) auto_binding_space: Option<u32>,
     pub(crate) pack_optimized: bool,
     pub(crate) debug_info: bool,
-    /// `-Zs`, which asks for a PDB and puts nothing in the shader.
+    /// `-Zs`, which asks for a PDB without a debug module.
     pub(crate) slim_debug_data: bool,
     pub(crate) stripped_parts: Vec<Tag>,
+    pub(crate) packaging: Packaging,
+    /// The flags, as a PDB records them. Empty where there can be none, so that their spelling makes no difference.
+    pub(crate) arguments: Vec<Argument>,
+    /// Of the text outputs of the command and of `libdxcompiler`.
+    pub(crate) encoding: Encoding,
     pub(crate) library: Library,
     pub(crate) preprocess: hlslc_preprocess::Options,
     pub(crate) language: Language,
@@ -57,7 +65,8 @@ pub(crate) struct Library {
 }
 
 impl Options {
-    /// Reads `dxc`'s flags, in any of their spellings. Flags and arguments that name input or output files are refused.
+    /// Reads `dxc`'s flags, in any of their spellings. The input and the flags that name outputs are refused, but for `-Fd`,
+    /// which gives the [`Pdb`](crate::Pdb) its name.
     pub fn from_args<I>(arguments: I) -> Result<Options, Error>
     where
         I: IntoIterator,
@@ -71,14 +80,26 @@ impl Options {
     #[must_use]
     pub fn define(mut self, name: &str, value: &str) -> Options {
         self.preprocess.defines.push(format!("{name}={value}"));
-        self
+        self.recording("D", &format!("{name}={value}"))
     }
 
     /// Adds a directory to search for included files, as `-I` does.
     #[must_use]
     pub fn include_directory(mut self, path: &str) -> Options {
         self.preprocess.include_directories.push(path.to_owned());
+        self.recording("I", path)
+    }
+
+    fn recording(mut self, flag: &str, value: &str) -> Options {
+        if self.makes_pdb() {
+            self.arguments.push(Argument::new(flag, value));
+        }
         self
+    }
+
+    /// Whether the output depends on the whole text of every file, and on how the flags are spelled.
+    pub(crate) fn makes_pdb(&self) -> bool {
+        (self.debug_info || self.slim_debug_data) && self.target == Target::Dxil
     }
 
     pub(crate) fn without_flags() -> Options {
@@ -94,6 +115,9 @@ impl Options {
             debug_info: false,
             slim_debug_data: false,
             stripped_parts: Vec::new(),
+            packaging: Packaging::default(),
+            arguments: Vec::new(),
+            encoding: Encoding::default(),
             library: Library::default(),
             preprocess: hlslc_preprocess::Options::default(),
             language: Language::default(),

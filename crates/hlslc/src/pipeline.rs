@@ -16,7 +16,7 @@ use crate::args::language::sema_options;
 use crate::files::Search;
 use crate::options::Goal;
 use crate::report::Report;
-use crate::{Error, ErrorKind, Options, Output};
+use crate::{Error, ErrorKind, Options, Output, package};
 
 pub struct Input<'a> {
     pub path: &'a str,
@@ -51,10 +51,11 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
     let outcome = catch_unwind(AssertUnwindSafe(|| compilation.run(input, product)));
     let messages = compilation.report.text + &time_report(&compilation.times);
     match outcome {
-        Ok(Some(bytes)) => Ok(strip(
-            Output { bytes, messages, dependencies: compilation.search.dependencies.clone(), unstripped: None },
-            options,
-        )),
+        Ok(Some(bytes)) => {
+            let dependencies = compilation.search.dependencies.clone();
+            let output = Output { bytes, messages, dependencies, pdb: None, unstripped: None };
+            package::finish(output, options, &compilation.map, None)
+        }
         Ok(None) => Err(Error { kind: ErrorKind::Source, messages }),
         Err(panic) => {
             let owned = panic.downcast_ref::<String>().map(String::as_str);
@@ -65,17 +66,6 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
             })
         }
     }
-}
-
-/// Obeys the `-Qstrip_*` flags.
-pub(crate) fn strip(mut output: Output, options: &Options) -> Output {
-    if !options.stripped_parts.is_empty()
-        && let Some(mut container) = Container::read(&output.bytes).filter(|it| it.part(Tag::PROGRAM).is_some())
-    {
-        options.stripped_parts.iter().for_each(|&tag| container.remove(tag));
-        output.unstripped = Some(std::mem::replace(&mut output.bytes, container.signed()));
-    }
-    output
 }
 
 fn time_report(times: &[(&str, Duration)]) -> String {
@@ -209,6 +199,10 @@ impl Compilation<'_, '_> {
                 self.end_phase("optimize and write SPIR-V", bytes)
             }
             Target::Dxil => {
+                if self.options.packaging.root_signature.is_some() {
+                    // `-setrootsignature` takes the place of the shader's own.
+                    module.entry_points.iter_mut().for_each(|entry| entry.attributes.root_signature = None);
+                }
                 let options = hlslc_dxil::Options { root_signature, ..self.options.direct3d.clone() };
                 let bytes = hlslc_dxil::compile(module, &options, &mut self.diagnostics);
                 self.end_phase("optimize and write DXIL", bytes)

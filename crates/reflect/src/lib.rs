@@ -5,6 +5,7 @@ mod json;
 mod model;
 mod spirv;
 
+pub use dxil::ModuleSources;
 pub use json::JSON_VERSION;
 pub use model::{
     BitField, Direct3d, EntryPoint, LibraryFunction, Member, PushConstants, Reflection, Resource, Shape,

@@ -4,6 +4,7 @@ mod check;
 mod lexer;
 mod names;
 mod parse;
+mod read;
 mod write;
 
 use hlslc_interface::RegisterClass;

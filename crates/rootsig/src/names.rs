@@ -24,6 +24,14 @@ impl Names {
         let rest = strip_prefix(word, self.prefix)?;
         self.values.iter().find(|(name, _)| name.eq_ignore_ascii_case(rest)).map(|&(_, value)| value)
     }
+
+    pub fn known_value(&self, value: u32) -> Option<u32> {
+        self.values.iter().any(|known| known.1 == value).then_some(value)
+    }
+
+    pub fn known_bits(&self, bits: u32) -> Option<u32> {
+        (self.values.iter().fold(bits, |rest, known| rest & !known.1) == 0).then_some(bits)
+    }
 }
 
 pub const ROOT_FLAGS: Names = Names {
@@ -131,6 +139,10 @@ const INTERPOLATION: Names = Names {
 /// A filter is a reduction, in these bits, and an interpolation.
 pub const REDUCTION_BITS: u32 = 0x180;
 pub const COMPARING: u32 = 0x80;
+
+pub fn is_filter(value: u32) -> bool {
+    INTERPOLATION.known_value(value & !REDUCTION_BITS).is_some()
+}
 
 pub fn filter(word: &str) -> Option<u32> {
     let rest = strip_prefix(word, "FILTER_")?;

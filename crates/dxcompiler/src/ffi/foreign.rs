@@ -127,7 +127,7 @@ impl Unknown {
     }
 
     /// Takes over memory that this `IMalloc` allocated.
-    pub fn take_allocation(&self, start: Raw, length: u32) -> Bytes {
+    pub fn take_allocation(&self, start: Raw, length: usize) -> Bytes {
         struct Allocation(Unknown, *mut c_void);
         impl Drop for Allocation {
             fn drop(&mut self) {
@@ -137,7 +137,28 @@ impl Unknown {
             }
         }
         // SAFETY: the memory is ours until it is freed.
-        unsafe { Bytes::owned_by(start.0.cast(), length as usize, Box::new(Allocation(self.clone(), start.0))) }
+        unsafe { Bytes::owned_by(start.0.cast(), length, Box::new(Allocation(self.clone(), start.0))) }
+    }
+}
+
+/// Where the contents of blobs are kept: with the caller's `IMalloc`, if it gave one.
+#[derive(Clone)]
+pub struct Heap(Option<Unknown>);
+
+impl Heap {
+    pub fn new(allocator: Option<&Unknown>) -> Heap {
+        Heap(allocator.cloned())
+    }
+
+    /// A copy that is followed by a zero, so that it can be printed.
+    pub fn copy(&self, bytes: &[u8]) -> Outcome<Bytes> {
+        let Some(allocator) = &self.0 else { return Ok(Bytes::copy(bytes)) };
+        let padded = [bytes, &WideChar::to_ne_bytes(0)].concat();
+        // SAFETY: the caller passed it as an allocator.
+        let methods: &AllocatorMethods = unsafe { allocator.methods() };
+        let start = Raw((methods.allocate)(allocator.0, padded.len()));
+        start.fill(&padded).map_err(|_| Status::OUT_OF_MEMORY)?;
+        Ok(allocator.take_allocation(start, bytes.len()))
     }
 }
 

@@ -13,6 +13,8 @@ use super::{Guid, Made, Outcome, Status, Unknown};
 pub struct Out<T>(*mut T);
 
 impl<T> Out<T> {
+    pub const UNWANTED: Out<T> = Out(std::ptr::null_mut());
+
     pub fn set(&self, value: T) -> Outcome {
         if self.0.is_null() {
             return Err(Status::NULL_POINTER);
@@ -82,6 +84,16 @@ impl Text {
 pub struct Raw(pub(super) *mut c_void);
 
 impl Raw {
+    /// The caller has said that there is room for this much.
+    pub fn fill(&self, bytes: &[u8]) -> Outcome {
+        if self.0.is_null() {
+            return Err(Status::NULL_POINTER);
+        }
+        // SAFETY: it has that room.
+        unsafe { self.0.cast::<u8>().copy_from(bytes.as_ptr(), bytes.len()) };
+        Ok(())
+    }
+
     /// The caller keeps the memory for as long as the result is used.
     pub fn pinned(&self, length: usize) -> Outcome<Bytes> {
         if self.0.is_null() && length != 0 {
@@ -120,7 +132,7 @@ impl Bytes {
     }
 
     /// A copy that is aligned for any use, and is followed by a zero so that it can be printed.
-    pub fn copy(bytes: &[u8]) -> Bytes {
+    pub(super) fn copy(bytes: &[u8]) -> Bytes {
         let mut words = vec![0_u64; bytes.len() / 8 + 2];
         let start = words.as_mut_ptr().cast::<u8>();
         // SAFETY: the words have room, and do not move when their vector does.
@@ -131,6 +143,11 @@ impl Bytes {
     pub fn slice(self, range: Range<usize>) -> Outcome<Bytes> {
         let length = self.get(range.clone()).ok_or(Status::INVALID_ARGUMENT)?.len();
         Ok(Bytes { start: self.start.wrapping_add(range.start), length, ..self })
+    }
+
+    /// For memory that the caller has said may be changed.
+    pub fn overwrite(&mut self, bytes: &[u8]) -> Outcome {
+        Raw(self.start.cast()).fill(Some(bytes).filter(|bytes| bytes.len() <= self.length).ok_or(Status::FAILED)?)
     }
 
     pub fn address(&self) -> *mut u8 {
@@ -145,29 +162,4 @@ impl Deref for Bytes {
         // SAFETY: the owner keeps the memory.
         if self.start.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(self.start, self.length) } }
     }
-}
-
-#[cfg(windows)]
-#[cfg_attr(target_arch = "x86", link(name = "ole32", kind = "raw-dylib", import_name_type = "undecorated"))]
-#[cfg_attr(not(target_arch = "x86"), link(name = "ole32", kind = "raw-dylib"))]
-unsafe extern "system" {
-    #[link_name = "CoTaskMemAlloc"]
-    safe fn task_allocate(size: usize) -> *mut c_void;
-}
-
-#[cfg(not(windows))]
-unsafe extern "C" {
-    #[link_name = "malloc"]
-    safe fn task_allocate(size: usize) -> *mut c_void;
-}
-
-/// A copy that the caller frees with `CoTaskMemFree`.
-pub fn task_copy<T: Copy>(items: &[T]) -> Outcome<*mut T> {
-    let copy = task_allocate(size_of_val(items)).cast::<T>();
-    if copy.is_null() {
-        return Err(Status::OUT_OF_MEMORY);
-    }
-    // SAFETY: it has just been allocated with this size.
-    unsafe { copy.copy_from_nonoverlapping(items.as_ptr(), items.len()) };
-    Ok(copy)
 }

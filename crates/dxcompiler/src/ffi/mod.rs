@@ -6,13 +6,15 @@
 mod foreign;
 mod memory;
 mod object;
+mod platform;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use foreign::{Lent, Made, Unknown};
-pub use memory::{Buffer, Bytes, List, Out, Raw, Text, WideText, task_copy};
+pub use foreign::{Heap, Lent, Made, Unknown};
+pub use memory::{Buffer, Bytes, List, Out, Raw, Text, WideText};
 pub(crate) use object::methods;
 pub use object::{Child, Class, Interface, Table, This, add_reference, create, query_interface, release};
+pub use platform::{BasicString, task_copy};
 
 /// DXC's headers make `BOOL` C++'s `bool` outside Windows. The return value is a whole word either way.
 #[cfg(windows)]
@@ -33,6 +35,8 @@ impl Status {
     pub const NULL_POINTER: Status = Status(0x8000_4003);
     pub const FAILED: Status = Status(0x8000_4005);
     pub const OUT_OF_BOUNDS: Status = Status(0x8000_000b);
+    pub const INVALID_FUNCTION: Status = Status(0x8003_0001);
+    pub const ACCESS_DENIED: Status = Status(0x8003_0005);
     pub const FILE_NOT_FOUND: Status = Status(0x8007_0002);
     pub const OUT_OF_MEMORY: Status = Status(0x8007_000e);
     pub const INVALID_ARGUMENT: Status = Status(0x8007_0057);
@@ -42,6 +46,7 @@ impl Status {
     pub const BAD_CONTAINER: Status = Status(0x80aa_000d);
     pub const DUPLICATE_PART: Status = Status(0x80aa_0011);
     pub const MISSING_PART: Status = Status(0x80aa_0012);
+    pub const BAD_ROOT_SIGNATURE: Status = Status(0x80aa_0014);
 
     /// `SUCCEEDED`, which `S_FALSE` passes too.
     pub fn is_success(self) -> bool {

@@ -10,11 +10,12 @@ use super::buffers::{self, BufferObject, NO_BUFFER, NO_VARIABLE, VariableObject}
 use super::{c_string, is_named};
 use crate::ffi::{Out, Status, Text, guard};
 
-/// `D3D12_SHADER_INPUT_BIND_DESC`.
+/// `D3D12_SHADER_INPUT_BIND_DESC` or, without a place, `D3D11_SHADER_INPUT_BIND_DESC`.
 #[repr(C)]
-pub struct Description {
+pub struct Description<const PLACES: usize = 1> {
     name: *const c_char,
     numbers: Numbers,
+    place: [Place; PLACES],
 }
 
 #[derive(Clone, Copy)]
@@ -27,22 +28,48 @@ struct Numbers {
     return_type: u32,
     dimension: u32,
     samples: u32,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Place {
     space: u32,
     id: u32,
 }
 
-#[derive(Default)]
+struct Binding {
+    name: CString,
+    numbers: Numbers,
+    place: Place,
+    buffer: Option<Arc<BufferObject>>,
+}
+
 pub struct Bindings {
-    resources: Vec<(CString, Numbers)>,
+    resources: Vec<Arc<Binding>>,
     buffers: Vec<Arc<BufferObject>>,
 }
 
 impl Bindings {
-    pub fn new(mut resources: Vec<&Resource>) -> Bindings {
-        let listed = resources.iter().map(|resource| (c_string(&resource.name), numbers(resource))).collect();
+    pub fn new(resources: &[Resource]) -> Bindings {
+        let binding = |resource: &Resource| Binding {
+            name: c_string(&resource.name),
+            numbers: numbers(resource),
+            place: Place { space: resource.space.unwrap_or(u32::MAX), id: resource.id },
+            buffer: buffers::buffer(resource),
+        };
+        let listed: Vec<_> = resources.iter().map(binding).map(Arc::new).collect();
+        let in_class =
+            |class| resources.iter().zip(&listed).filter(move |(resource, _)| resource.kind.register_class() == class);
         let order = [RegisterClass::ConstantBuffer, RegisterClass::UnorderedAccess, RegisterClass::ShaderResource];
-        resources.sort_by_key(|resource| order.iter().position(|&class| class == resource.kind.register_class()));
-        Bindings { resources: listed, buffers: resources.into_iter().filter_map(buffers::buffer).collect() }
+        let buffers = order.into_iter().flat_map(in_class).filter_map(|(_, binding)| binding.buffer.clone()).collect();
+        Bindings { resources: listed, buffers }
+    }
+
+    /// Those at some positions, for a library's function.
+    pub fn subset(&self, positions: &[usize]) -> Bindings {
+        let resources: Vec<_> =
+            positions.iter().filter_map(|&position| self.resources.get(position).cloned()).collect();
+        Bindings { buffers: resources.iter().filter_map(|binding| binding.buffer.clone()).collect(), resources }
     }
 
     /// How many buffers have layouts, and how many resources there are.
@@ -116,47 +143,62 @@ fn numbers(resource: &Resource) -> Numbers {
         return_type: return_type_code(resource),
         dimension: dimension_code(resource.kind),
         samples,
-        space: resource.space.unwrap_or(u32::MAX),
-        id: resource.id,
     }
 }
 
 /// The first argument of a method.
 pub trait Owner {
+    /// What is listed by index.
     fn bindings(&self) -> Option<&Bindings>;
 
-    fn buffers(&self) -> impl Iterator<Item = &BufferObject> {
-        self.bindings().into_iter().flat_map(|bindings| &bindings.buffers).map(Arc::as_ref)
+    /// What is found by name. For a function, that is all that its library has.
+    fn named_bindings(&self) -> Option<&Bindings> {
+        self.bindings()
     }
 }
 
 pub extern "system" fn buffer_at<T: Owner>(this: T, index: u32) -> *const BufferObject {
-    this.buffers().nth(index as usize).unwrap_or(&NO_BUFFER)
+    this.bindings().and_then(|it| it.buffers.get(index as usize)).map_or(&raw const NO_BUFFER, Arc::as_ptr)
 }
 
+/// An array of structured buffers answers to its own name, and to its description's, which ends in `[0]`.
 pub extern "system" fn buffer_named<T: Owner>(this: T, name: Text) -> *const BufferObject {
-    this.buffers()
-        .find(|buffer| buffer.value.as_ref().is_some_and(|it| is_named(&it.name, &name)))
-        .unwrap_or(&NO_BUFFER)
+    let found = this.named_bindings().into_iter().flat_map(|it| &it.resources).find_map(|binding| {
+        let buffer = binding.buffer.as_ref()?;
+        (is_named(&binding.name, &name) || is_named(&buffer.value.as_ref()?.name, &name)).then_some(buffer)
+    });
+    found.map_or(&raw const NO_BUFFER, Arc::as_ptr)
 }
 
 pub extern "system" fn variable_named<T: Owner>(this: T, name: Text) -> *const VariableObject {
-    this.buffers().find_map(|buffer| buffers::find_variable(buffer, &name)).unwrap_or(&NO_VARIABLE)
+    let mut buffers = this.named_bindings().into_iter().flat_map(|it| &it.buffers);
+    buffers.find_map(|buffer| buffers::find_variable(buffer, &name)).unwrap_or(&NO_VARIABLE)
 }
 
-fn describe(resource: Option<&(CString, Numbers)>, absent: Status, out: Out<Description>) -> Status {
+fn describe<const PLACES: usize>(
+    binding: Option<&Arc<Binding>>,
+    absent: Status,
+    out: Out<Description<PLACES>>,
+) -> Status {
     guard(|| {
-        resource
-            .ok_or(absent)
-            .and_then(|(name, numbers)| out.set(Description { name: name.as_ptr(), numbers: *numbers }))
+        let binding = binding.ok_or(absent)?;
+        out.set(Description { name: binding.name.as_ptr(), numbers: binding.numbers, place: [binding.place; PLACES] })
     })
 }
 
-pub extern "system" fn resource_at<T: Owner>(this: T, index: u32, out: Out<Description>) -> Status {
+pub extern "system" fn resource_at<T: Owner, const PLACES: usize>(
+    this: T,
+    index: u32,
+    out: Out<Description<PLACES>>,
+) -> Status {
     describe(this.bindings().and_then(|it| it.resources.get(index as usize)), Status::INVALID_ARGUMENT, out)
 }
 
-pub extern "system" fn resource_named<T: Owner>(this: T, name: Text, out: Out<Description>) -> Status {
-    let found = this.bindings().and_then(|it| it.resources.iter().find(|resource| is_named(&resource.0, &name)));
+pub extern "system" fn resource_named<T: Owner, const PLACES: usize>(
+    this: T,
+    name: Text,
+    out: Out<Description<PLACES>>,
+) -> Status {
+    let found = this.named_bindings().and_then(|it| it.resources.iter().find(|binding| is_named(&binding.name, &name)));
     describe(found, Status::NOT_FOUND, out)
 }

@@ -1,6 +1,7 @@
 //! `ID3D12LibraryReflection` and `ID3D12FunctionReflection`.
 
 use std::ffi::{CString, c_char};
+use std::sync::Arc;
 
 use hlslc_reflect::{Direct3d, LibraryFunction, Reflection};
 
@@ -66,10 +67,12 @@ struct Function {
     version: u32,
     requirements: u64,
     bindings: Bindings,
+    library_bindings: Arc<Bindings>,
 }
 
 impl Library {
     pub fn new(reflection: &Reflection, direct3d: &Direct3d) -> Library {
+        let bindings = Arc::new(Bindings::new(&reflection.resources));
         let function = |function: &LibraryFunction| {
             let entry = reflection.entry_points.iter().find(|entry| entry.name == function.name);
             let mut used = function.resources.clone();
@@ -81,7 +84,8 @@ impl Library {
                     function.features,
                     entry.is_some_and(|entry| entry.settings.early_depth_stencil),
                 ),
-                bindings: Bindings::new(used.into_iter().filter_map(|index| reflection.resources.get(index)).collect()),
+                bindings: bindings.subset(&used),
+                library_bindings: bindings.clone(),
             }
         };
         let mut functions: Vec<_> = direct3d.functions.iter().map(function).collect();
@@ -105,6 +109,10 @@ impl Class for Library {
 impl Owner for &FunctionObject {
     fn bindings(&self) -> Option<&Bindings> {
         self.value.as_ref().map(|function| &function.bindings)
+    }
+
+    fn named_bindings(&self) -> Option<&Bindings> {
+        self.value.as_ref().map(|function| &*function.library_bindings)
     }
 }
 

@@ -2,16 +2,19 @@
 
 use std::ffi::{CString, c_char};
 
-use hlslc_container::signature::{ComponentType, SemanticKind};
+use hlslc_container::signature::{ComponentType, Direction, SemanticKind};
 use hlslc_interface::Stage;
 use hlslc_reflect::{Direct3d, EntryPoint, Reflection, Shape, StageSettings, Varying};
 
 use super::bindings::{self, Bindings, Owner, buffer_at, buffer_named, resource_at, resource_named, variable_named};
 use super::buffers::{BufferObject, VariableObject};
 use super::{c_string, requirements, version};
-use crate::ffi::{Class, Guid, Interface, Out, Status, Table, Text, This, guard, methods};
+use crate::ffi::{Class, Guid, Interface, Out, Status, Text, This, guard, methods};
 
 const SHADER_REFLECTION: Guid = Guid::new(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e);
+/// `ID3D11ShaderReflection`, as versions 47 and 43 of Microsoft's older compiler have it.
+const DIRECT3D_11: Guid = Guid::new(0x8d536ca1_0cca_4956_a837_786963755584);
+const OLD_DIRECT3D_11: Guid = Guid::new(0x0a233719_3960_4578_9d7c_203b8b1d9cc1);
 
 /// `D3D12_SHADER_DESC`.
 #[repr(C)]
@@ -36,11 +39,35 @@ struct Description {
     more_instructions_by_kind: [u32; 3],
 }
 
-/// `D3D12_SIGNATURE_PARAMETER_DESC`.
+/// The counters in `dx.counters` whose sum each of those fields is. DXIL has nothing to count for some.
+const COUNTERS: [&[&str]; 18] = [
+    &[],
+    &["array_local_bytes", "array_static_bytes", "array_tgsm_bytes"],
+    &[],
+    &[],
+    &["tex_norm"],
+    &["tex_load"],
+    &["tex_cmp"],
+    &["tex_bias"],
+    &["tex_grad"],
+    &["floats"],
+    &["ints"],
+    &["uints"],
+    &[],
+    &["branches"],
+    &[],
+    &["array_local_ldst", "array_static_ldst", "array_tgsm_ldst"],
+    &["gs_cut"],
+    &["gs_emit"],
+];
+const MORE_COUNTERS: [&[&str]; 3] = [&["barrier"], &["atomic"], &["tex_store"]];
+
+/// `D3D12_SIGNATURE_PARAMETER_DESC`, whose oldest form has no precision.
 #[repr(C)]
-struct ParameterDescription {
+struct ParameterDescription<const PRECISIONS: usize> {
     name: *const c_char,
     numbers: Parameter,
+    minimum_precision: [u32; PRECISIONS],
 }
 
 #[derive(Clone, Copy)]
@@ -54,24 +81,23 @@ struct Parameter {
     /// What an input's code reads, or what an output's never writes.
     usage_mask: u8,
     stream: u32,
-    minimum_precision: u32,
 }
 
 pub struct Shader {
     stage: Stage,
     version: u32,
     creator: CString,
-    instructions: u32,
+    counters: Vec<(String, u32)>,
     settings: StageSettings,
     threads: [u32; 3],
     requirements: u64,
     runs_per_sample: bool,
     bindings: Bindings,
-    /// Inputs, outputs and patch constants.
-    signatures: [Vec<(CString, Parameter)>; 3],
+    /// Inputs, outputs and patch constants, each with its name and its minimum precision.
+    signatures: [Vec<(CString, Parameter, u32)>; 3],
 }
 
-fn parameter(varying: &Varying, is_input: bool) -> (CString, Parameter) {
+fn parameter(varying: &Varying, direction: Direction) -> (CString, Parameter, u32) {
     let columns = if let Shape::Vector(_, length) = varying.ty.shape { length } else { 1 };
     let name = if varying.kind == SemanticKind::Arbitrary { varying.name.clone() } else { varying.name.to_uppercase() };
     let numbers = Parameter {
@@ -85,31 +111,31 @@ fn parameter(varying: &Varying, is_input: bool) -> (CString, Parameter) {
             _ => 0,
         },
         mask: ((1 << columns) - 1) << varying.component & 0xf,
-        usage_mask: if is_input { varying.used_mask } else { !varying.used_mask & 0xf },
+        usage_mask: if direction == Direction::Input { varying.used_mask } else { !varying.used_mask & 0xf },
         stream: varying.stream.into(),
-        minimum_precision: varying.component_type.minimum_precision_code(),
     };
-    (c_string(&name), numbers)
+    (c_string(&name), numbers, varying.component_type.minimum_precision_code())
 }
 
 impl Shader {
     pub fn new(reflection: &Reflection, direct3d: &Direct3d, entry: &EntryPoint) -> Shader {
         // As in DXC, patch constants count as outputs even in a domain shader.
-        let sides = [(&entry.inputs, true), (&entry.outputs, false), (&entry.patch, false)];
+        let sides =
+            [(&entry.inputs, Direction::Input), (&entry.outputs, Direction::Output), (&entry.patch, Direction::Output)];
         let is_per_sample =
             |input: &Varying| input.interpolation.is_per_sample() || input.kind == SemanticKind::SampleIndex;
         Shader {
             stage: entry.stage,
             version: version(entry.stage, direct3d),
             creator: c_string(&direct3d.creator),
-            instructions: direct3d.counters.iter().find(|counter| counter.0 == "insts").map_or(0, |counter| counter.1),
+            counters: direct3d.counters.clone(),
             settings: entry.settings,
             threads: entry.threads.unwrap_or_default(),
             requirements: requirements(direct3d.features, entry.settings.early_depth_stencil),
             runs_per_sample: entry.stage == Stage::Pixel && entry.inputs.iter().any(is_per_sample),
-            bindings: Bindings::new(reflection.resources.iter().collect()),
+            bindings: Bindings::new(&reflection.resources),
             signatures: sides
-                .map(|(varyings, is_input)| varyings.iter().map(|varying| parameter(varying, is_input)).collect()),
+                .map(|(varyings, direction)| varyings.iter().map(|varying| parameter(varying, direction)).collect()),
         }
     }
 }
@@ -120,32 +146,40 @@ impl Owner for This<Shader> {
     }
 }
 
-/// `ID3D12ShaderReflection`.
-const METHODS: Table = methods! {
-    for Shader;
-    GetDesc(Out<Description>) -> Status = describe;
-    GetConstantBufferByIndex(u32) -> *const BufferObject = buffer_at;
-    GetConstantBufferByName(Text) -> *const BufferObject = buffer_named;
-    GetResourceBindingDesc(u32, Out<bindings::Description>) -> Status = resource_at;
-    GetInputParameterDesc(u32, Out<ParameterDescription>) -> Status = parameter_at::<0>;
-    GetOutputParameterDesc(u32, Out<ParameterDescription>) -> Status = parameter_at::<1>;
-    GetPatchConstantParameterDesc(u32, Out<ParameterDescription>) -> Status = parameter_at::<2>;
-    GetVariableByName(Text) -> *const VariableObject = variable_named;
-    GetResourceBindingDescByName(Text, Out<bindings::Description>) -> Status = resource_named;
-    GetMovInstructionCount() -> u32 = uncounted;
-    GetMovcInstructionCount() -> u32 = uncounted;
-    GetConversionInstructionCount() -> u32 = uncounted;
-    GetBitwiseInstructionCount() -> u32 = uncounted;
-    GetGSInputPrimitive() -> u32 = input_primitive;
-    IsSampleFrequencyShader() -> i32 = runs_per_sample;
-    GetNumInterfaceSlots() -> u32 = uncounted;
-    GetMinFeatureLevel(Out<u32>) -> Status = feature_level;
-    GetThreadGroupSize(Out<u32>, Out<u32>, Out<u32>) -> u32 = threads;
-    GetRequiresFlags() -> u64 = required_features;
-};
+/// `ID3D12ShaderReflection`. Its forerunners have the same methods, and shorter descriptions.
+macro_rules! shader_methods {
+    (places: $places:literal, precisions: $precisions:literal) => {
+        methods! {
+            for Shader;
+            GetDesc(Out<Description>) -> Status = describe;
+            GetConstantBufferByIndex(u32) -> *const BufferObject = buffer_at;
+            GetConstantBufferByName(Text) -> *const BufferObject = buffer_named;
+            GetResourceBindingDesc(u32, Out<bindings::Description<$places>>) -> Status = resource_at;
+            GetInputParameterDesc(u32, Out<ParameterDescription<$precisions>>) -> Status = parameter_at::<0, $precisions>;
+            GetOutputParameterDesc(u32, Out<ParameterDescription<$precisions>>) -> Status = parameter_at::<1, $precisions>;
+            GetPatchConstantParameterDesc(u32, Out<ParameterDescription<$precisions>>) -> Status = parameter_at::<2, $precisions>;
+            GetVariableByName(Text) -> *const VariableObject = variable_named;
+            GetResourceBindingDescByName(Text, Out<bindings::Description<$places>>) -> Status = resource_named;
+            GetMovInstructionCount() -> u32 = uncounted;
+            GetMovcInstructionCount() -> u32 = uncounted;
+            GetConversionInstructionCount() -> u32 = uncounted;
+            GetBitwiseInstructionCount() -> u32 = uncounted;
+            GetGSInputPrimitive() -> u32 = input_primitive;
+            IsSampleFrequencyShader() -> i32 = runs_per_sample;
+            GetNumInterfaceSlots() -> u32 = uncounted;
+            GetMinFeatureLevel(Out<u32>) -> Status = feature_level;
+            GetThreadGroupSize(Out<u32>, Out<u32>, Out<u32>) -> u32 = threads;
+            GetRequiresFlags() -> u64 = required_features;
+        }
+    };
+}
 
 impl Class for Shader {
-    const INTERFACES: &'static [Interface] = &[Interface(&[SHADER_REFLECTION], METHODS)];
+    const INTERFACES: &'static [Interface] = &[
+        Interface(&[SHADER_REFLECTION], shader_methods!(places: 1, precisions: 1)),
+        Interface(&[DIRECT3D_11], shader_methods!(places: 0, precisions: 1)),
+        Interface(&[OLD_DIRECT3D_11], shader_methods!(places: 0, precisions: 0)),
+    ];
 }
 
 extern "system" fn describe(this: This<Shader>, out: Out<Description>) -> Status {
@@ -153,6 +187,10 @@ extern "system" fn describe(this: This<Shader>, out: Out<Description>) -> Status
     let (settings, [inputs, outputs, patch_constants]) =
         (this.settings, this.signatures.each_ref().map(|it| it.len() as u32));
     let is_hull = this.stage == Stage::Hull;
+    let count = |names: &[&str]| {
+        let counters = this.counters.iter().filter(|counter| names.contains(&&*counter.0));
+        counters.fold(0, |sum: u32, counter| sum.saturating_add(counter.1))
+    };
     guard(|| {
         out.set(Description {
             version: this.version,
@@ -161,8 +199,8 @@ extern "system" fn describe(this: This<Shader>, out: Out<Description>) -> Status
             buffers_and_resources: this.bindings.counts(),
             inputs,
             outputs,
-            instructions: this.instructions,
-            instructions_by_kind: [0; 18],
+            instructions: count(&["insts"]),
+            instructions_by_kind: COUNTERS.map(count),
             output_topology: if this.stage == Stage::Geometry { settings.output_topology } else { 0 },
             max_vertices: if this.stage == Stage::Geometry { settings.max_vertices } else { 0 },
             input_primitive: if is_hull {
@@ -176,19 +214,23 @@ extern "system" fn describe(this: This<Shader>, out: Out<Description>) -> Status
             output_primitive: settings.output_primitive,
             partitioning: settings.partitioning,
             domain: settings.domain,
-            more_instructions_by_kind: [0; 3],
+            more_instructions_by_kind: MORE_COUNTERS.map(count),
         })
     })
 }
 
-extern "system" fn parameter_at<const SIDE: usize>(
+extern "system" fn parameter_at<const SIDE: usize, const PRECISIONS: usize>(
     this: This<Shader>,
     index: u32,
-    out: Out<ParameterDescription>,
+    out: Out<ParameterDescription<PRECISIONS>>,
 ) -> Status {
     guard(|| {
-        let (name, numbers) = this.signatures[SIDE].get(index as usize).ok_or(Status::INVALID_ARGUMENT)?;
-        out.set(ParameterDescription { name: name.as_ptr(), numbers: *numbers })
+        let (name, numbers, precision) = this.signatures[SIDE].get(index as usize).ok_or(Status::INVALID_ARGUMENT)?;
+        out.set(ParameterDescription {
+            name: name.as_ptr(),
+            numbers: *numbers,
+            minimum_precision: [*precision; PRECISIONS],
+        })
     })
 }
 

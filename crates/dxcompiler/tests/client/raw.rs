@@ -146,7 +146,6 @@ fn what_is_missing_says_so() {
     const NOT_IMPLEMENTED: u32 = 0x8000_4001;
     assert_eq!(create(&LINKER), Err(NOT_IMPLEMENTED));
     let (none, mut stream) = (null::<c_void>(), null_mut::<c_void>());
-    assert_eq!(call!(create(&UTILS).unwrap(), 8, none, &raw mut stream; u32), NOT_IMPLEMENTED);
     assert_eq!(
         call!(create(&COMPILER).unwrap(), 3, none, none, 0_u32, none, &raw const RESULT, &raw mut stream; u32),
         0x8007_0057

@@ -6,6 +6,7 @@ use hlslc_rootsig::Version;
 
 use super::{Flag, choice, flag, number, switch};
 use crate::Options;
+use crate::encoding::Encoding;
 use crate::options::{Goal, Library};
 
 /// The minor number of the last Shader Model 6 that is supported.
@@ -49,8 +50,6 @@ pub const COMPILATION: &[Flag] = &[
         options.library.external_by_default = Some(choice(values[0], &[("internal", false), ("external", true)])?);
         Ok(())
     }),
-    switch("Zi", "Write debug information (SPIR-V only)", |options| options.debug_info = true),
-    switch("Zs", "", |options| options.slim_debug_data = true),
     switch("time-report|ftime-report", "Print the time that each phase took", |options| options.time_report = true),
 ];
 
@@ -82,6 +81,14 @@ pub const DIAGNOSTICS: &[Flag] = &[
     }),
     switch("fdiagnostics-show-option", "", |options| options.report.show_flags = true),
     switch("fno-diagnostics-show-option", "", |options| options.report.show_flags = false),
+    flag("encoding", "<name>", "Of text outputs: utf8 (the default), utf16, utf32 or wide", |options, values| {
+        use Encoding::{Utf8, Utf16, Utf32};
+        options.encoding =
+            choice(values[0], &[("utf8", Utf8), ("utf16", Utf16), ("utf32", Utf32), ("wide", Encoding::WIDE)])?;
+        Ok(())
+    }),
+    // The parser looks for this one before it starts.
+    switch("Qunused-arguments", "Ignore unknown flags", |_| {}),
     switch("fno-caret-diagnostics", "", |options| options.report.show_source = false),
     flag("fdiagnostics-format=", "<format>", "clang (the default), msvc or vi", |options, values| {
         use hlslc_source::Format::{Clang, Vi, VisualStudio};

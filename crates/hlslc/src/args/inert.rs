@@ -5,17 +5,14 @@ use crate::Options;
 
 /// With these, the output still does all that the flag promises, or the flag only tunes DXC's internals.
 pub const HARMLESS: &[Flag] = &[
-    // DXIL has no debug or private data to strip or name.
-    switch("Qstrip_debug|Qstrip_priv", "", |_| {}),
-    switch("Qembed_debug|Qsource_in_debug_module|Zss|Zsb", "", |_| {}),
     // These only hint at whether to branch.
     switch("Gfa|Gfp", "", |_| {}),
-    switch("Vd|nologo|Qunused-arguments|verbose|v|Cc|Ni|No|Lx|disable-exception-handling", "", |_| {}),
+    switch("Vd|nologo|verbose|v|Cc|Ni|No|Lx|disable-exception-handling", "", |_| {}),
     switch("no-legacy-cbuf-layout|not_use_legacy_cbuf_load|enable_unbounded_descriptor_tables", "", |_| {}),
     switch("enable-lifetime-markers|disable-lifetime-markers|force-zero-store-lifetimes", "", |_| {}),
     switch("fdisable-loc-tracking|fnew-inlining-behavior|ignore-opt-semdefs", "", |_| {}),
     switch("ffinite-math-only|fno-finite-math-only|fno-color-diagnostics|fno-diagnostics-color", "", |_| {}),
-    flag("opt-enable|opt-disable|memdep-block-scan-limit|ignore-semdef|encoding", "<value>", "", |_, _| Ok(())),
+    flag("opt-enable|opt-disable|memdep-block-scan-limit|ignore-semdef", "<value>", "", |_, _| Ok(())),
     flag("opt-select", "<name> <value>", "", |_, _| Ok(())),
 ];
 
@@ -24,7 +21,7 @@ fn refuse(_: &mut Options, _: &[&str]) -> Result<(), String> {
 }
 
 pub const REFUSED: &[Flag] = &[
-    flag("link|recompile|metal|extractrootsignature|Qpdb_in_private", "", "", refuse),
+    flag("link|metal", "", "", refuse),
     flag("ast-dump|ast-dump-implicit|fcgl|Odump|verify|ftime-trace|preserve-intermediate-values", "", "", refuse),
     // These belong to DXC's source rewriter.
     flag(
@@ -36,7 +33,6 @@ pub const REFUSED: &[Flag] = &[
     flag("remove-unused-functions|remove-unused-globals|skip-fn-body|skip-static|unchanged", "", "", refuse),
     flag("verify=", "<prefixes>", "", refuse),
     flag("print-before-all|print-after-all|skip-serialization", "", "", refuse),
-    flag("setrootsignature|verifyrootsignature|setprivate|getprivate", "<file>", "", refuse),
     flag("import-binding-table|binding-table-define|precise-output|override-semdef", "<value>", "", refuse),
     flag("external|external-fn|print-before|print-after|ftime-trace=|ftime-trace-granularity=", "<value>", "", refuse),
 ];

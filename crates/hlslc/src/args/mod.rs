@@ -1,6 +1,7 @@
 //! The flag parser. Each flag is a row in one of the tables in this folder.
 
 mod common;
+mod debug;
 mod direct3d;
 mod inert;
 pub(crate) mod language;
@@ -10,8 +11,10 @@ mod rows;
 mod vulkan;
 
 use std::fmt::Write;
-use std::iter::Peekable;
+use std::iter::{Peekable, repeat};
 use std::path::Path;
+
+use hlslc_container::debug::Argument;
 
 use crate::Options;
 pub use common::NEWEST_MODEL;
@@ -69,11 +72,12 @@ fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
     })
 }
 
-const TABLES: [(&str, &[Flag]); 8] = [
+const TABLES: [(&str, &[Flag]); 9] = [
     ("Compilation", common::COMPILATION),
     ("Preprocessor", common::PREPROCESSOR),
     ("Language", language::FLAGS),
     ("Diagnostics", common::DIAGNOSTICS),
+    ("Debug and private data", debug::FLAGS),
     ("Direct3D", direct3d::FLAGS),
     ("Vulkan", vulkan::FLAGS),
     ("", inert::HARMLESS),
@@ -87,13 +91,12 @@ impl<T> Flag<T> {
         self.names.split('|').filter(matches).map(str::len).max()
     }
 
-    /// Returns the values that it took.
-    fn apply<'a>(
+    /// As many values as it needs, unless there are not that many.
+    fn take_values<'a>(
         &self,
-        subject: &mut T,
-        (name, attached): (&str, &'a str),
+        Spelling { name, attached, .. }: Spelling<'a>,
         following: &mut Peekable<impl Iterator<Item = &'a str>>,
-    ) -> Result<Vec<&'a str>, String> {
+    ) -> Vec<&'a str> {
         let count = self.values.split_whitespace().count();
         let mut values: Vec<&str> = match attached.trim_start() {
             value if name.ends_with('=') => vec![value],
@@ -105,14 +108,25 @@ impl<T> Flag<T> {
             several => several.split_whitespace().collect(),
         };
         values.extend(following.take(count.saturating_sub(values.len())));
-        if values.len() != count {
-            return Err(format!("'{name}' must be followed by {}", self.values));
+        values
+    }
+
+    /// Returns the values that it took.
+    fn apply<'a>(
+        &self,
+        subject: &mut T,
+        spelling: Spelling<'a>,
+        following: &mut Peekable<impl Iterator<Item = &'a str>>,
+    ) -> Result<Vec<&'a str>, String> {
+        let (Spelling { dash, name, .. }, values) = (spelling, self.take_values(spelling, following));
+        if values.len() != self.values.split_whitespace().count() {
+            return Err(format!("'{dash}{name}' must be followed by {}", self.values));
         }
         match self.action {
             Action::Switch(set) => set(subject),
             Action::Values(set) => set(subject, &values).map_err(|reason| {
                 let space = if name.ends_with('=') || values.is_empty() { "" } else { " " };
-                format!("'{name}{space}{}': {reason}", values.join(" "))
+                format!("'{dash}{name}{space}{}': {reason}", values.join(" "))
             })?,
         }
         Ok(values)
@@ -138,41 +152,127 @@ pub fn has_source_extension(path: &str) -> bool {
     Path::new(path).extension().is_some_and(|found| EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-/// `/Data/a.hlsl` could define a macro. A library's caller may name a source that is on no disk.
-fn is_absolute_source_path(argument: &str) -> bool {
-    let is_in_folder = argument[1..].split_once('/').is_some_and(|(folder, _)| !folder.contains([' ', '=']));
-    // `/Fhout/a.h` writes a header.
-    Path::new(argument).is_file() || (is_in_folder && has_source_extension(argument) && !argument.starts_with("/Fh"))
+/// Whether an argument that starts with `/` and a flag's name is a path, as `/Data/a.hlsl` is. A library's caller may
+/// name a source that is on no disk.
+fn is_absolute_path(argument: &str, name: &str, attached: &str) -> bool {
+    let looks_like_path = match name {
+        // What these take has no folder and no extension, unless in a macro's value.
+        "T" | "E" | "D" | "W" | "HV" => attached.split([' ', '=']).next().is_some_and(|word| word.contains(['/', '.'])),
+        // `/Fhout/a.h` writes a header.
+        "Fh" => false,
+        _ => {
+            let is_in_folder = attached.split_once('/').is_some_and(|(folder, _)| !folder.contains([' ', '=']));
+            is_in_folder && has_source_extension(argument)
+        }
+    };
+    !attached.is_empty() && (looks_like_path || Path::new(argument).is_file())
+}
+
+/// What an argument starts.
+enum Word<'a> {
+    Option(&'static Flag, Spelling<'a>),
+    Output(&'static Flag<Request>, Spelling<'a>),
+    UnknownFlag,
+    Path,
+}
+
+#[derive(Clone, Copy)]
+struct Spelling<'a> {
+    dash: &'a str,
+    name: &'a str,
+    attached: &'a str,
+}
+
+impl Spelling<'_> {
+    /// As DXC records it: a value that can only be attached is part of the name.
+    fn arguments(self, values: &[&str]) -> Vec<Argument> {
+        match values {
+            [] => vec![Argument::new(self.name, "")],
+            [value] if self.name.ends_with('=') || self.name == "W" => {
+                vec![Argument::new(&[self.name, value].concat(), "")]
+            }
+            _ => [self.name]
+                .into_iter()
+                .chain(repeat(""))
+                .zip(values)
+                .map(|(name, value)| Argument::new(name, value))
+                .collect(),
+        }
+    }
+}
+
+fn classify(argument: &str) -> Word<'_> {
+    let word = ["--", "-", "/"].iter().find_map(|dash| argument.strip_prefix(dash)).unwrap_or("");
+    let option = longest_match(TABLES.iter().flat_map(|table| table.1), word);
+    let output = longest_match(outputs::FLAGS, word);
+    let length = option.map_or(0, |found| found.0).max(output.map_or(0, |found| found.0));
+    let (dash, (name, attached)) = (&argument[..argument.len() - word.len()], word.split_at(length));
+    match (option.filter(|found| found.0 == length), output) {
+        _ if dash == "/" && is_absolute_path(argument, name, attached) => Word::Path,
+        (Some((_, flag)), _) => Word::Option(flag, Spelling { dash, name, attached }),
+        (_, Some((_, flag))) => Word::Output(flag, Spelling { dash, name, attached }),
+        _ if dash.starts_with('-') => Word::UnknownFlag,
+        _ => Word::Path,
+    }
 }
 
 /// Reads the flags into `options`, and the rest into `request`, which the library does without.
 fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Options, String> {
+    let ignores_unknown = arguments
+        .iter()
+        .any(|argument| argument.get(1..) == Some("Qunused-arguments") || argument == "--Qunused-arguments");
     let (mut options, mut flags) = (Options::without_flags(), Vec::new());
     let mut arguments = arguments.iter().map(String::as_str).peekable();
     // An empty argument is nothing by itself, but it is a value after a flag that takes one.
     while let Some(argument) = arguments.find(|argument| !argument.is_empty()) {
-        let word = ["--", "-", "/"].iter().find_map(|dash| argument.strip_prefix(dash)).unwrap_or("");
-        let option = longest_match(TABLES.iter().flat_map(|table| table.1), word);
-        let output = longest_match(outputs::FLAGS, word);
-        let length = option.map_or(0, |found| found.0).max(output.map_or(0, |found| found.0));
-        let is_path = argument.starts_with('/') && length < word.len() && is_absolute_source_path(argument);
-        let parts = argument.split_at(argument.len() - word.len() + length);
-        match (option.filter(|found| found.0 == length), output, request.as_deref_mut()) {
-            (Some((_, flag)), ..) if !is_path => {
-                flags.push(flag.spelled(&flag.apply(&mut options, parts, &mut arguments)?))
+        match (classify(argument), request.as_deref_mut()) {
+            (Word::Option(flag, spelling), _) => {
+                let values = flag.apply(&mut options, spelling, &mut arguments)?;
+                flags.push(flag.spelled(&values));
+                options.arguments.extend(spelling.arguments(&values));
             }
-            (_, Some((_, flag)), Some(request)) if !is_path => drop(flag.apply(request, parts, &mut arguments)?),
-            (None, None, _) if argument.starts_with('-') => return Err(format!("unknown flag '{argument}'")),
-            (.., Some(request)) => request.inputs.push(argument.to_owned()),
-            (.., None) => return Err(format!("'{argument}' is for the command: the library takes no file names")),
+            (Word::Output(flag, spelling), Some(request)) => {
+                let values = flag.apply(request, spelling, &mut arguments)?;
+                if outputs::RECORDED.contains(&spelling.name) {
+                    options.arguments.extend(spelling.arguments(&values));
+                }
+            }
+            (Word::UnknownFlag, _) if ignores_unknown => {}
+            (Word::UnknownFlag, _) => return Err(format!("unknown flag '{argument}'")),
+            (Word::Path, Some(request)) => request.inputs.push(argument.to_owned()),
+            (_, None) => return Err(format!("'{argument}' is for the command: the library takes no file names")),
         }
     }
     common::finish(&mut options)?;
     language::finish(&mut options)?;
+    debug::finish(&options)?;
     direct3d::finish(&mut options);
     vulkan::finish(&mut options, flags.join(" "))?;
     common::describe_target(&mut options);
+    let mut may_be_recorded = options.makes_pdb();
+    if let Some(request) = request {
+        request.debug_file.clone_from(&options.packaging.pdb_path);
+        may_be_recorded |= request.recompiles || request.debug_file.is_some();
+    }
+    if !may_be_recorded {
+        options.arguments = Vec::new();
+    }
     Ok(options)
+}
+
+/// Joins each flag of a recorded command line to its values, be the flag known or not.
+pub(crate) fn pair_up(words: &[String]) -> Vec<Argument> {
+    let (mut words, mut arguments) = (words.iter().map(String::as_str).peekable(), Vec::new());
+    while let Some(word) = words.find(|word| !word.is_empty()) {
+        let (values, spelling) = match classify(word) {
+            Word::Option(flag, spelling) => (flag.take_values(spelling, &mut words), spelling),
+            Word::Output(flag, spelling) => (flag.take_values(spelling, &mut words), spelling),
+            Word::UnknownFlag => (Vec::new(), Spelling { dash: "-", name: &word[1..], attached: "" }),
+            Word::Path => (vec![word], Spelling { dash: "", name: "", attached: "" }),
+        };
+        arguments.extend(spelling.arguments(&values));
+    }
+    arguments
 }
 
 pub(crate) fn parse_options(arguments: &[String]) -> Result<Options, String> {
@@ -238,9 +338,10 @@ mod tests {
 
     #[test]
     fn an_absolute_path_is_not_taken_for_a_flag() {
-        let arguments = ["/Temp/a.hlsl", "/Data/b.fx", "/DFILE=in/c.hlsl", "/Fhout/a.h"].map(String::from);
+        let arguments = ["/Temp/a.hlsl", "/Data/b.fx", "/Engine/Sky", "/Test.hlsl", "/DFILE=in/c.hlsl", "/Fhout/a.h"]
+            .map(String::from);
         let (options, request) = parse_command(&arguments).unwrap();
-        assert_eq!(request.inputs, arguments[..2]);
+        assert_eq!(request.inputs, arguments[..4]);
         assert_eq!((&*options.preprocess.defines[0], request.header.as_deref()), ("FILE=in/c.hlsl", Some("out/a.h")));
     }
 

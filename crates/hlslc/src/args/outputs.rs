@@ -12,7 +12,13 @@ pub struct Request {
     pub messages: Option<String>,
     pub root_signature: Option<String>,
     pub hash: Option<String>,
+    /// `-Fd`.
     pub debug_file: Option<String>,
+    /// `-getprivate`.
+    pub private_data: Option<String>,
+    pub extracts_root_signature: bool,
+    pub root_signature_to_verify: Option<String>,
+    pub recompiles: bool,
     pub disassembly: Option<String>,
     /// `-Fre`.
     pub reflection_parts: Option<String>,
@@ -34,6 +40,17 @@ pub struct Request {
 }
 
 impl Request {
+    /// A flag that has been given, and that only the executable can obey.
+    pub fn flag_for_the_command(&self) -> Option<&'static str> {
+        let flags = [
+            ("-recompile", self.recompiles),
+            ("-extractrootsignature", self.extracts_root_signature),
+            ("-verifyrootsignature", self.root_signature_to_verify.is_some()),
+            ("-getprivate", self.private_data.is_some()),
+        ];
+        flags.into_iter().find(|&(_, is_given)| is_given).map(|(flag, _)| flag)
+    }
+
     /// Whether a make rule is asked for, alone or as well.
     pub fn wants_rule(&self) -> bool {
         self.only_dependencies || self.dependencies_beside_output || self.dependencies.is_some()
@@ -45,6 +62,9 @@ fn set(place: &mut Option<String>, values: &[&str]) -> Result<(), String> {
     *place = Some(values[0].to_owned()).filter(|value| !value.is_empty());
     Ok(())
 }
+
+/// Those of these flags that a PDB records. DXC's library takes them, so a debugger can pass them to it.
+pub const RECORDED: [&str; 5] = ["Fo", "Fe", "Fre", "Frs", "Fsh"];
 
 pub const FLAGS: &[Flag<Request>] = &[
     flag("Fo", "<file>", "Write the compiled shader", |request, values| set(&mut request.object, values)),
@@ -59,7 +79,15 @@ pub const FLAGS: &[Flag<Request>] = &[
     flag("Fe", "<file>", "Write warnings and errors", |request, values| set(&mut request.messages, values)),
     flag("Frs", "<file>", "Write the root signature", |request, values| set(&mut request.root_signature, values)),
     flag("Fsh", "<file>", "Write the shader's hash", |request, values| set(&mut request.hash, values)),
-    flag("Fd", "<file>", "", |request, values| set(&mut request.debug_file, values)),
+    switch("extractrootsignature", "Make -Fo write only the root signature", |request| {
+        request.extracts_root_signature = true
+    }),
+    flag("verifyrootsignature", "<file>", "Check the shader against a compiled root signature", |request, values| {
+        set(&mut request.root_signature_to_verify, values)
+    }),
+    flag("getprivate", "<file>", "Write the shader's private data", |request, values| {
+        set(&mut request.private_data, values)
+    }),
     flag("Fc", "<file>", "Write the disassembly (default: print it)", |request, values| {
         set(&mut request.disassembly, values)
     }),
@@ -70,6 +98,7 @@ pub const FLAGS: &[Flag<Request>] = &[
         set(&mut request.reflection_json, values)
     }),
     switch("dumpbin", "Read a compiled shader instead of source", |request| request.input_is_compiled = true),
+    switch("recompile", "Compile the sources in a PDB or a shader", |request| request.recompiles = true),
     switch("P|Po", "Only preprocess, to <input>.i", |request| request.preprocess = true),
     flag("Fi", "<file>", "Where -P writes instead", |request, values| set(&mut request.preprocessed, values)),
     switch("M", "Only print a make rule with the included files", |request| request.only_dependencies = true),
@@ -79,10 +108,6 @@ pub const FLAGS: &[Flag<Request>] = &[
     flag("dump-ir=", "<phase>", "Only print the IR: lowered or optimized", |request, values| {
         request.dump =
             Some(choice(values[0], &[("lowered", Product::LoweredIr), ("optimized", Product::OptimizedIr)])?);
-        Ok(())
-    }),
-    flag("input", "<file>", "", |request, values| {
-        request.inputs.push(values[0].to_owned());
         Ok(())
     }),
     // A batch takes these two out of the command line before its rows are parsed.

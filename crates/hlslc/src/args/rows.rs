@@ -48,6 +48,7 @@ const SUM: &str =
     "float main(float x : X) : SV_Target { float sum = x * 0; for (int i = 0; i < 2; ++i) sum += 3; return sum; }";
 
 const DXIL: Job = ("-T ps_6_2", PIXEL);
+const DEBUG: Job = ("-T ps_6_2 -Zi", PIXEL);
 const VULKAN: Job = ("-T ps_6_2 -spirv", PIXEL);
 const VULKAN_VERTEX: Job = ("-T vs_6_0 -spirv", VERTEX);
 const VULKAN_HEAPS: Job = ("-T ps_6_6 -spirv", HEAPS);
@@ -83,8 +84,6 @@ const CASES: &[(&str, Job, Effect)] = &[
     ("-exports renamed=kept", ("-T lib_6_3", LIBRARY), Adds("?renamed@@")),
     ("-export-shaders-only", ("-T lib_6_3", LIBRARY), Removes("?kept@@")),
     ("-default-linkage external", ("-T lib_6_3", LIBRARY), Adds("?plain@@")),
-    ("-Zi", VULKAN, Adds("Color.Sample(Smooth, uv)")),
-    ("-Zs", VULKAN, Nothing),
     ("-time-report", DXIL, Adds(" ms  preprocess")),
 
     ("-D main=other", DXIL, Adds("'main' is not defined")),
@@ -107,8 +106,23 @@ const CASES: &[(&str, Job, Effect)] = &[
     ("-ferror-limit=1", ("-T ps_6_0", "#error one\n#error two"), Adds("too many errors")),
     ("-fdiagnostics-show-option", ("-T ps_6_0 -fno-diagnostics-show-option", REDEFINES), Undoes("-fno-diagnostics-show-option")),
     ("-fno-diagnostics-show-option", WARNS, Removes("[-Wmacro-redefined]")),
+    ("-encoding ebcdic", WARNS, Adds("expected one of utf8")),
+    ("-Qunused-arguments", ("-T ps_6_0 -frobnicate", SUM), Removes("unknown flag")),
     ("-fno-caret-diagnostics", WARNS, Removes("#define A 2")),
     ("-fdiagnostics-format=clang", WARNS, Nothing),
+
+    ("-Zi", VULKAN, Adds("Color.Sample(Smooth, uv)")),
+    ("-Zs", DXIL, Adds("PDB has STAT")),
+    ("-Fd named.pdb", DEBUG, Adds("PDB is named.pdb")),
+    ("-Qembed_debug", DEBUG, Nothing),
+    ("-Qstrip_debug", DEBUG, Nothing),
+    ("-Qsource_in_debug_module", DEBUG, Nothing),
+    ("-Qpdb_in_private", DEBUG, Adds("PRIV starts with 77")),
+    ("-Zsb", DXIL, Adds("ILDN starts with")),
+    ("-Zss", DEBUG, Adds("HASH starts with 1")),
+    ("-setprivate headers/main.h", DXIL, Adds("PRIV starts with 118")),
+    ("-Qstrip_priv", ("-T ps_6_0 -setprivate headers/main.h", PIXEL), Adds("only one of")),
+    ("-setrootsignature headers/main.h", DXIL, Adds("not a container with a root signature")),
 
     ("-validator-version 1.7", DXIL, Adds("!{i32 1, i32 7}")),
     ("-rootsig-define RS", ("-T ps_6_0", SIGNED), Adds("RTS0 starts with 2")),
@@ -182,8 +196,12 @@ fn outcome(flags: &str, source: &str) -> String {
         text += &format!("{}: binding {}\n", resource["name"].as_str().unwrap(), resource["binding"]);
     }
     let container = Container::read(&output.bytes).unwrap_or_default();
-    for (name, tag) in [("RTS0", Tag::ROOT_SIGNATURE), ("STAT", Tag::STATISTICS)] {
+    let pdb = output.pdb.as_ref().and_then(|pdb| Container::read_or_unwrap(&pdb.bytes)).unwrap_or_default();
+    text.extend(output.pdb.map(|pdb| format!("PDB is {}\n", pdb.name)));
+    for name in ["RTS0", "STAT", "HASH", "ILDB", "ILDN", "SRCI", "PRIV"] {
+        let tag = Tag(name.as_bytes().try_into().unwrap());
         text.extend(container.part(tag).map(|part| format!("{name} starts with {}\n", part[0])));
+        text.extend(pdb.part(tag).map(|_| format!("PDB has {name}\n")));
     }
     text
 }

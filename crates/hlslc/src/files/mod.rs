@@ -83,9 +83,9 @@ impl Includes for FileSystem {
     }
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark, as text whose lines end in `\n`.
+/// UTF-8, UTF-16 or UTF-32, as text whose lines end in `\n`.
 pub fn decode(bytes: &[u8]) -> Arc<str> {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let text = crate::encoding::Encoding::of_source(bytes).decode(bytes);
     // The lexer ends lines at `\n` alone, but in C a lone `\r` ends one too.
     let bytes = text.as_bytes();
     if bytes.ends_with(b"\r")

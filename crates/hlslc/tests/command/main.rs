@@ -2,6 +2,7 @@
 
 mod outputs;
 mod overwriting;
+mod parts;
 
 use std::fs;
 use std::path::PathBuf;
@@ -272,15 +273,6 @@ fn reflection_data_can_be_kept_apart() {
     assert_eq!(Container::read(&stripped).unwrap().part(Tag::STATISTICS), None);
     assert_eq!(folder.read("parts"), whole.reflection_parts());
     assert_eq!(folder.read("later"), stripped);
-}
-
-#[test]
-fn debug_flags_break_no_dxil_build() {
-    let folder = Folder::new("debug");
-    folder.write("jobs", "a.hlsl -D VALUE={1,2} -Fo {VALUE} -Fd {VALUE}.pdb");
-    assert_eq!(folder.succeed("--batch jobs -T cs_6_0 -Zi -Qembed_debug").stderr, "");
-    assert_eq!(folder.read("2"), folder.compile("-DVALUE=2 a.hlsl"));
-    assert_eq!(folder.read("2.pdb"), []);
 }
 
 #[test]

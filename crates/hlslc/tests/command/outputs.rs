@@ -13,7 +13,8 @@ const CASES: &[(&str, &str, &str)] = &[
     ("-Fe x", "x", "b.hlsl:2:9: warning:"),
     ("-Frs x", "x", "RTS0"),
     ("-Fsh x", "x", "\0\0\0\0"),
-    ("-Fd x -Zi -Fo y", "x", ""),
+    ("-extractrootsignature -Fo x", "x", "RTS0"),
+    ("-getprivate x -setprivate a.hlsl", "x", "RWBuffer"),
     ("-Fc x", "x", "define void @main()"),
     ("-Fre x", "x", "STAT"),
     ("-reflect x", "x", "\"name\": \"Out\""),
@@ -40,7 +41,7 @@ fn each_flag_writes_what_it_should() {
         let folder = Folder::new("each-output");
         folder.write("b.hlsl", SOURCE);
         folder.write("jobs", "-Fo from-batch");
-        let printed = folder.succeed(&format!("-T cs_6_0 -rootsig-define RS -input b.hlsl {flags}")).stdout;
+        let printed = folder.succeed(&format!("-T cs_6_0 -rootsig-define RS b.hlsl {flags}")).stdout;
         let written =
             if *file == STANDARD_OUTPUT { printed } else { String::from_utf8_lossy(&folder.read(file)).into() };
         assert!(written.contains(text), "{flags}: {written}");
@@ -53,8 +54,9 @@ fn every_flag_in_the_help_has_a_case() {
     let section = help.split("\n\n").find(|section| section.starts_with("Outputs:")).unwrap();
     for line in section.lines().skip(1) {
         let name = line.trim_start().split([' ', '=']).next().unwrap();
-        // `-dumpbin` takes another input, and is tested with the disassembly.
-        let is_tested = name == "-dumpbin" || CASES.iter().any(|case| case.0.split([' ', '=']).next() == Some(name));
+        // These take a compiled file, and have tests of their own.
+        let is_tested = ["-dumpbin", "-recompile", "-verifyrootsignature"].contains(&name)
+            || CASES.iter().any(|case| case.0.split([' ', '=']).next() == Some(name));
         assert!(is_tested, "{name}");
     }
 }

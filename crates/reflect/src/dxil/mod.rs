@@ -1,7 +1,8 @@
-//! Reads a DXIL container: the metadata of its `STAT` part or, failing that, of its code.
+//! Reads a DXIL container: the metadata of its `STAT` part or, failing that, of its debug module or its code.
 
 mod entry;
 mod layout;
+mod sources;
 
 use hlslc_bitcode::{Node, ParsedModule, TypeKind};
 use hlslc_container::flags::{Flag, Flags};
@@ -14,6 +15,7 @@ use hlslc_interface::{
 use rustc_hash::FxHashMap;
 
 use crate::{Budget, Direct3d, LibraryFunction, Reflection, Resource, Texel};
+pub use sources::ModuleSources;
 
 struct Reader<'a> {
     module: &'a ParsedModule,
@@ -37,12 +39,19 @@ fn flags(properties: Node) -> Flags {
 }
 
 impl Reflection {
-    /// Reads a container, whichever compiler made it, or the bare parts that `-Fre` writes.
+    /// Reads a container, whichever compiler made it, a PDB, the bare parts that `-Fre` writes, or one part's contents.
     pub fn from_container(bytes: &[u8]) -> Result<Reflection, String> {
-        let container = Container::read_unsigned(bytes).or_else(|| Container::from_reflection_parts(bytes));
+        let container = match program_bitcode(bytes) {
+            Some(_) => {
+                let mut container = Container::default();
+                container.add(Tag::PROGRAM, bytes.to_vec());
+                Some(container)
+            }
+            None => Container::read_or_unwrap(bytes).or_else(|| Container::from_reflection_parts(bytes)),
+        };
         let container = container.ok_or("this is not a DXIL container")?;
-        let part =
-            container.part(Tag::STATISTICS).or(container.part(Tag::PROGRAM)).ok_or("the container has no shader")?;
+        let part = [Tag::STATISTICS, Tag::DEBUG_MODULE, Tag::PROGRAM].into_iter().find_map(|tag| container.part(tag));
+        let part = part.ok_or("the container has no shader")?;
         let module = program_bitcode(part).and_then(ParsedModule::read).ok_or("the container's bitcode is damaged")?;
         read(&container, &module).ok_or_else(|| "the container's metadata is damaged, or too new".into())
     }

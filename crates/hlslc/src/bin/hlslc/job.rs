@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io::Read;
 
-use hlslc::driver::{self, Extras, Input, Product, Search, Snapshot, make_rule};
-use hlslc::{Error, FileSystem, Includes, Output, disassemble, reflect};
+use hlslc::driver::{self, Encoding, Extras, Product, Search, Snapshot, make_rule};
+use hlslc::{Error, Output, disassemble, reflect};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Transcript;
 use crate::header::c_header;
 use crate::identity::Identity;
+use crate::obtain::obtain;
 use crate::plan::{Destination, Kind, Plan};
 use crate::write::{Staged, stage};
 
@@ -38,7 +39,7 @@ pub fn run(plan: &Plan, snapshot: &Snapshot, batch: Option<&SharedFiles>) -> Fin
     }
     match output {
         Some(output) => {
-            if let Err(message) = job.make_files(&output).and_then(|files| job.write(files)) {
+            if let Err(message) = job.save(&output) {
                 job.finished.transcript.fail(&message);
             }
         }
@@ -69,25 +70,13 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     /// Reports why if it gives nothing.
     fn compile(&mut self, search: &mut Search) -> Option<Output> {
-        let (Plan { input, options, product, .. }, transcript) = (self.plan, &mut self.finished.transcript);
-        if self.plan.request.input_is_compiled {
-            return self.read_compiled().map_err(|message| self.finished.transcript.fail(&message)).ok();
-        }
-        let outcome = driver::run(search, Input { path: input, text: None }, options, *product);
+        let outcome = obtain(self.plan, search);
+        let transcript = &mut self.finished.transcript;
         match &outcome {
             Ok(output) => transcript.stderr.clone_from(&output.messages),
-            Err(error) => (transcript.stderr, transcript.failed) = (format!("{error}\n"), true),
+            Err(messages) => (transcript.stderr, transcript.failed) = (format!("{messages}\n"), true),
         }
         outcome.ok()
-    }
-
-    fn read_compiled(&self) -> Result<Output, String> {
-        let path = &self.plan.input;
-        let bytes = FileSystem.read(path).map_err(|error| format!("cannot read '{path}': {error}"))?;
-        let mut output = driver::load_compiled(bytes, &self.plan.options)
-            .ok_or_else(|| format!("'{path}' is neither a DXIL container nor a SPIR-V module"))?;
-        output.dependencies.push(path.clone());
-        Ok(output)
     }
 
     fn source_among_outputs(&self, dependencies: &[String]) -> Option<&'a Destination> {
@@ -101,9 +90,26 @@ impl<'a> Job<'a> {
         };
         let mut at_risk = destinations.iter().filter(is_at_risk).peekable();
         at_risk.peek()?;
-        let sources = dependencies.iter().chain(argument_files).chain([input]);
-        let sources: FxHashSet<_> = sources.map(|path| Identity::of_source(path)).collect();
+        let sources = dependencies.iter().chain(argument_files).chain([input]).chain(&request.root_signature_to_verify);
+        let sources = sources.map(String::as_str).chain(driver::part_files(&self.plan.options));
+        let sources: FxHashSet<_> = sources.map(Identity::of_source).collect();
         at_risk.find(|output| sources.contains(&output.identity))
+    }
+
+    fn save(&mut self, output: &Output) -> Result<(), String> {
+        let mut files = self.make_files(output)?;
+        let folder = self.plan.pdb_folder.as_ref().filter(|_| self.plan.product == Product::Shader);
+        // `-dumpbin` finds the name in its input, which must not lead out of the folder.
+        let path = folder.zip(Extras::of(output).debug_name());
+        let path = path.map(|(folder, name)| format!("{folder}{}", name.rsplit(['/', '\\', ':']).next().unwrap_or("")));
+        let in_folder = path.map(|path| Destination { kind: Kind::DebugData, identity: Identity::of(&path), path });
+        if let Some(destination) = &in_folder {
+            if destination.identity.is_some() && destination.identity == Identity::of_source(&self.plan.input) {
+                return Err(overwrites_source(&destination.path));
+            }
+            files.push((destination, contents(self.plan, Kind::DebugData, output)?));
+        }
+        self.write(files)
     }
 
     /// Also adds what goes to standard output.
@@ -115,6 +121,9 @@ impl<'a> Job<'a> {
         if plan.request.only_dependencies && plan.destination(Kind::Rule).is_none() {
             stdout.extend(contents(plan, Kind::Rule, output)?);
         }
+        if plan.request.root_signature_to_verify.is_some() && plan.product == Product::Shader {
+            stdout.extend(b"root signature verification succeeded.\n");
+        }
         match plan.product {
             Product::Shader if plan.prints_shader => stdout.extend(contents(plan, Kind::Disassembly, output)?),
             Product::LoweredIr | Product::OptimizedIr => stdout.extend(&output.bytes),
@@ -125,9 +134,19 @@ impl<'a> Job<'a> {
     }
 
     /// Replaces no file until all have been written in full.
-    fn write(&mut self, files: Files) -> Result<(), String> {
+    fn write<'b>(&mut self, files: Files<'b>) -> Result<(), String> {
         let number = |destination: &Destination| self.batch?.get(&destination.path).copied();
-        let (shared, own): (Files, Files) = files.into_iter().partition(|file| number(file.0).is_some());
+        let encoding = driver::encoding(&self.plan.options);
+        let encoded = |(destination, contents): (&'b Destination, Vec<u8>)| {
+            let is_text = matches!(destination.kind, Kind::Messages | Kind::Disassembly | Kind::Preprocessed);
+            // The mark cannot start each job's share of a file.
+            let mark = if number(destination).is_some() { "" } else { "\u{feff}" };
+            match is_text && encoding != Encoding::Utf8 {
+                true => (destination, encoding.encode(&format!("{mark}{}", String::from_utf8_lossy(&contents)))),
+                false => (destination, contents),
+            }
+        };
+        let (shared, own): (Files, Files) = files.into_iter().map(encoded).partition(|file| number(file.0).is_some());
         for staged in stage(own.iter().map(|(destination, contents)| (&*destination.path, &contents[..])))? {
             let mut file = own.iter().filter(|(destination, _)| destination.path == staged.path);
             if self.batch.is_some() && file.any(|(destination, contents)| may_destroy_source(destination, contents)) {
@@ -144,7 +163,7 @@ impl<'a> Job<'a> {
 
 /// Nothing is lost by replacing a compiled shader, or a file with the same contents.
 fn may_destroy_source(destination: &Destination, contents: &[u8]) -> bool {
-    const MAGIC_LENGTH: usize = 4;
+    const MAGIC_LENGTH: usize = 32;
     if !destination.exists() {
         return false;
     }
@@ -164,13 +183,23 @@ fn contents(plan: &Plan, kind: Kind, output: &Output) -> Result<Vec<u8>, String>
             let variable = plan.request.variable.clone().unwrap_or_else(|| format!("g_{entry}"));
             c_header(&variable, &output.bytes).into_bytes()
         }
-        Kind::RootSignature => extras.root_signature().ok_or("-Frs needs a DXIL shader with a root signature")?,
+        Kind::RootSignature => {
+            extras.root_signature().ok_or("-Frs and -extractrootsignature need a DXIL shader with a root signature")?
+        }
         Kind::Hash => extras.hash().ok_or("-Fsh needs a DXIL shader")?,
         Kind::Disassembly => disassemble(extras.whole).map_err(reason)?.into_bytes(),
         Kind::ReflectionParts => extras.reflection_parts().ok_or("-Fre needs a DXIL shader with reflection data")?,
         Kind::ReflectionJson => reflect(extras.whole).map_err(reason)?.into_bytes(),
-        Kind::DebugData => Vec::new(),
-        Kind::Rule => make_rule(&plan.rule_target, &output.dependencies)?.into_bytes(),
+        Kind::DebugData if plan.request.input_is_compiled => {
+            extras.debug_module().ok_or("-Fd with -dumpbin needs a shader that was compiled with -Qembed_debug")?
+        }
+        // SPIR-V has no PDB, but a build system may wait for the file.
+        Kind::DebugData => output.pdb.as_ref().map(|pdb| pdb.bytes.clone()).unwrap_or_default(),
+        Kind::PrivateData => extras.private_data().ok_or("-getprivate needs a DXIL shader with private data")?,
+        Kind::Rule => {
+            let files = output.dependencies.iter().cloned().chain(driver::part_files(&plan.options).map(String::from));
+            make_rule(&plan.rule_target, &Vec::from_iter(files))?.into_bytes()
+        }
         Kind::Messages => output.messages.clone().into_bytes(),
     })
 }

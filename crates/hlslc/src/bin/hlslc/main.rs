@@ -4,6 +4,7 @@ mod batch;
 mod header;
 mod identity;
 mod job;
+mod obtain;
 mod plan;
 mod row;
 mod words;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hlslc::Options;
-use hlslc::driver::{Product, Request};
+use hlslc::driver::{self, Product, Request};
 
 use crate::identity::Identity;
 
@@ -17,6 +17,7 @@ pub enum Kind {
     ReflectionParts,
     ReflectionJson,
     DebugData,
+    PrivateData,
     Preprocessed,
     Rule,
     Messages,
@@ -43,6 +44,8 @@ pub struct Plan {
     pub argument_files: Vec<String>,
     pub product: Product,
     pub destinations: Vec<Destination>,
+    /// Where the PDB goes, if it is to be named by the shader's hash.
+    pub pdb_folder: Option<String>,
     /// What the make rule says is made.
     pub rule_target: String,
     /// Whether no flag names a file for the shader, so that its disassembly is printed.
@@ -69,7 +72,7 @@ fn take_input(request: &mut Request) -> Result<String, String> {
 }
 
 impl Plan {
-    pub fn new(options: Options, mut request: Request, argument_files: Vec<String>) -> Result<Plan, String> {
+    pub fn new(mut options: Options, mut request: Request, argument_files: Vec<String>) -> Result<Plan, String> {
         // A file of arguments may have been written on Windows. A shell's own paths are left as they are.
         let native = |path: &str| match cfg!(windows) || argument_files.is_empty() {
             true => path.to_owned(),
@@ -80,8 +83,20 @@ impl Plan {
         if request.variable.is_some() && request.header.is_none() {
             return Err("-Vn needs -Fh".into());
         }
+        if request.extracts_root_signature && request.object.is_none() {
+            return Err("-extractrootsignature needs -Fo".into());
+        }
+        if request.recompiles && request.input_is_compiled {
+            return Err("-recompile and -dumpbin cannot be used together".into());
+        }
+        if !request.recompiles {
+            driver::settle_debug_output(&mut options);
+        }
+        let pdb_folder = request.debug_file.as_deref().filter(|path| driver::is_folder(path)).map(native);
         let mut files = vec![
-            (Kind::Object, request.object.clone()),
+            (if request.extracts_root_signature { Kind::RootSignature } else { Kind::Object }, request.object.clone()),
+            (Kind::DebugData, request.debug_file.clone().filter(|_| pdb_folder.is_none())),
+            (Kind::PrivateData, request.private_data.clone()),
             (Kind::Header, request.header.clone()),
             (Kind::RootSignature, request.root_signature.clone()),
             (Kind::Hash, request.hash.clone()),
@@ -89,7 +104,9 @@ impl Plan {
             (Kind::ReflectionParts, request.reflection_parts.clone()),
             (Kind::ReflectionJson, request.reflection_json.clone()),
         ];
-        let prints_shader = files.iter().all(|(_, path)| path.is_none());
+        let prints_shader = files.iter().all(|(_, path)| path.is_none())
+            && pdb_folder.is_none()
+            && request.root_signature_to_verify.is_none();
         let product = match request.dump {
             _ if request.input_is_compiled => Product::Shader,
             Some(dump) => dump,
@@ -99,9 +116,6 @@ impl Plan {
         };
         if product != Product::Shader {
             files.clear();
-        } else if !prints_shader {
-            // A build system may wait for this file. One in a directory would be named by a hash, so none can.
-            files.push((Kind::DebugData, request.debug_file.clone().filter(|path| !path.ends_with(['/', '\\']))));
         }
         if product == Product::Text {
             files
@@ -120,7 +134,17 @@ impl Plan {
             }
             destinations.push(Destination { kind, path, identity });
         }
-        Ok(Plan { options, request, input, argument_files, product, destinations, rule_target, prints_shader })
+        Ok(Plan {
+            options,
+            request,
+            input,
+            argument_files,
+            product,
+            destinations,
+            pdb_folder,
+            rule_target,
+            prints_shader,
+        })
     }
 
     pub fn destination(&self, kind: Kind) -> Option<&Destination> {
