@@ -9,7 +9,7 @@ use std::process::ExitCode;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: hlslc-benchmark speed <hlslc> <dxc> <jobs file>... [--chart <file.svg>]
-       hlslc-benchmark scaling";
+       hlslc-benchmark scaling [<aspect>]";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -18,7 +18,8 @@ fn main() -> ExitCode {
             speed::measure([ours, theirs], files).and_then(|rows| Ok(std::fs::write(path, chart::draw(&rows))?))
         }
         ["speed", ours, theirs, files @ ..] if !files.is_empty() => speed::measure([ours, theirs], files).map(drop),
-        ["scaling"] => scaling::measure(),
+        ["scaling"] => scaling::measure(""),
+        ["scaling", filter] => scaling::measure(filter),
         ["scaling", aspect, count, flag] => {
             count.parse().map_err(Into::into).and_then(|count| scaling::print_cost(aspect, count, flag))
         }

@@ -22,7 +22,10 @@ fn each(count: usize, text: impl Fn(usize) -> String) -> String {
 /// Gives the declarations and the statements of a shader of some size.
 type Family = fn(usize) -> (String, String);
 
-const FAMILIES: [(&str, Family); 6] = [
+/// The one family that needs files.
+const WRONG_CASE: &str = "includes in the wrong case";
+
+const FAMILIES: &[(&str, Family)] = &[
     ("functions", |count| {
         let functions = each(count, |i| format!("float f{i}(float x) {{ return sin(x) * {i}.5 + x; }}\n"));
         (functions, each(count, |i| format!("x = f{i}(x);\n")))
@@ -42,6 +45,42 @@ const FAMILIES: [(&str, Family); 6] = [
         let table = format!("static const float table[] = {{{}}};", each(count, |i| format!("{i}.25, ")));
         (table, "float copy[] = table; copy[id] = x; x = copy[id / 2] + table[id];".into())
     }),
+    ("explicit specialisations", |count| {
+        let primary = "template<int N> struct S { static const int value = 0; };\ntemplate<int N> float f(float x);\n";
+        let special = each(count, |i| {
+            format!(
+                "template<> struct S<{i}> {{ static const int value = {i}; }};\n\
+                 template<> float f<{i}>(float x) {{ return sin(x) * S<{i}>::value; }}\n"
+            )
+        });
+        (primary.to_owned() + &special, each(count, |i| format!("x += f<{i}>(x);\n")))
+    }),
+    ("used namespaces", |count| {
+        let spaces =
+            each(count, |i| format!("namespace n{i} {{ static const float v{i} = {i}; }}\nusing namespace n{i};\n"));
+        (spaces, each(count, |i| format!("x = sin(x) + v{i};\n")))
+    }),
+    ("chain of used namespaces", |count| {
+        let spaces = each(count, |i| {
+            format!("namespace n{} {{ using namespace n{i}; static const float v{i} = first + {i}; }}\n", i + 1)
+        });
+        let first = "namespace n0 { static const float first = 1; }\n";
+        (format!("{first}{spaces}using namespace n{count};"), each(count, |i| format!("x = sin(x) + v{i};\n")))
+    }),
+    ("overloads", |count| {
+        let overloads = each(count, |i| {
+            format!("struct S{i} {{ float v; }};\nfloat f(S{i} s, float k) {{ return sin(s.v) * k + {i}; }}\n")
+        });
+        (overloads, each(count, |i| format!("x = f((S{i})x, id);\n")))
+    }),
+    ("chain of calls", |count| {
+        let chain = each(count, |i| format!("float f{}(float x) {{ return f{i}(sin(x)) + {i}; }}\n", i + 1));
+        (format!("float f0(float x) {{ return x; }}\n{chain}"), format!("x = f{count}(x);"))
+    }),
+    ("zeroed static array", |count| {
+        (format!("static float table[{}];", 10 * count), "table[id] = x; x = table[id / 2];".into())
+    }),
+    (WRONG_CASE, |count| (each(count, |i| format!("#include \"HEADER{i}.H\"\n")), "x += c0;".into())),
 ];
 
 /// Compiles one shader, and prints the seconds and the most bytes of heap that it took.
@@ -53,9 +92,14 @@ pub fn print_cost(name: &str, count: usize, flag: &str) -> Result<()> {
         "RWStructuredBuffer<float> Data;\n{declarations}\n[numthreads(1, 1, 1)] void main(uint id : SV_GroupID) {{\n\
          float x = Data[id];\n{statements}\nData[id] = x; }}"
     );
+    let folder = tempfile::tempdir()?;
+    for index in (0..count).filter(|_| name == WRONG_CASE) {
+        std::fs::write(folder.path().join(format!("header{index}.h")), format!("static const float c{index} = 1;"))?;
+    }
+    let path = folder.path().join("scaling.hlsl");
     HEAP.reset_peak_usage();
     let start = Instant::now();
-    Compiler::new().compile("scaling.hlsl", &source, &options)?;
+    Compiler::new().compile(&path.to_string_lossy(), &source, &options)?;
     println!("{} {}", start.elapsed().as_secs_f64(), HEAP.peak_usage());
     Ok(())
 }
@@ -79,13 +123,14 @@ fn median_costs(name: &str, flag: &str) -> Result<[[f64; 2]; 2]> {
     Ok(runs.map(|mut costs| *costs.select_nth_unstable_by(RUNS / 2, |a, b| a[0].total_cmp(&b[0])).1))
 }
 
-pub fn measure() -> Result<()> {
-    println!("From {SMALL} to {}:\n{:22}{:8}{:>8}{:>8}{:>10}", 10 * SMALL, "", "target", "time", "memory", "large ms");
-    for (name, _) in FAMILIES {
+/// Measures the aspects whose names hold `filter`.
+pub fn measure(filter: &str) -> Result<()> {
+    println!("From {SMALL} to {}:\n{:28}{:8}{:>8}{:>8}{:>10}", 10 * SMALL, "", "target", "time", "memory", "large ms");
+    for (name, _) in FAMILIES.iter().filter(|family| family.0.contains(filter)) {
         for (target, flag) in [("dxil", ""), ("spirv", "-spirv")] {
             let [small, large] = median_costs(name, flag)?;
             println!(
-                "{name:22}{target:8}{:7.1}x{:7.1}x{:10.1}",
+                "{name:28}{target:8}{:7.1}x{:7.1}x{:10.1}",
                 large[0] / small[0],
                 large[1] / small[1],
                 large[0] * 1000.0

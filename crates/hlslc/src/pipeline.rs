@@ -152,8 +152,14 @@ impl Compilation<'_, '_> {
         let options = self.options;
         let optional_warnings = self.report.enables_optional_warnings();
         let language = hlslc_sema::Options { optional_warnings, ..sema_options(options, profile) };
-        let program = hlslc_sema::check(tokens, &mut self.names, &language, &mut self.diagnostics);
-        let program = self.end_phase("parse and check", program)?;
+        let ast = hlslc_sema::parse(&tokens, &mut self.names, language.version);
+        // Memory that has been touched is cheaper than new memory.
+        drop(tokens);
+        let unit = hlslc_sema::check(&ast, &mut self.names, &language);
+        drop(ast);
+        self.diagnostics.extend(&unit.diagnostics);
+        let roots = hlslc_sema::entry_points(&unit, &self.names, profile, &options.entry, &mut self.diagnostics);
+        let roots = self.end_phase("parse and check", roots)?;
         let lower_options = hlslc_lower::Options {
             target: options.target.description(),
             profile,
@@ -166,7 +172,7 @@ impl Compilation<'_, '_> {
             ieee_strict: options.ieee_strict,
             debug_variables: options.target == Target::Spirv && options.vulkan.describes_variables(),
         };
-        let module = hlslc_lower::lower(&program, &self.names, &lower_options, &mut self.diagnostics);
+        let module = hlslc_lower::lower(&unit.program, &roots, &self.names, &lower_options, &mut self.diagnostics);
         let module = self.end_phase("lower", module)?;
         if cfg!(debug_assertions)
             && let Err(fault) = hlslc_ir::verify(&module)

@@ -40,6 +40,16 @@ pub struct TargetDescription {
     pub stores_raw_matrices_by_row: bool,
     /// Under `-HV 2016`, `round` of a constant takes a half away from zero.
     pub rounds_old_constants_away: bool,
+    /// The `vk` namespace and attributes exist, and with them parameters that are strings.
+    pub has_vk_namespace: bool,
+    /// A buffer's register must have the letter of its kind.
+    pub has_register_classes: bool,
+    /// Either descriptor heap can give a sampler or a resource.
+    pub has_untyped_heaps: bool,
+    /// An image's format follows from `half`, even where that is a 32-bit type.
+    pub infers_half_texels: bool,
+    /// An attribute needs the shader model that introduced it.
+    pub obeys_shader_models: bool,
 
     /// Resources in structs and constant buffers are bound element by element, after all others.
     pub binds_nested_resources_last: bool,
@@ -75,6 +85,11 @@ const DXIL: TargetDescription = TargetDescription {
     orients_buffer_elements: false,
     stores_raw_matrices_by_row: true,
     rounds_old_constants_away: true,
+    has_vk_namespace: false,
+    has_register_classes: true,
+    has_untyped_heaps: false,
+    infers_half_texels: false,
+    obeys_shader_models: true,
     binds_nested_resources_last: true,
     has_bare_blocks: false,
     counts_stored_buffers: false,
@@ -100,6 +115,11 @@ const SPIRV: TargetDescription = TargetDescription {
     orients_buffer_elements: true,
     stores_raw_matrices_by_row: false,
     rounds_old_constants_away: false,
+    has_vk_namespace: true,
+    has_register_classes: false,
+    has_untyped_heaps: true,
+    infers_half_texels: true,
+    obeys_shader_models: false,
     binds_nested_resources_last: false,
     has_bare_blocks: true,
     counts_stored_buffers: true,

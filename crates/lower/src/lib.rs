@@ -28,6 +28,7 @@ mod writes;
 pub use options::Options;
 
 use hlslc_ir::{Module, Pool};
+use hlslc_sema::Roots;
 use hlslc_sema::tree::Program;
 use hlslc_source::{Diagnostics, Interner};
 
@@ -36,6 +37,7 @@ use lowerer::Lowerer;
 /// `None` if it reported an error.
 pub fn lower(
     program: &Program,
+    roots: &Roots,
     interner: &Interner,
     options: &Options,
     diagnostics: &mut Diagnostics,
@@ -43,9 +45,9 @@ pub fn lower(
     let mut pool = Pool::default();
     let mut lowerer = Lowerer::new(program, interner, options, &mut pool, diagnostics);
     lowerer.declare_uniforms();
-    match program.entry {
-        Some(entry) => lowerer.entry_point(entry, options.profile.stage, &options.entry),
-        None => lowerer.library(),
+    match roots {
+        Roots::Shader(entry) => lowerer.entry_point(*entry, &options.entry),
+        Roots::Library(entries) => lowerer.library(entries),
     }
     lowerer.finish_statics();
     lowerer.check_recursion();

@@ -1,6 +1,7 @@
 //! Libraries: which functions are entry points or exports, and under what names.
 
 use hlslc_ir::Linkage;
+use hlslc_sema::EntryPoint;
 use hlslc_sema::tree::{Function, FunctionId};
 use hlslc_source::Span;
 
@@ -29,16 +30,17 @@ fn plain_name(name: &str) -> &str {
 }
 
 impl<'a> Lowerer<'a> {
-    pub fn library(&mut self) {
+    pub fn library(&mut self, entries: &[EntryPoint]) {
+        let mut entries = entries.iter().peekable();
         let mut exports = parse_exports(&self.options.exports);
         for (index, function) in (0..).zip(&self.program.functions).filter(|(_, function)| function.body.is_some()) {
-            let stage = function.attributes.as_ref().and_then(|attributes| attributes.stage);
-            if stage.is_none() && !self.is_visible(function) {
+            let entry = entries.next_if(|entry| entry.function == FunctionId(index));
+            if entry.is_none() && !self.is_visible(function) {
                 continue;
             }
             for name in self.exported_names(FunctionId(index), &mut exports) {
-                match stage {
-                    Some(stage) => self.entry_point(FunctionId(index), stage, name),
+                match entry {
+                    Some(&entry) => self.entry_point(entry, name),
                     None => self.export(FunctionId(index), name),
                 }
             }

@@ -23,3 +23,21 @@ pub struct Options {
     /// Whether to emit `Op::Declare` for local variables and parameters.
     pub debug_variables: bool,
 }
+
+impl Options {
+    /// What no further flag gives.
+    pub fn new(target: &'static TargetDescription, profile: Profile, entry: &str) -> Options {
+        Options {
+            target,
+            profile,
+            entry: entry.to_owned(),
+            native_16bit_types: false,
+            export_by_default: false,
+            export_shaders_only: false,
+            exports: Vec::new(),
+            legacy_raw_matrix_order: false,
+            ieee_strict: false,
+            debug_variables: false,
+        }
+    }
+}

@@ -97,7 +97,9 @@ impl Lowerer<'_> {
                 if may_change { Home::Pointer(address) } else { Home::Constant(value) }
             }
             // This spares an exported function the setup, and lets it trace a resource to its binding.
-            Some(GlobalKind::Variable { .. }) if !may_change && self.program.entry.is_none() && is_repeatable => {
+            Some(GlobalKind::Variable { .. })
+                if !may_change && self.options.profile.stage == hlslc_interface::Stage::Library && is_repeatable =>
+            {
                 Home::Computed(self.module.add_function(function))
             }
             _ => {

@@ -27,22 +27,15 @@ fn lower(target: Target, profile: &str, exports: &[&str], source: &str) -> Resul
         &mut names,
         &mut diagnostics,
     );
-    let options = Options {
-        target: target.description(),
-        profile,
-        entry: "main".into(),
-        native_16bit_types: false,
-        export_by_default: false,
-        export_shaders_only: false,
-        exports: exports.iter().map(|&export| export.into()).collect(),
-        legacy_raw_matrix_order: false,
-        ieee_strict: false,
-        debug_variables: false,
-    };
-    let module =
-        hlslc_sema::check(source.tokens, &mut names, &hlslc_sema::Options::new(target, profile), &mut diagnostics)
-            .and_then(|program| hlslc_lower::lower(&program, &names, &options, &mut diagnostics))
-            .ok_or_else(|| diagnostics.list()[0].message.clone())?;
+    let exports = exports.iter().map(|&export| export.into()).collect();
+    let options = Options { exports, ..Options::new(target.description(), profile, "main") };
+    let language = hlslc_sema::Options::new(target, profile);
+    let ast = hlslc_sema::parse(&source.tokens, &mut names, language.version);
+    let unit = hlslc_sema::check(&ast, &mut names, &language);
+    diagnostics.extend(&unit.diagnostics);
+    let module = hlslc_sema::entry_points(&unit, &names, profile, "main", &mut diagnostics)
+        .and_then(|roots| hlslc_lower::lower(&unit.program, &roots, &names, &options, &mut diagnostics))
+        .ok_or_else(|| diagnostics.list()[0].message.clone())?;
     hlslc_ir::verify(&module).unwrap();
     Ok(module)
 }

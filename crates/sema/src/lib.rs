@@ -1,32 +1,44 @@
-//! Name resolution and type checking.
+//! Name resolution and type checking, in phases. Each gives a value that can be kept and shared between threads.
 //!
-//! [`check`] walks the untyped tree once, in order, and builds the typed [`tree`]. A template is instantiated by
-//! walking its part of the untyped tree again with its parameters bound.
+//! 1. [`parse`] gives an untyped tree, even after errors.
+//! 2. [`Declarations`] takes in that tree in source order, and can be copied between any two declarations. Each body
+//!    is checked in a context of its own, against what was declared before it. [`check`] does all of this at once,
+//!    and gives a [`Unit`], even after errors.
+//! 3. [`entry_points`] reads a unit, and gives the [`Roots`] for one profile.
+//!
+//! A template is instantiated by walking its part of the untyped tree again with its parameters bound.
 
 mod builtin;
 mod check;
 mod element;
+mod entry;
 mod fold;
 mod options;
+mod suggest;
 pub mod tree;
 mod types;
+mod unit;
 
+pub use check::Declarations;
+pub use entry::{EntryPoint, Roots, entry_points};
 pub use options::{LanguageVersion, Options};
+pub use unit::{Meaning, NameUse, Unit};
 
 use hlslc_preprocess::Token;
-use hlslc_source::{Diagnostics, Interner};
+use hlslc_source::Interner;
 use hlslc_syntax::Dialect;
+use hlslc_syntax::ast::Ast;
 
-/// Parses and checks a preprocessed program. `None` if it has errors.
-pub fn check(
-    tokens: Vec<Token>,
-    interner: &mut Interner,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Option<tree::Program> {
-    let dialect = Dialect { year: options.version as u16, builtin: builtin::names::classify };
-    let ast = hlslc_syntax::parse(&tokens, interner, dialect);
-    // Memory that has been touched is cheaper than new memory.
-    drop(tokens);
-    check::program(&ast, interner, options, diagnostics)
+/// What the parser must know of the language.
+pub fn dialect(version: LanguageVersion) -> Dialect {
+    Dialect { year: version as u16, builtin: builtin::names::classify }
+}
+
+pub fn parse(tokens: &[Token], interner: &mut Interner, version: LanguageVersion) -> Ast {
+    hlslc_syntax::parse(tokens, interner, dialect(version))
+}
+
+/// Checks every declaration and every body, whatever the entry point will be.
+pub fn check(ast: &Ast, interner: &mut Interner, options: &Options) -> Unit {
+    Declarations::new(ast, interner, options).finish(ast, interner)
 }

@@ -14,12 +14,15 @@ pub enum LanguageVersion {
     V202x = 2029,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     pub target: Target,
+    /// Chooses among registers such as `register(ps, t0)`, and does nothing else.
     pub profile: Profile,
-    /// `-E`. A library ignores it.
-    pub entry: String,
+    /// From Shader Model 6.6.
+    pub has_descriptor_heaps: bool,
+    /// From Shader Model 6.9.
+    pub has_long_vectors: bool,
     pub version: LanguageVersion,
     /// `-enable-16bit-types`.
     pub native_16bit_types: bool,
@@ -31,6 +34,8 @@ pub struct Options {
     pub payload_qualifiers: bool,
     /// Whether to look for the warnings that are off by default, which are many.
     pub optional_warnings: bool,
+    /// Whether to fill in [`crate::Unit::names`].
+    pub records_names: bool,
 }
 
 impl Options {
@@ -39,13 +44,15 @@ impl Options {
         Options {
             target,
             profile,
-            entry: "main".to_owned(),
+            has_descriptor_heaps: profile.model.minor >= 6,
+            has_long_vectors: profile.model.minor >= 9,
             version: LanguageVersion::default(),
             native_16bit_types: false,
             row_major: false,
             backwards_compatible: false,
             payload_qualifiers: profile.model.minor >= 7,
             optional_warnings: false,
+            records_names: false,
         }
     }
 }

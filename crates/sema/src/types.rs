@@ -4,7 +4,7 @@ use crate::Options;
 use crate::builtin::names::SubobjectType;
 use crate::element::Element;
 use crate::tree::{self, SpirvTypeId, StructId, TypeId};
-use hlslc_interface::{FeedbackKind, MatrixLayout, Normalization, ResourceKind, StreamTopology, Target};
+use hlslc_interface::{FeedbackKind, MatrixLayout, Normalization, ResourceKind, StreamTopology};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,12 +117,14 @@ pub(crate) enum Kind {
     Effect,
 }
 
+#[derive(Clone, Copy)]
 struct Entry {
     kind: Kind,
     /// The same type without any decoration. Types are equal if these are.
     plain: TypeId,
 }
 
+#[derive(Clone)]
 pub(crate) struct Types {
     entries: Vec<Entry>,
     interned: FxHashMap<Kind, TypeId>,
@@ -238,12 +240,11 @@ impl Types {
     /// The table as the typed tree shows it, under the same ids.
     pub fn export(&self, options: &Options) -> Vec<tree::Type> {
         let kind = |entry: &Entry| {
-            if options.target == Target::Spirv { self.with_half_texels(entry.kind) } else { entry.kind }
+            if options.target.description().infers_half_texels { self.with_half_texels(entry.kind) } else { entry.kind }
         };
         self.entries.iter().map(|entry| export(kind(entry), options)).collect()
     }
 
-    /// Vulkan infers an image's format from `half` even where that is a 32-bit type.
     fn with_half_texels(&self, resource: Kind) -> Kind {
         let Kind::Resource { kind: kind @ ResourceKind::Image(..), element, samples } = resource else {
             return resource;

@@ -23,13 +23,15 @@ pub struct Diagnostic {
     pub span: Span,
     pub message: String,
     pub notes: Vec<Note>,
+    /// Text that probably belongs in place of the span's.
+    pub replacement: Option<String>,
     /// Whether it is dropped if its place is in a macro or in a macro's arguments.
     pub spares_macros: bool,
 }
 
 impl Diagnostic {
     fn new(severity: Severity, span: Span, message: String) -> Self {
-        Diagnostic { severity, span, message, notes: Vec::new(), spares_macros: false }
+        Diagnostic { severity, span, message, notes: Vec::new(), replacement: None, spares_macros: false }
     }
 
     pub fn error(span: Span, message: impl Into<String>) -> Self {
@@ -46,6 +48,10 @@ impl Diagnostic {
 
     pub fn outside_macros(self) -> Self {
         Diagnostic { spares_macros: true, ..self }
+    }
+
+    pub fn with_replacement(self, text: impl Into<String>) -> Self {
+        Diagnostic { replacement: Some(text.into()), ..self }
     }
 
     pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Self {
@@ -65,6 +71,10 @@ impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.severity == Severity::Error);
         self.list.push(diagnostic);
+    }
+
+    pub fn extend(&mut self, diagnostics: &[Diagnostic]) {
+        diagnostics.iter().for_each(|diagnostic| self.push(diagnostic.clone()));
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) {

@@ -516,6 +516,13 @@ pub struct Enum {
     pub enumerators: Option<List<Enumerator>>,
 }
 
+impl Enum {
+    /// Whether it is only `enum E`, which names an earlier one.
+    pub fn is_reference(&self) -> bool {
+        self.enumerators.is_none() && self.underlying.is_none() && !self.is_scoped
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Enumerator {
     pub name: Name,

@@ -61,7 +61,6 @@ pub fn finish(options: &mut Options) -> Result<(), String> {
 pub fn sema_options(options: &Options, profile: Profile) -> hlslc_sema::Options {
     let language = &options.language;
     let mut sema = hlslc_sema::Options::new(options.target, profile);
-    sema.entry.clone_from(&options.entry);
     sema.version = language.version();
     sema.native_16bit_types = language.native_16_bit_types;
     sema.row_major = language.row_major;

@@ -24,7 +24,8 @@ impl<'a> Lowerer<'a> {
         &mut self.module.entry_points[self.entry.unwrap_or(0)]
     }
 
-    pub fn entry_point(&mut self, id: tree::FunctionId, stage: Stage, name: &str) {
+    pub fn entry_point(&mut self, root: hlslc_sema::EntryPoint, name: &str) {
+        let hlslc_sema::EntryPoint { function: id, stage, patch_constant_function: patch_constants } = root;
         let source = &self.program[id];
         let attributes = source.attributes.as_deref().cloned().unwrap_or_default();
         if !stage.is_ray_tracing() && self.module.entry_points.iter().any(|entry| entry.name == name) {
@@ -36,7 +37,6 @@ impl<'a> Lowerer<'a> {
         self.entry = Some(self.module.entry_points.len());
         self.module.entry_points.push(entry);
 
-        let patch_constants = attributes.patch_constant_function.filter(|_| stage == Stage::Hull);
         self.define_wrapper(function, id, name, |this| {
             this.run_phase(id, Phase::Main);
             this.write_clip_planes(&attributes.clip_planes);

@@ -300,8 +300,7 @@ pub(crate) fn vulkan_constant(name: &str) -> Option<u32> {
 pub(crate) fn unsupported_value(name: &str) -> Option<&'static str> {
     match name {
         "GetRemainingRecursionLevels" => Some("work graphs"),
-        "dx"
-        | "DebugBreak"
+        "DebugBreak"
         | "GetGroupWaveIndex"
         | "GetGroupWaveCount"
         | "ClusterID"

@@ -301,7 +301,7 @@ impl Checker<'_> {
             ExpressionKind::Local(_) => Ok(()),
             ExpressionKind::Global(id) => match (&self.program[id].storage, self.program[id].name) {
                 (Storage::Uniform | Storage::BufferMember(_), _) if self.options.backwards_compatible => {
-                    self.written_uniforms.push(id);
+                    self.specials.written_uniforms.push(id);
                     Ok(())
                 }
                 (Storage::Uniform | Storage::BufferMember(_), symbol) if !self.has_storage_class(id) => self

@@ -117,7 +117,18 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn is_own_profile(&self, profile: ast::Name) -> bool {
+    /// Direct3D 9 code mixes the registers of textures and samplers.
+    fn accepts_other_class(&self, kind: ResourceKind, class: Option<RegisterClass>, global: &Global) -> bool {
+        match kind {
+            ResourceKind::Sampler | ResourceKind::ComparisonSampler => class == Some(RegisterClass::ShaderResource),
+            ResourceKind::Image(..) if !kind.is_writable() => class == Some(RegisterClass::Sampler),
+            ResourceKind::Image(..) | ResourceKind::ByteAddressBuffer(_) => false,
+            _ => !self.target().has_register_classes && !kind.is_structured() && global.ty != types::VOID,
+        }
+    }
+
+    fn is_own_profile(&mut self, profile: ast::Name) -> bool {
+        self.names_profiles = true;
         let text = self.text(profile.symbol);
         Some(text) == self.options.profile.stage.profile_prefix() || text == self.options.profile.to_string()
     }
@@ -153,9 +164,7 @@ impl Checker<'_> {
             return self.fail_on_name(slot, "{} is not a register: the letter must be b, c, i, s, t or u");
         }
         match kind.map(|kind| (kind, kind.register_class())) {
-            Some((kind, expected))
-                if class != Some(expected) && !accepts_other_class(kind, class, self.is_vulkan(), global) =>
-            {
+            Some((kind, expected)) if class != Some(expected) && !self.accepts_other_class(kind, class, global) => {
                 self.fail(span, format!("this resource needs a '{}' register", expected.letter()))
             }
             None if !self.leaves(global.ty).has_objects => {
@@ -272,25 +281,24 @@ impl Checker<'_> {
                 None if is_payload && !holds_payload && !is_base => {
                     "the payload field {} needs read and write qualifiers"
                 }
-
                 Some(_) if holds_payload => "{} is itself a payload, so it cannot have qualifiers",
-                Some(access) if !has_producers(access) => "{} is read in a stage that no writer precedes",
-                Some(access) if !has_consumers(access) => "{} is written in a stage that no reader follows",
-                _ => continue,
+                Some(access) => {
+                    result = self.check_payload_access(ast::Name { symbol: name, span }, access).and(result);
+                    continue;
+                }
+                None => continue,
             };
             result = self.fail_on_name(ast::Name { symbol: name, span }, message);
         }
         result
     }
-}
 
-/// Registers mean less on Vulkan, and Direct3D 9 code mixes textures' and samplers'.
-fn accepts_other_class(kind: ResourceKind, class: Option<RegisterClass>, is_vulkan: bool, global: &Global) -> bool {
-    match kind {
-        ResourceKind::Sampler | ResourceKind::ComparisonSampler => class == Some(RegisterClass::ShaderResource),
-        ResourceKind::Image(..) if !kind.is_writable() => class == Some(RegisterClass::Sampler),
-        ResourceKind::Image(..) | ResourceKind::ByteAddressBuffer(_) => false,
-        _ => is_vulkan && !kind.is_structured() && global.ty != types::VOID,
+    pub(super) fn check_payload_access(&mut self, field: ast::Name, access: PayloadAccess) -> Checked<()> {
+        match (has_producers(access), has_consumers(access)) {
+            (false, _) => self.fail_on_name(field, "{} is read in a stage that no writer precedes"),
+            (_, false) => self.fail_on_name(field, "{} is written in a stage that no reader follows"),
+            _ => Ok(()),
+        }
     }
 }
 

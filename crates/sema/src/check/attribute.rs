@@ -36,8 +36,6 @@ pub(super) struct Attributes {
     pub varying: VulkanVarying,
     pub spirv: SpirvAttributes,
     pub function: FunctionAttributes,
-    pub stage_span: Option<Span>,
-    pub patch_function: Option<ast::Name>,
     pub offset: Option<u32>,
     pub constant_id: Option<u32>,
     pub builtin_input: Option<u32>,
@@ -48,8 +46,6 @@ pub(super) struct Attributes {
     pub is_precise: bool,
     pub is_no_inline: bool,
     pub is_ray_payload: bool,
-    /// Those that mean something only on an entry point.
-    for_entry: Vec<ast::Name>,
 }
 
 const VULKAN_MODES: [(&str, VulkanMode); 9] = [
@@ -118,7 +114,7 @@ impl<'a> Checker<'a> {
                     continue;
                 }
                 "" => self.plain_attribute(&name, attribute, &mut all)?,
-                "vk" if self.is_vulkan() => self.vulkan_attribute(&name, attribute, &mut all)?,
+                "vk" if self.target().has_vk_namespace => self.vulkan_attribute(&name, attribute, &mut all)?,
                 "vk" => {
                     self.ignore(attribute, "ignored-attributes", "needs -spirv");
                     continue;
@@ -213,7 +209,7 @@ impl<'a> Checker<'a> {
     ) -> Checked<&'static [Subject]> {
         let (entry, span) = (&mut all.function.entry, attribute.name.span);
         if ENTRY_ATTRIBUTES.contains(&name) {
-            all.for_entry.push(attribute.name);
+            all.function.for_entry_points.push((attribute.name.symbol, span));
         }
         match name {
             "numthreads" => entry.threads = self.numbers(attribute, 3, 3)?.try_into().ok(),
@@ -235,11 +231,12 @@ impl<'a> Checker<'a> {
             "maxvertexcount" => entry.max_vertex_count = self.number(attribute)?,
             "instance" => entry.instances = self.number(attribute)?,
             "shader" => {
-                (all.function.stage, all.stage_span) = (Some(self.stage(attribute, all.function.stage)?), Some(span))
+                (all.function.stage, all.function.stage_span) =
+                    (Some(self.stage(attribute, all.function.stage)?), Some(span))
             }
             "patchconstantfunc" => {
                 let word = self.word(attribute)?;
-                all.patch_function = Some(ast::Name { symbol: self.interner.intern(&word), span });
+                all.function.patch_constant_function = Some((self.interner.intern(&word), span));
             }
             "clipplanes" => {
                 for plane in self.attribute_arguments(attribute, 1, 6)? {
@@ -301,10 +298,6 @@ impl<'a> Checker<'a> {
             .any(|size| !size.is_power_of_two() || !(4..=128).contains(&size))
         {
             return self.fail(span, "a wave size must be a power of two between 4 and 128");
-        }
-        let (needed, what) = if max.is_some() { (8, "a range of wave sizes") } else { (6, "[WaveSize]") };
-        if self.options.profile.model.minor < needed && !self.is_vulkan() {
-            return self.fail(span, format!("{what} needs Shader Model 6.{needed}"));
         }
         if max.is_some_and(|max| max < min)
             || preferred.is_some_and(|preferred| !(min..=max.unwrap_or(min)).contains(&preferred))
@@ -417,18 +410,16 @@ impl<'a> Checker<'a> {
             (self.program[defined].opcode, self.program[defined].attributes) = (opcode, attributes.spirv.clone());
             self.functions[function.index()].defined_type = Some(id);
         }
-        if !attributes.for_entry.is_empty() {
-            self.lints.entry_attributes.entry(function).or_default().append(&mut attributes.for_entry);
-        }
-        let info = &mut self.functions[function.index()];
-        info.stage_span = attributes.stage_span.or(info.stage_span);
-        info.patch_function = attributes.patch_function.or(info.patch_function);
         let node = &mut self.program[function];
         node.is_no_inline |= attributes.is_no_inline;
         node.is_precise |= attributes.is_precise;
         attributes.function.spirv = attributes.spirv;
         if let Some(earlier) = node.attributes.take() {
             attributes.function.stage = attributes.function.stage.or(earlier.stage);
+            attributes.function.stage_span = attributes.function.stage_span.or(earlier.stage_span);
+            attributes.function.patch_constant_function =
+                attributes.function.patch_constant_function.or(earlier.patch_constant_function);
+            attributes.function.for_entry_points.splice(..0, earlier.for_entry_points);
             attributes.function.is_no_discard |= earlier.is_no_discard;
             if attributes.function.entry == Default::default() {
                 attributes.function.entry = earlier.entry;

@@ -47,7 +47,7 @@ impl Checker<'_> {
         let Some(numeric) = self.types.numeric(field.ty).filter(|_| self.may_be_bit_field(field.ty)) else {
             return self.fail_on_type(field.span, "a bit field must be an integer, not {}", field.ty);
         };
-        let (target, declared) = (self.options.target.description(), self.stored(numeric.element).scalar());
+        let (target, declared) = (self.target(), self.stored(numeric.element).scalar());
         let scalar =
             if matches!(self.types.kind(field.ty), Kind::Enum(..)) { target.enum_storage(declared) } else { declared };
         let unit = scalar.bytes() * 8;

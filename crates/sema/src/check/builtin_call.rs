@@ -1,7 +1,6 @@
 //! Calls to intrinsics and to the methods of built-in objects.
 
 use super::builtin_match::{Match, Receiver};
-use super::describe::suggestion;
 use super::template::TemplateArgument;
 use super::*;
 use crate::builtin::method::{self, Objects};
@@ -51,6 +50,7 @@ impl Checker<'_> {
         operands: &[ExpressionId],
     ) -> Checked<ExpressionId> {
         let name = segment.name;
+        self.record(name.span, Meaning::Intrinsic(intrinsic), Span::NONE);
         let Some(matched) = self.match_intrinsic(intrinsic, segment, operands)? else {
             return self.no_builtin_match(name, intrinsic.signatures().iter(), operands);
         };
@@ -68,7 +68,7 @@ impl Checker<'_> {
         let Numeric { element, .. } = self.types.numeric(result).filter(|it| it.shape == Shape::Scalar)?;
         let rounds_away = intrinsic == Intrinsic::Round
             && self.options.version == LanguageVersion::V2016
-            && self.options.target.description().rounds_old_constants_away;
+            && self.target().rounds_old_constants_away;
         if !element.is_literal() && intrinsic != Intrinsic::Pow && !rounds_away {
             return None;
         }
@@ -214,12 +214,11 @@ impl Checker<'_> {
             |method| method == Method::GetDimensions && receiver.dimension.is_some_and(|it| it != Dimension::Buffer);
         let exists = |&method: &Method| is_sized(method) || signatures(method).next().is_some();
         let Some(method) = Method::from_name(self.text(name.symbol)).filter(exists) else {
-            let hint = suggestion(self.text(name.symbol), Method::ALL.iter().copied().filter(exists).map(Method::name));
-            return self.fail(
-                name.span,
-                format!("no method named '{}' in '{}'{hint}", self.text(name.symbol), self.describe(ty)),
-            );
+            let (text, known) = (self.text(name.symbol), Method::ALL.iter().copied().filter(exists).map(Method::name));
+            let error = Diagnostic::error(name.span, format!("no method named '{text}' in '{}'", self.describe(ty)));
+            return Err(self.report(crate::suggest::nearest(error, text, known)));
         };
+        self.record(name.span, Meaning::Method(method), Span::NONE);
         let is_template =
             family & (method::BYTES | method::RW_BYTES) != 0 && matches!(method, Method::Load | Method::Store);
         let receiver = Receiver { template: self.template_receiver(segment, is_template)?.template, ..receiver };

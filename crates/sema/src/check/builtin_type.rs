@@ -157,9 +157,9 @@ impl Checker<'_> {
 
     /// An empty struct whose `value` is `truth`.
     fn truth_type(&mut self, name: Symbol, truth: bool) -> Kind {
-        let id = self.truth_types[usize::from(truth)].unwrap_or_else(|| {
+        let id = self.specials.truth_types[usize::from(truth)].unwrap_or_else(|| {
             let id = self.builtin_struct(name, &[]);
-            let value = self.interner.intern("value");
+            let value = ast::Name { symbol: self.interner.intern("value"), span: Span::NONE };
             self.scopes.insert(
                 self.structs[id.index()].scope,
                 value,
@@ -167,7 +167,7 @@ impl Checker<'_> {
             );
             id
         });
-        self.truth_types[usize::from(truth)] = Some(id);
+        self.specials.truth_types[usize::from(truth)] = Some(id);
         Kind::Struct(id)
     }
 
@@ -200,7 +200,7 @@ impl Checker<'_> {
     fn size_argument(&mut self, given: &Given, index: usize) -> Checked<u8> {
         match self.value_argument(given, index, Some(4))? {
             size @ 1..=4 => Ok(size as u8),
-            5..=1024 if self.options.profile.model.minor >= 9 => self.fail(
+            5..=1024 if self.options.has_long_vectors => self.fail(
                 given.span(index),
                 format!("long vectors are not supported: they belong to {}", names::LATER_MODELS),
             ),
@@ -248,7 +248,7 @@ impl Checker<'_> {
                 self.require_complete(ty, given.span(0))?;
                 ty
             }
-            _ if self.options.target.description().orients_buffer_elements => self.data_argument(given)?,
+            _ if self.target().orients_buffer_elements => self.data_argument(given)?,
             _ => {
                 let ty = self.data_argument(given)?;
                 self.types.decorate(ty, |decoration| Decoration { row_major: None, ..decoration })
@@ -325,7 +325,7 @@ impl Checker<'_> {
 
     /// `vk::ext_type<id>`, which a function with `[[vk::ext_type_def]]` fills in.
     pub(super) fn extension_type(&mut self, id: u32) -> SpirvTypeId {
-        if let Some(&known) = self.extension_types.get(&id) {
+        if let Some(&known) = self.specials.extension_types.get(&id) {
             return known;
         }
         let blank = self.add_spirv_type(SpirvType {
@@ -334,7 +334,7 @@ impl Checker<'_> {
             operands: Vec::new(),
             attributes: SpirvAttributes::default(),
         });
-        self.extension_types.insert(id, blank);
+        self.specials.extension_types.insert(id, blank);
         blank
     }
 

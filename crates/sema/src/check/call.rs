@@ -79,7 +79,10 @@ impl Checker<'_> {
         let plain = |symbol| [ast::Segment { name: ast::Name { symbol, span }, arguments: None }];
         match (ast[callee].kind, object) {
             (ast::ExpressionKind::Name(symbol), _) => match self.scopes.unhidden_type(symbol) {
-                Some((ty, _)) => self.construct(ty, operands, span),
+                Some((ty, modifiers)) => {
+                    self.record_use(ast::Name { symbol, span }, None, Entity::Type(ty, modifiers));
+                    self.construct(ty, operands, span)
+                }
                 None => self.call_by_name(callee, &plain(symbol), operands),
             },
             (ast::ExpressionKind::Path(path), _) => self.call_by_name(callee, &ast[path], operands),
@@ -121,7 +124,9 @@ impl Checker<'_> {
             Some(_)
                 if scope.is_none() && segment.arguments.is_none() && self.is_call_past_variable(found, name.symbol) => {
             }
-            Some(entity) => return self.call_entity(entity, segment, operands),
+            Some(entity) => {
+                return self.usable(entity, name, scope).and_then(|it| self.call_entity(it, segment, operands));
+            }
         }
         let is_method = sets.first().is_some_and(|&(set, _)| self.holds_methods(set));
         if scope.is_none() && !is_method {
@@ -166,7 +171,7 @@ impl Checker<'_> {
         operands: &[ExpressionId],
     ) -> Checked<ExpressionId> {
         let span = segment.name.span;
-        match self.usable(entity, segment.name)? {
+        match entity {
             Entity::PointerCast { is_static } => self.pointer_cast(is_static, segment, operands),
             _ if self.is_type(entity) => {
                 let (ty, _) = self.entity_type(entity, segment)?;
@@ -282,7 +287,7 @@ impl Checker<'_> {
             }
             winners = self.best_fits(&candidates, explicit.as_ref(), call, Rules::Strict);
             // DXC gives up here, so a trial must too, or it would choose another specialisation.
-            if winners.is_empty() && self.trials == 0 {
+            if winners.is_empty() && self.reports.trials == 0 {
                 winners = self.best_fits(&candidates, explicit.as_ref(), call, Rules::Lenient);
             }
         }
@@ -501,6 +506,7 @@ impl Checker<'_> {
 
     fn finish_call(&mut self, function: FunctionId, call: &Call) -> Checked<ExpressionId> {
         let name = call.segment.name;
+        self.record(name.span, Meaning::Function(function), self.program[function].span);
         let mut arguments = SmallVec::<[Argument; 8]>::new();
         if let Some(owner) = self.functions[function.index()].owner.filter(|_| self.program[function].has_this) {
             let object = match call.object {
@@ -609,7 +615,8 @@ impl Checker<'_> {
         let mut error = Diagnostic::error(name.span, message);
         let types: Vec<_> = call.operands.iter().map(|&operand| self.type_of(operand)).collect();
         let candidates = sets.iter().flat_map(|&(set, horizon)| self.overloads.declared_by(set, horizon));
-        for candidate in candidates.take(if self.trials == 0 { MAX_CANDIDATE_NOTES } else { 0 }).collect::<Candidates>()
+        for candidate in
+            candidates.take(if self.reports.trials == 0 { MAX_CANDIDATE_NOTES } else { 0 }).collect::<Candidates>()
         {
             let function = match candidate {
                 Overload::Function(function) => function,
@@ -623,8 +630,11 @@ impl Checker<'_> {
                     ) {
                         Ok(function) => function,
                         Err(Failed) => {
-                            let reason =
-                                self.swallowed.take().map_or("substitution failed".to_owned(), |error| error.message);
+                            let reason = self
+                                .reports
+                                .swallowed
+                                .take()
+                                .map_or("substitution failed".to_owned(), |error| error.message);
                             error = error.with_note(
                                 self.templates[template].name.span,
                                 format!("candidate template ignored: {reason}"),

@@ -67,7 +67,7 @@ impl Checker<'_> {
         let Expression { kind, ty, .. } = self.program[expression];
         match kind {
             ExpressionKind::Constant(value) => Some(value),
-            ExpressionKind::Local(local) => self.leaf(*self.local_constants.get(&local)?, index, steps),
+            ExpressionKind::Local(local) => self.leaf(*self.body.constants.get(&local)?, index, steps),
             ExpressionKind::Global(global) => {
                 let global = &self.program[global];
                 let is_known =

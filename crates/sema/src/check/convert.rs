@@ -50,7 +50,7 @@ impl Checker<'_> {
                 when(is_explicit, Conversion::Numeric(self.types.numeric(from)?, self.types.numeric(to)?))
             }
             (Kind::HeapEntry { is_sampler }, Kind::Resource { kind, .. }) => when(
-                self.is_vulkan()
+                self.target().has_untyped_heaps
                     || is_sampler == matches!(kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler),
                 Conversion::Heap,
             ),

@@ -17,14 +17,16 @@ impl Checker<'_> {
             self.scopes.now = self.scopes.now.next();
             let result = self.declaration(member);
             self.account_for(result);
+            self.settle_conversions();
+            self.body.modifications = 0;
         }
     }
 
     /// An error ends only its own statement or declaration, but must never drop one unnoticed.
     #[inline]
     pub(super) fn account_for(&mut self, result: Checked<()>) {
-        if result.is_err() && self.errors == 0 && self.trials == 0 {
-            let reason = self.swallowed.take().unwrap_or_else(|| {
+        if result.is_err() && self.reports.errors == 0 && self.reports.trials == 0 {
+            let reason = self.reports.swallowed.take().unwrap_or_else(|| {
                 Diagnostic::error(Span::NONE, "internal compiler error: a check failed without a message")
             });
             self.report(reason);
@@ -65,12 +67,15 @@ impl Checker<'_> {
         let outer = self.context.scope;
         let scope = match self.scopes.own(outer, name.symbol) {
             Some(Entity::Namespace(scope)) => scope,
-            _ if outer == ScopeId::GLOBAL && self.is_vulkan() && self.text(name.symbol) == "vk" => ScopeId::VULKAN,
+            _ if outer == ScopeId::GLOBAL && self.target().has_vk_namespace && self.text(name.symbol) == "vk" => {
+                ScopeId::VULKAN
+            }
             _ if outer == ScopeId::GLOBAL && self.text(name.symbol) == "std" => ScopeId::STD,
             Some(old) => return Err(self.redefinition(name, old)),
             None => self.scopes.add(outer, name.symbol),
         };
-        self.scopes.insert(outer, name.symbol, Entity::Namespace(scope));
+        self.scopes.insert(outer, name, Entity::Namespace(scope));
+        self.record_use(name, Some(outer), Entity::Namespace(scope));
         let namespace = self.scopes.get_mut(scope);
         (namespace.name, namespace.is_namespace) = (name.symbol, true);
         if name.symbol == Symbol::EMPTY {

@@ -3,6 +3,7 @@
 use super::template::{Request, TemplateArgument};
 use super::*;
 use crate::builtin::names;
+use crate::suggest;
 use crate::tree::{Intrinsic, Passing};
 
 /// Types made by recursive templates have names of exponential length.
@@ -115,12 +116,12 @@ impl Checker<'_> {
     /// Reports a name that is not in `scope`, or not visible at all, with the nearest that is.
     #[cold]
     pub(super) fn undeclared(&mut self, name: ast::Name, scope: Option<ScopeId>, noun: &str) -> Failed {
-        if self.trials == 0 && !self.undeclared_names.insert(name.span) {
+        if self.reports.trials == 0 && !self.reports.undeclared_names.insert(name.span) {
             return Failed;
         }
-        let searched = if self.trials == 0 { self.searched_scopes(scope) } else { Vec::new() };
+        let searched = if self.reports.trials == 0 { self.searched_scopes(scope) } else { Vec::new() };
         let text = self.text(name.symbol);
-        let mut message = match scope {
+        let message = match scope {
             Some(ScopeId::VULKAN) => format!("no member named '{text}' in 'vk'"),
             Some(ScopeId::GLOBAL) => format!("no member named '{text}' in the global namespace"),
             Some(scope) => {
@@ -133,21 +134,22 @@ impl Checker<'_> {
             None if noun == "identifier" => format!("use of undeclared identifier '{text}'"),
             None => format!("unknown {noun} '{text}'"),
         };
-        if self.trials == 0 && !self.has_given_up() {
+        let mut error = Diagnostic::error(name.span, message);
+        if self.reports.trials == 0 && !self.has_given_up() {
             let is_inherited = |&searched: &ScopeId| {
                 self.scopes.get(searched).owner.is_some() && self.scopes.own(searched, name.symbol).is_some()
             };
-            message += &match scope.is_none() && searched.iter().any(is_inherited) {
-                true => {
-                    "; a member of a base that depends on a template parameter needs 'this.' or the base's name".into()
-                }
-                false => suggestion(text, self.visible_names(scope, &searched).into_iter()),
-            };
+            if scope.is_none() && searched.iter().any(is_inherited) {
+                error.message +=
+                    "; a member of a base that depends on a template parameter needs 'this.' or the base's name";
+            } else {
+                error = suggest::nearest(error, text, self.visible_names(scope, &searched).into_iter());
+            }
         }
-        self.error(name.span, message)
+        self.report(error)
     }
 
-    fn searched_scopes(&mut self, scope: Option<ScopeId>) -> Vec<ScopeId> {
+    pub(super) fn searched_scopes(&mut self, scope: Option<ScopeId>) -> Vec<ScopeId> {
         let starts = scope.map_or_else(|| self.scopes.chain(self.context.scope).collect(), |scope| vec![scope]);
         let mut searched = Vec::new();
         for start in starts {
@@ -160,38 +162,10 @@ impl Checker<'_> {
     fn visible_names(&self, scope: Option<ScopeId>, searched: &[ScopeId]) -> Vec<&str> {
         let mut visible: Vec<_> = self.scopes.names_in(searched).into_iter().map(|symbol| self.text(symbol)).collect();
         if scope.is_none() {
-            visible.extend(self.scopes.block_names(self.context.frame).map(|(symbol, _)| self.text(symbol)));
+            visible.extend(self.scopes.block_names(self.context.frame).map(|(name, _)| self.text(name.symbol)));
             visible.extend(Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name()));
             visible.extend(names::COMMON_TYPES.split(' '));
         }
         visible
     }
-}
-
-/// The end of a message that offers the nearest of `known`, if any is near.
-pub(super) fn suggestion<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let limit = written.len().min(24) / 3;
-    let is_close = |name: &&str| name.len().abs_diff(written.len()) <= limit && name.len() <= 128 && *name != written;
-    let nearest = known.filter(is_close).map(|name| (edit_distance(written.as_bytes(), name.as_bytes()), name)).min();
-    nearest
-        .filter(|&(distance, _)| distance <= limit)
-        .map_or(String::new(), |(_, name)| format!("; did you mean '{name}'?"))
-}
-
-/// Counts insertions, deletions, replacements and swaps of neighbours, and ignores letter case.
-fn edit_distance(first: &[u8], second: &[u8]) -> usize {
-    let mut rows = vec![(0..=second.len()).collect::<Vec<_>>()];
-    for (row, letter) in first.iter().enumerate() {
-        let mut current = vec![row + 1];
-        for (column, other) in second.iter().enumerate() {
-            let replaced = rows[row][column] + usize::from(!letter.eq_ignore_ascii_case(other));
-            let mut best = replaced.min(rows[row][column + 1] + 1).min(current[column] + 1);
-            if row > 0 && column > 0 && first[row - 1] == *other && *letter == second[column - 1] {
-                best = best.min(rows[row - 1][column - 1] + 1);
-            }
-            current.push(best);
-        }
-        rows.push(current);
-    }
-    rows[first.len()][second.len()]
 }

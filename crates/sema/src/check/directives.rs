@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 /// How many of a scope's newest directives are tried for a known path before a search.
 const SHORTCUTS: usize = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Node {
     uses: Vec<(ScopeId, Moment)>,
     used_by: Vec<(ScopeId, Moment)>,
@@ -15,7 +15,7 @@ struct Node {
     visit: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Directives {
     nodes: FxHashMap<ScopeId, Node>,
     /// For each pair that a path is known to join, when that path became whole.

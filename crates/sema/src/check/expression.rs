@@ -28,6 +28,7 @@ impl Checker<'_> {
         if let Syntax::Name(symbol) = syntax.kind
             && let Some(Entity::Local(local)) = self.scopes.in_blocks(symbol, self.context.frame)
         {
+            self.record(syntax.span, Meaning::Local(local), self.program[local].span);
             return Ok(self.add(ExpressionKind::Local(local), self.program[local].ty, syntax.span));
         }
         self.any_expression(syntax)
@@ -168,7 +169,12 @@ impl Checker<'_> {
             let address = self.convert(value, types::scalar(Element::Uint64))?;
             return Ok(self.add(ExpressionKind::Cast(CastKind::Pointer, address), target, span));
         }
-        self.convert_at(value, target, Manner::Explicit, span)
+        let result = self.convert_at(value, target, Manner::Explicit, span)?;
+        // A literal that has been cast is no longer one to warn about, though the cast is folded into it.
+        Ok(match self.folded(result) {
+            Some(number @ Constant::Float(_)) => self.add(ExpressionKind::Constant(number), self.type_of(result), span),
+            _ => result,
+        })
     }
 
     fn size_of(&mut self, operand: Id<ast::Expression>, span: Span) -> Checked<ExpressionId> {

@@ -63,7 +63,6 @@ pub(super) struct ParameterInfo {
     pub ty: TypeId,
     pub passing: Passing,
     pub modifiers: Modifiers,
-
     pub default: Option<DefaultArgument>,
 }
 
@@ -82,23 +81,19 @@ pub(super) struct PendingBody {
     pub scope: ScopeId,
 }
 
+#[derive(Clone)]
 pub(super) struct FunctionInfo {
     /// Without `this`.
     pub parameters: Parameters,
     pub owner: Option<StructId>,
     pub is_const: bool,
-
     pub returns_const: bool,
     pub pending: Option<PendingBody>,
-    pub is_defined: bool,
     /// Part of a template, so its body is checked only if it is called.
     pub is_lazy: bool,
     pub is_requested: bool,
     /// The id in `[[vk::ext_type_def]]`.
     pub defined_type: Option<u32>,
-    /// Where `[shader]` stands.
-    pub stage_span: Option<Span>,
-    pub patch_function: Option<ast::Name>,
 }
 
 impl Checker<'_> {
@@ -140,12 +135,12 @@ impl Checker<'_> {
         let Some(function) = earlier else {
             return self.fail_on_name(name, "this definition of {} matches no declaration");
         };
-        let info = &mut self.functions[function.index()];
+        let (is_lazy, is_defined) = (self.functions[function.index()].is_lazy, &mut self.program[function].is_defined);
         // A method of one instance may be specialised, and that wins over the template's own definition.
-        if info.is_lazy && info.is_defined && self.context.instantiation.is_some() {
+        if is_lazy && *is_defined && self.context.instantiation.is_some() {
             return Ok(());
         }
-        info.is_defined &= !info.is_lazy;
+        *is_defined &= !is_lazy;
         self.redeclare(function, id, signature)
     }
 
@@ -211,12 +206,17 @@ impl Checker<'_> {
         }
         let mut parameters = Parameters::with_capacity(syntax.parameters.len());
         for parameter in &self.ast[syntax.parameters] {
-            parameters.push(self.parameter_info(parameter)?);
+            parameters.push(self.parameter_info(parameter, syntax)?);
         }
         Ok(Signature { result, modifiers, parameters })
     }
 
-    fn parameter_info(&mut self, syntax: &ast::Parameter) -> Checked<ParameterInfo> {
+    fn has_vk_attribute(&self, specifiers: &ast::Specifiers, name: &str) -> bool {
+        let mut attributes = self.ast[specifiers.attributes].iter();
+        attributes.any(|attribute| self.target().has_vk_namespace && self.text(attribute.name.symbol) == name)
+    }
+
+    fn parameter_info(&mut self, syntax: &ast::Parameter, function: &ast::Function) -> Checked<ParameterInfo> {
         let name = syntax.declarator.name;
         let (element, modifiers) = self.specifiers(&syntax.specifiers)?;
         let ty = self.with_dimensions(element, syntax.declarator.dimensions)?;
@@ -224,18 +224,15 @@ impl Checker<'_> {
         self.allow_modifiers(modifiers, PARAMETER_MODIFIERS, name, "a parameter")?;
         self.check_coherence(ty, modifiers, name.span)?;
         if matches!(self.types.kind(ty), Kind::Void | Kind::Subobject(_) | Kind::Effect)
-            || self.types.kind(ty) == Kind::String && !self.is_vulkan()
+            || self.types.kind(ty) == Kind::String && !self.target().has_vk_namespace
         {
             return self.fail_on_type(name.span, "a parameter cannot have the type {}", ty);
         }
-        let is_reference =
-            |attribute: &ast::Attribute| self.is_vulkan() && self.text(attribute.name.symbol) == "ext_reference";
+        // DXC heeds the attribute only where a call is one instruction.
+        let is_reference = self.has_vk_attribute(&syntax.specifiers, "ext_reference")
+            && ["ext_instruction", "ext_type_def"].iter().any(|it| self.has_vk_attribute(&function.specifiers, it));
         let passing = match (modifiers.has(Modifiers::IN), modifiers.has(Modifiers::OUT)) {
-            _ if modifiers.has(Modifiers::GROUPSHARED)
-                || self.ast[syntax.specifiers.attributes].iter().any(is_reference) =>
-            {
-                Passing::Reference
-            }
+            _ if modifiers.has(Modifiers::GROUPSHARED) || is_reference => Passing::Reference,
             (_, false) => Passing::In,
             (false, true) => Passing::Out,
             (true, true) => Passing::InOut,
@@ -287,6 +284,9 @@ impl Checker<'_> {
             result: signature.result,
             result_varying: Varying::default(),
             body: None,
+            is_defined: false,
+            has_errors: false,
+            is_member: owner.is_some(),
             is_static: false,
             is_export: false,
             is_precise: false,
@@ -303,12 +303,9 @@ impl Checker<'_> {
             is_const: syntax.is_const,
             returns_const: signature.modifiers.has(Modifiers::CONST),
             pending: None,
-            is_defined: false,
             is_lazy,
             is_requested: false,
             defined_type: None,
-            stage_span: None,
-            patch_function: None,
         });
         FunctionId(self.functions.len() as u32 - 1)
     }
@@ -336,18 +333,19 @@ impl Checker<'_> {
             new.default = new.default.or(old.default);
         }
         info.parameters = signature.parameters;
-        match (info.is_defined, syntax.body) {
+        match (self.program[function].is_defined, syntax.body) {
             (true, Some(_)) => {
                 let error = Diagnostic::error(name.span, format!("redefinition of '{}'", self.text(name.symbol)));
                 return Err(self.report(error.with_note(self.program[function].span, "the earlier definition is here")));
             }
             (false, Some(_)) => {
-                info.is_defined = true;
+                self.program[function].is_defined = true;
                 info.pending = Some(PendingBody { syntax: id, scope: self.context.scope });
                 (self.program[function].span, self.program[function].result) = (name.span, signature.result);
             }
             _ => {}
         }
+        self.record(name.span, Meaning::Function(function), self.program[function].span);
         let node = &mut self.program[function];
         node.is_static |= signature.modifiers.has(Modifiers::STATIC);
         node.is_export |= signature.modifiers.has(Modifiers::EXPORT);
@@ -463,18 +461,27 @@ impl Checker<'_> {
     pub(super) fn check_body(&mut self, function: FunctionId) {
         let Some(pending) = self.functions[function.index()].pending.take() else { return };
         let Some(body) = self.ast[pending.syntax].body else { return };
+        // The stack of statements is shared only to save allocating one for each body.
+        let own = Body { statements: std::mem::take(&mut self.body.statements), ..Body::default() };
+        let (outer, errors_before) = (std::mem::replace(&mut self.body, own), self.reports.errors);
         self.within(pending.scope, |this| {
             (this.context.function, this.context.flow.is_reachable) = (Some(function), true);
             let entered = this.enter_function(function);
             this.account_for(entered);
-            let (mark, errors) = (this.statements.len(), this.errors);
+            let (mark, errors) = (this.body.statements.len(), this.reports.errors);
             this.statement_list(body.statements);
             this.program[function].body = Some(this.take_block(mark));
             this.lint_body(function, body.end);
-            if this.context.flow.is_reachable && this.program[function].result != types::VOID && this.errors == errors {
+            if this.context.flow.is_reachable
+                && this.program[function].result != types::VOID
+                && this.reports.errors == errors
+            {
                 this.warn("return-type", body.end, "control reaches the end of a function that must return a value");
             }
         });
+        self.settle_conversions();
+        self.program[function].has_errors = self.reports.errors != errors_before;
+        self.body = Body { statements: std::mem::take(&mut self.body.statements), ..outer };
     }
 
     fn enter_function(&mut self, function: FunctionId) -> Checked<()> {

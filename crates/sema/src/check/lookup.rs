@@ -94,6 +94,7 @@ impl<'a> Checker<'a> {
         if found.is_empty() {
             found.extend(match scope {
                 ScopeId::GLOBAL => self.builtin(symbol),
+                ScopeId::DIRECTX => Some(Entity::Unsupported(names::LATER_MODELS)),
                 ScopeId::STD if self.text(symbol) == "is_same" => Some(Entity::Generic(Generic::IsSame)),
                 _ if scope == ScopeId::VULKAN || self.scopes.uses_namespace(scope, ScopeId::VULKAN, horizon) => {
                     self.vulkan_builtin(symbol)
@@ -119,8 +120,9 @@ impl<'a> Checker<'a> {
             return self.builtin_type(builtin, symbol);
         }
         match name {
-            "vk" if self.is_vulkan() => Some(Entity::Namespace(ScopeId::VULKAN)),
-            "SubpassInput" | "SubpassInputMS" if self.is_vulkan() => self.vulkan_builtin(symbol),
+            "vk" if self.target().has_vk_namespace => Some(Entity::Namespace(ScopeId::VULKAN)),
+            "SubpassInput" | "SubpassInputMS" if self.target().has_vk_namespace => self.vulkan_builtin(symbol),
+            "dx" => Some(Entity::Namespace(ScopeId::DIRECTX)),
             "std" => Some(Entity::Namespace(ScopeId::STD)),
             "ResourceDescriptorHeap" => Some(Entity::Heap { is_sampler: false }),
             "SamplerDescriptorHeap" => Some(Entity::Heap { is_sampler: true }),
@@ -154,13 +156,15 @@ impl<'a> Checker<'a> {
     #[inline]
     pub(super) fn resolve_name(&mut self, name: ast::Name, wanted: Wanted, noun: &str) -> Checked<Entity> {
         match self.lookup(name.symbol, wanted) {
-            Some(entity) => self.usable(entity, name),
+            Some(entity) => self.usable(entity, name, None),
             None => Err(self.undeclared(name, None, noun)),
         }
     }
 
+    /// Takes what a lookup found. `scope` is the name's qualifier.
     #[inline]
-    pub(super) fn usable(&mut self, entity: Entity, name: ast::Name) -> Checked<Entity> {
+    pub(super) fn usable(&mut self, entity: Entity, name: ast::Name, scope: Option<ScopeId>) -> Checked<Entity> {
+        self.record_use(name, scope, entity);
         match entity {
             Entity::Poisoned => Err(Failed),
             Entity::Ambiguous => self.fail_on_name(name, "{} is ambiguous: several namespaces in use declare it"),
@@ -173,7 +177,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn resolve_member(&mut self, scope: ScopeId, name: ast::Name, wanted: Wanted) -> Checked<Entity> {
         match self.member(scope, name.symbol, wanted) {
-            Some(entity) => self.usable(entity, name),
+            Some(entity) => self.usable(entity, name, Some(scope)),
             None => Err(self.undeclared(name, Some(scope), "member")),
         }
     }
@@ -243,12 +247,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Gives `symbol` a meaning in the innermost block or scope, whatever it meant there before.
-    pub(super) fn bind(&mut self, symbol: Symbol, entity: Entity) {
+    /// Gives a name a meaning in the innermost block or scope, whatever it meant there before.
+    pub(super) fn bind(&mut self, name: ast::Name, entity: Entity) {
+        self.record_declaration(name, entity);
         match self.in_function() {
-            _ if symbol == Symbol::EMPTY => {}
-            true => self.scopes.push_block_name(symbol, entity),
-            false => self.scopes.insert(self.context.scope, symbol, entity),
+            _ if name.symbol == Symbol::EMPTY => {}
+            true => self.scopes.push_block_name(name, entity),
+            false => self.scopes.insert(self.context.scope, name, entity),
         }
     }
 
@@ -264,14 +269,14 @@ impl<'a> Checker<'a> {
             }
             (Some(old), _) => return Err(self.redefinition(name, old)),
         }
-        self.bind(name.symbol, entity);
+        self.bind(name, entity);
         Ok(())
     }
 
     /// After a failed declaration, keeps the name's uses from being reported too.
     pub(super) fn poison(&mut self, symbol: Symbol) {
         if self.declared_here(symbol).is_none() {
-            self.bind(symbol, Entity::Poisoned);
+            self.bind(ast::Name { symbol, span: Span::NONE }, Entity::Poisoned);
         }
     }
 
@@ -307,8 +312,8 @@ impl<'a> Checker<'a> {
         }
         let scope = self.scopes.add(self.context.scope, Symbol::EMPTY);
         let visible: Vec<_> = self.scopes.block_names(self.context.frame).collect();
-        for (symbol, entity) in visible.into_iter().filter(|(_, entity)| !matches!(entity, Entity::Local(_))) {
-            self.scopes.insert(scope, symbol, entity);
+        for (name, entity) in visible.into_iter().filter(|(_, entity)| !matches!(entity, Entity::Local(_))) {
+            self.scopes.insert(scope, name, entity);
         }
         scope
     }

@@ -88,7 +88,7 @@ impl Checker<'_> {
             return self.fail_on_type(span, "a value of type {} cannot be incremented or decremented", ty);
         }
         self.require_writable(target, span)?;
-        self.lints.modifications += 1;
+        self.body.modifications += 1;
         let is_increment = matches!(operator, PreIncrement | PostIncrement);
         Ok(self.add(
             ExpressionKind::Step {
@@ -387,7 +387,7 @@ impl Checker<'_> {
             return self.fail_on_name(ast::Name { symbol, span }, "{} is constant, so it cannot be modified");
         }
         let ty = self.type_of(target);
-        self.lints.modifications += 1;
+        self.body.modifications += 1;
         let Some(operator) = operator else {
             self.require_writable(target, span)?;
             self.lint_assignment(target, value, span);

@@ -31,7 +31,7 @@ enum Key {
 
 pub(super) type Candidates = SmallVec<[Overload; 8]>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Overloads {
     sets: Vec<SmallVec<[(Overload, Moment); 2]>>,
     /// Positions in the large sets.

@@ -13,6 +13,7 @@ impl ScopeId {
     pub const GLOBAL: ScopeId = ScopeId(0);
     pub const VULKAN: ScopeId = ScopeId(1);
     pub const STD: ScopeId = ScopeId(2);
+    pub const DIRECTX: ScopeId = ScopeId(3);
 }
 
 /// A point in the source, counted in namespace-level declarations.
@@ -73,6 +74,7 @@ impl Entity {
 }
 
 /// A scope outside any function: a namespace, a struct, an enum or a template's parameters.
+#[derive(Clone)]
 pub(super) struct Scope {
     pub parent: Option<ScopeId>,
     /// Empty for a scope that does not qualify the names in it.
@@ -99,17 +101,19 @@ impl Scope {
     }
 }
 
+#[derive(Clone, Copy)]
 struct BlockName {
-    symbol: Symbol,
+    name: ast::Name,
     entity: Entity,
     /// One more than the index of the name that this hides, or zero.
     hidden: u32,
 }
 
 /// A name that a scope declares.
+#[derive(Clone, Copy)]
 struct Member {
     scope: ScopeId,
-    symbol: Symbol,
+    name: ast::Name,
     entity: Entity,
     since: Moment,
 }
@@ -126,6 +130,7 @@ struct SymbolState {
     is_in_inner_namespace: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Scopes {
     pub now: Moment,
     directives: Directives,
@@ -150,7 +155,7 @@ impl Scopes {
             now: Moment::START,
             directives: Directives::default(),
             declarers: FxHashMap::default(),
-            scopes: vec![root(), inner(), inner()],
+            scopes: vec![root(), inner(), inner(), inner()],
             members: Vec::with_capacity(symbols / 2),
             later_members: FxHashMap::default(),
             hidden_types: FxHashMap::default(),
@@ -215,13 +220,14 @@ impl Scopes {
         &mut self.symbols[symbol.index()]
     }
 
-    pub fn insert(&mut self, scope: ScopeId, symbol: Symbol, entity: Entity) {
+    pub fn insert(&mut self, scope: ScopeId, name: ast::Name, entity: Entity) {
+        let symbol = name.symbol;
         if let Some(index) = self.member_index(scope, symbol) {
             self.members[index].entity = entity;
             return;
         }
         let index = self.members.len() as u32;
-        self.members.push(Member { scope, symbol, entity, since: self.visible_since(scope) });
+        self.members.push(Member { scope, name, entity, since: self.visible_since(scope) });
         if scope != ScopeId::GLOBAL && self.get(scope).is_namespace {
             self.declarers.entry(symbol).or_default().push(scope);
             self.state(symbol).is_in_inner_namespace = true;
@@ -366,15 +372,15 @@ impl Scopes {
     pub fn close_block(&mut self, mark: u32) {
         while self.block_names.len() > mark as usize {
             if let Some(name) = self.block_names.pop() {
-                self.symbols[name.symbol.index()].innermost = name.hidden;
+                self.symbols[name.name.symbol.index()].innermost = name.hidden;
             }
         }
     }
 
-    pub fn push_block_name(&mut self, symbol: Symbol, entity: Entity) {
+    pub fn push_block_name(&mut self, name: ast::Name, entity: Entity) {
         let position = self.block_mark() + 1;
-        let hidden = std::mem::replace(&mut self.state(symbol).innermost, position);
-        self.block_names.push(BlockName { symbol, entity, hidden });
+        let hidden = std::mem::replace(&mut self.state(name.symbol).innermost, position);
+        self.block_names.push(BlockName { name, entity, hidden });
     }
 
     /// Changes what the innermost block-level `symbol` means.
@@ -405,13 +411,25 @@ impl Scopes {
         if let Entity::Type(ty, modifiers) = *entity { Some((ty, modifiers)) } else { None }
     }
 
-    pub fn block_names(&self, mark: u32) -> impl Iterator<Item = (Symbol, Entity)> + '_ {
-        self.block_names[mark as usize..].iter().map(|name| (name.symbol, name.entity))
+    pub fn block_names(&self, mark: u32) -> impl Iterator<Item = (ast::Name, Entity)> + '_ {
+        self.block_names[mark as usize..].iter().map(|it| (it.name, it.entity))
+    }
+
+    /// Where a block at or after `mark` declares `symbol` to mean `entity`.
+    pub fn declaration_in_blocks(&self, symbol: Symbol, entity: Entity, mark: u32) -> Option<Span> {
+        let name = |position: u32| (position > mark).then(|| &self.block_names[position as usize - 1]);
+        let mut all = std::iter::successors(name(self.symbols.get(symbol.index())?.innermost), |it| name(it.hidden));
+        all.find(|it| it.entity == entity).map(|it| it.name.span)
+    }
+
+    pub fn declaration_in(&self, scope: ScopeId, symbol: Symbol, entity: Entity) -> Option<Span> {
+        let member = &self.members[self.member_index(scope, symbol)?];
+        (member.entity == entity).then_some(member.name.span)
     }
 
     pub fn names_in(&self, scopes: &[ScopeId]) -> Vec<Symbol> {
         let scopes: FxHashSet<_> = scopes.iter().collect();
-        self.members.iter().filter(|member| scopes.contains(&member.scope)).map(|member| member.symbol).collect()
+        self.members.iter().filter(|member| scopes.contains(&member.scope)).map(|member| member.name.symbol).collect()
     }
 }
 

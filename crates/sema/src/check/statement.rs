@@ -29,11 +29,11 @@ struct OpenSwitch {
 impl Checker<'_> {
     pub(super) fn emit(&mut self, kind: StatementKind, span: Span) {
         self.lint_statement(kind);
-        self.statements.push(Statement { kind, span });
+        self.body.statements.push(Statement { kind, span });
     }
 
     pub(super) fn take_block(&mut self, mark: usize) -> Block {
-        Run::append(&mut self.program.statements, self.statements.drain(mark..))
+        Run::append(&mut self.program.statements, self.body.statements.drain(mark..))
     }
 
     pub(super) fn statement_list(&mut self, list: List<ast::Statement>) {
@@ -57,7 +57,7 @@ impl Checker<'_> {
     }
 
     fn substatement(&mut self, statement: Id<ast::Statement>) -> Block {
-        let mark = self.statements.len();
+        let mark = self.body.statements.len();
         self.in_block(|this| this.recovering_statement(&this.ast[statement]));
         self.take_block(mark)
     }
@@ -195,15 +195,15 @@ impl Checker<'_> {
         });
         // Before HLSL 2021, what a `for` declares lasts until the end of the enclosing block.
         if !self.since(LanguageVersion::V2021) {
-            for (symbol, entity) in leaked {
+            for (name @ ast::Name { symbol, .. }, entity) in leaked {
                 let hides = self.declared_here(symbol).is_some();
-                self.bind(symbol, entity);
+                self.bind(name, entity);
                 if let Entity::Local(local) = entity {
                     if hides {
                         let message = format!("this hides the earlier '{}', after the loop too", self.text(symbol));
                         self.warn("for-redefinition", self.program[local].span, message);
                     }
-                    self.leaked_locals.insert(local);
+                    self.body.leaked.insert(local);
                 }
             }
         }
@@ -211,7 +211,7 @@ impl Checker<'_> {
     }
 
     fn loop_proper(&mut self, syntax: &ast::Loop, hint: LoopHint, span: Span) -> Checked<()> {
-        let (outer, mark) = (self.context.flow, self.statements.len());
+        let (outer, mark) = (self.context.flow, self.body.statements.len());
         let mut condition =
             syntax.condition.filter(|_| syntax.tests_first).map(|condition| self.controlling_condition(condition));
         let step = syntax.step.map(|step| self.unused(step));
@@ -270,7 +270,7 @@ impl Checker<'_> {
         let mut open = OpenSwitch {
             selector: selector.map_or(types::INT, |selector| self.type_of(selector)),
             is_reachable: outer.is_reachable,
-            mark: self.statements.len(),
+            mark: self.body.statements.len(),
             cases: Vec::new(),
             labels: FxHashMap::default(),
         };
@@ -318,12 +318,12 @@ impl Checker<'_> {
             case.body = self.take_block(open.mark);
             return;
         }
-        for statement in self.statements.split_off(open.mark) {
+        for statement in self.body.statements.split_off(open.mark) {
             if let StatementKind::Declare(local, _) = statement.kind {
                 self.emit(StatementKind::Declare(local, None), statement.span);
             }
         }
-        open.mark = self.statements.len();
+        open.mark = self.body.statements.len();
     }
 
     fn label(&mut self, value: Option<&ast::Expression>, span: Span, open: &mut OpenSwitch) -> Checked<()> {
@@ -331,7 +331,7 @@ impl Checker<'_> {
         if value.is_none() && open.cases.iter().any(|case| case.is_default) {
             return self.fail(span, "this switch already has a default label");
         }
-        if open.cases.is_empty() || self.statements.len() > open.mark {
+        if open.cases.is_empty() || self.body.statements.len() > open.mark {
             self.close_case(open);
             open.cases.push(Case { values: Vec::new(), is_default: false, body: Run::EMPTY, span });
         }

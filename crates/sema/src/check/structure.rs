@@ -24,6 +24,7 @@ pub(super) enum Progress {
     Complete,
 }
 
+#[derive(Clone)]
 pub(super) struct StructInfo {
     pub ty: TypeId,
     pub scope: ScopeId,
@@ -47,6 +48,7 @@ pub(super) struct StructInfo {
     pub open_unit: Option<(Scalar, u32)>,
 }
 
+#[derive(Clone)]
 pub(super) struct EnumInfo {
     pub name: Symbol,
     pub scope: ScopeId,
@@ -108,9 +110,9 @@ impl Checker<'_> {
     pub(super) fn builtin_struct(&mut self, symbol: Symbol, fields: &[(&str, TypeId)]) -> StructId {
         let id = self.new_struct(ast::Name { symbol, span: Span::NONE }, ScopeId::GLOBAL);
         for &(name, ty) in fields {
-            let symbol = self.interner.intern(name);
-            let entity = self.add_field(id, plain_field(ast::Name { symbol, span: Span::NONE }, ty));
-            self.scopes.insert(self.structs[id.index()].scope, symbol, entity);
+            let name = ast::Name { symbol: self.interner.intern(name), span: Span::NONE };
+            let entity = self.add_field(id, plain_field(name, ty));
+            self.scopes.insert(self.structs[id.index()].scope, name, entity);
         }
         self.close_struct(id);
         self.structs[id.index()].is_final = true;
@@ -156,7 +158,7 @@ impl Checker<'_> {
             None => {
                 let parent = self.enclosing_scope();
                 let id = self.new_struct(name, parent);
-                self.bind(name.symbol, Entity::of_type(self.structs[id.index()].ty));
+                self.bind(name, Entity::of_type(self.structs[id.index()].ty));
                 id
             }
         };
@@ -187,7 +189,8 @@ impl Checker<'_> {
             let attributes = this.attributes(syntax.attributes, Subject::Struct);
             this.program[id].is_ray_payload |= matches!(&attributes, Ok(Some(attributes)) if attributes.is_ray_payload);
             let bases = (0..syntax.bases.len()).try_for_each(|position| this.inherit(id, written, position));
-            this.bind(this.program[id].name, Entity::of_type(ty));
+            let span = ast[syntax.path].last().map_or(syntax.span, |last| last.name.span);
+            this.bind(ast::Name { symbol: this.program[id].name, span }, Entity::of_type(ty));
             for member in syntax.members.map_or(&[][..], |members| &ast[members]) {
                 let result = this.declaration(member);
                 this.account_for(result);
@@ -352,7 +355,7 @@ impl Checker<'_> {
 
     pub(super) fn enum_specifier(&mut self, syntax: &ast::Enum) -> Checked<TypeId> {
         let name = syntax.name;
-        let is_reference = syntax.enumerators.is_none() && syntax.underlying.is_none() && !syntax.is_scoped;
+        let is_reference = syntax.is_reference();
         let earlier = if is_reference {
             self.lookup(name.symbol, Wanted::TypeOrNamespace)
         } else {
@@ -386,7 +389,7 @@ impl Checker<'_> {
         }
         for enumerator in &ast[enumerators] {
             let Some(Entity::Number(_, value)) = self.scopes.own(scope, enumerator.name.symbol) else { continue };
-            self.scopes.insert(scope, enumerator.name.symbol, Entity::Number(ty, value));
+            self.scopes.insert(scope, enumerator.name, Entity::Number(ty, value));
             if !syntax.is_scoped {
                 self.declare(enumerator.name, Entity::Number(ty, value))?;
             }

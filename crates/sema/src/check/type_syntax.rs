@@ -29,6 +29,7 @@ impl<'a> Checker<'a> {
             && !specifiers.modifiers.has(TYPE_MODIFIERS)
             && let Some((ty, inherited)) = self.scopes.unhidden_type(symbol)
         {
+            self.record_use(ast::Name { symbol, span: specifiers.span }, None, Entity::Type(ty, inherited));
             return Ok((ty, combine(specifiers.modifiers, inherited)));
         }
         self.any_specifiers(specifiers)

@@ -50,7 +50,7 @@ impl Checker<'_> {
         for syntax in declarators {
             let declared = base.and_then(|(element, modifiers)| {
                 let element = if modifiers.has(Modifiers::TYPEDEF) { element } else { self.concrete_type(element) };
-                let ty = self.with_dimensions(element, syntax.dimensions)?;
+                let ty = self.declarator_type(element, syntax)?;
                 self.lint_declarator(ty, specifiers, syntax);
                 self.variable(&Declared { ty, modifiers, attributes: specifiers.attributes, syntax })
             });
@@ -62,8 +62,18 @@ impl Checker<'_> {
         result
     }
 
+    /// After `S::` in `const int S::list[SIZE]`, names are looked up in `S`.
+    fn declarator_type(&mut self, element: TypeId, syntax: &ast::Declarator) -> Checked<TypeId> {
+        if syntax.qualifier.is_empty() || self.in_function() {
+            return self.with_dimensions(element, syntax.dimensions);
+        }
+        let home = self.resolve_qualifier(&self.ast[syntax.qualifier])?.ok_or(Failed)?;
+        let scope = self.definition_scope(home);
+        self.within(scope, |this| this.with_dimensions(element, syntax.dimensions))
+    }
+
     fn is_auto(&mut self, specifiers: &ast::Specifiers) -> bool {
-        matches!(specifiers.base, ast::BaseType::Name(symbol) if Some(symbol) == self.auto)
+        matches!(specifiers.base, ast::BaseType::Name(symbol) if symbol == self.specials.auto)
     }
 
     fn deduced_variable(&mut self, specifiers: &ast::Specifiers, syntax: &ast::Declarator) -> Checked<()> {
@@ -223,13 +233,13 @@ impl Checker<'_> {
     }
 
     fn declare_in_block(&mut self, name: ast::Name, entity: Entity) -> Checked<()> {
-        if matches!(self.declared_here(name.symbol), Some(Entity::Local(old)) if self.leaked_locals.contains(&old)) {
+        if matches!(self.declared_here(name.symbol), Some(Entity::Local(old)) if self.body.leaked.contains(&old)) {
             self.warn(
                 "for-redefinition",
                 name.span,
                 format!("this hides the '{}' of an earlier loop", self.text(name.symbol)),
             );
-            self.bind(name.symbol, entity);
+            self.bind(name, entity);
             return Ok(());
         }
         self.declare(name, entity)
@@ -256,10 +266,11 @@ impl Checker<'_> {
                 self.constant_entity(declared, initializer).filter(|_| self.program[local].spirv.is_none())
             {
                 self.scopes.replace_block_name(syntax.name.symbol, constant);
+                self.record_declaration(syntax.name, constant);
                 return Ok(());
             }
             if self.is_invariant(value) {
-                self.local_constants.insert(local, value);
+                self.body.constants.insert(local, value);
             }
         }
         self.program[local].ty = self.completed_type(ty, initializer);
@@ -378,13 +389,15 @@ impl Checker<'_> {
                 "a subpass input cannot be 'static'"
             }
             Kind::Resource { element, .. }
-                if self.types.is_aggregate(global.ty) && self.leaves(element).has_objects && !self.is_vulkan() =>
+                if self.types.is_aggregate(global.ty)
+                    && self.leaves(element).has_objects
+                    && self.target().binds_nested_resources_last =>
             {
                 "an array of constant or texture buffers cannot hold resources"
             }
             _ if self.context.scope == ScopeId::GLOBAL
                 && !self.in_function()
-                && self.options.profile.model.minor >= 6
+                && self.options.has_descriptor_heaps
                 && matches!(self.builtin(global.name), Some(Entity::Heap { .. })) =>
             {
                 "from Shader Model 6.6, this name is a descriptor heap and cannot be declared"
@@ -450,7 +463,7 @@ impl Checker<'_> {
                 (self.completed_type(declared.ty, initializer), initializer);
         }
         if let Some(constant) = self.constant_entity(declared, initializer) {
-            self.scopes.insert(home, name.symbol, constant);
+            self.scopes.insert(home, name, constant);
         }
         Ok(())
     }
@@ -458,7 +471,7 @@ impl Checker<'_> {
     /// Under `-Gec`, a uniform that is assigned to becomes a static copy of itself.
     pub(super) fn shadow_written_uniforms(&mut self) {
         let mut copies = FxHashMap::default();
-        for uniform in std::mem::take(&mut self.written_uniforms) {
+        for uniform in std::mem::take(&mut self.specials.written_uniforms) {
             let original = &self.program[uniform];
             let copy = Global {
                 storage: Storage::Static,

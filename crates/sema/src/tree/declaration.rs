@@ -1,6 +1,6 @@
 //! Variables and functions.
 
-use super::{Block, ExpressionId, FunctionId, GlobalId, LocalId, Passing, TypeId};
+use super::{Block, ExpressionId, GlobalId, LocalId, Passing, TypeId};
 use hlslc_interface::{
     Binding, EntryAttributes, InputPrimitive, Interpolation, Semantic, SpirvAttributes, SpirvInstruction, Stage,
     VulkanVarying,
@@ -113,6 +113,12 @@ pub struct Function {
     /// Absent if only declared, or for a method of a template that nothing calls. Control may reach the end of a body
     /// whose result is not void.
     pub body: Option<Block>,
+    /// Whether the source has a body for it, checked or not.
+    pub is_defined: bool,
+    /// Whether the body lacks statements that did not check.
+    pub has_errors: bool,
+    /// Whether it belongs to a struct.
+    pub is_member: bool,
     pub is_static: bool,
     pub is_export: bool,
     pub is_precise: bool,
@@ -131,11 +137,14 @@ pub struct Function {
 pub struct FunctionAttributes {
     /// `[shader("...")]`.
     pub stage: Option<Stage>,
+    pub stage_span: Option<Span>,
+    /// The names of the attributes that mean something only on an entry point.
+    pub for_entry_points: Vec<(Symbol, Span)>,
     pub entry: EntryAttributes,
     /// `[[nodiscard]]`.
     pub is_no_discard: bool,
-    /// Resolved for entry points only.
-    pub patch_constant_function: Option<FunctionId>,
+    /// The name in `[patchconstantfunc]`.
+    pub patch_constant_function: Option<(Symbol, Span)>,
     /// The expressions in `[clipplanes(...)]`, each a `float4`.
     pub clip_planes: Vec<ExpressionId>,
     /// A call is this instruction, and the function has no body.

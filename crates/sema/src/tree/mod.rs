@@ -21,7 +21,7 @@ use hlslc_syntax::ast::Ast;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Program {
     pub types: Vec<Type>,
     pub structs: Vec<Struct>,
@@ -39,8 +39,6 @@ pub struct Program {
     pub subobjects: Vec<Subobject>,
     /// The braces that the statements no longer show, in the order in which they end.
     pub scopes: Vec<hlslc_source::Scope>,
-    /// The function that [`crate::Options::entry`] names. `None` for a library, and only then.
-    pub entry: Option<FunctionId>,
     pub version: LanguageVersion,
 }
 
@@ -49,7 +47,6 @@ impl Program {
     pub(crate) fn with_room_for(ast: &Ast, version: LanguageVersion) -> Program {
         Program {
             version,
-            scopes: ast.scopes.clone(),
             functions: Vec::with_capacity(ast.function_count()),
             locals: Vec::with_capacity(ast.variable_count()),
             expressions: Vec::with_capacity(ast.expression_count() * 5 / 4),

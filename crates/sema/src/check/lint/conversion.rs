@@ -126,33 +126,8 @@ impl Checker<'_> {
             Syntax::Unary(ast::UnaryOperator::Negate, operand) => matches!(ast[operand].kind, Syntax::Float(..)),
             other => matches!(other, Syntax::Float(..)),
         };
-        let collect = || {
-            let mut spans: FxHashSet<_> = ast.all_expressions().iter().filter(is_literal).map(|it| it.span).collect();
-            // The cast of a literal is folded into it.
-            for expression in ast.all_expressions() {
-                match expression.kind {
-                    Syntax::Cast(_, operand) => _ = spans.remove(&ast[operand].span),
-                    Syntax::Call(callee, arguments) if arguments.len() == 1 && self.names_a_scalar(&ast[callee]) => {
-                        spans.remove(&ast[arguments][0].span);
-                    }
-                    _ => {}
-                }
-            }
-            spans
-        };
-        let spans = match &self.lints.float_literals {
-            Some(spans) => spans,
-            None => {
-                let spans = collect();
-                self.lints.float_literals.insert(spans)
-            }
-        };
-        spans.contains(&self.program[value].span)
-    }
-
-    fn names_a_scalar(&self, callee: &ast::Expression) -> bool {
-        let Syntax::Name(symbol) = callee.kind else { return true };
-        self.scopes.unhidden_type(symbol).is_some()
+        let collect = || ast.all_expressions().iter().filter(is_literal).map(|it| it.span).collect();
+        self.float_literals.get_or_insert_with(collect).contains(&self.program[value].span)
     }
 
     #[cold]
@@ -160,20 +135,20 @@ impl Checker<'_> {
         if self.wants_warnings() && self.context.is_evaluated {
             let mut warning = Diagnostic::warning(name, self.span_of(value), message);
             self.add_backtrace(&mut warning);
-            self.lints.pending.push(warning);
+            self.body.pending_warnings.push(warning);
         }
     }
 
     /// DXC does not look at the conversions of scalars anywhere inside a comparison.
     #[inline]
     pub(in crate::check) fn withdraw_conversions(&mut self) {
-        self.lints.pending.clear();
+        self.body.pending_warnings.clear();
     }
 
     #[inline]
     pub(in crate::check) fn settle_conversions(&mut self) {
-        if !self.lints.pending.is_empty() {
-            self.lints.pending.drain(..).for_each(|warning| self.diagnostics.push(warning));
+        if !self.body.pending_warnings.is_empty() {
+            self.reports.list.append(&mut self.body.pending_warnings);
         }
     }
 

@@ -11,7 +11,7 @@ impl Checker<'_> {
     #[inline]
     pub(in crate::check) fn lint_variables(&mut self, specifiers: &ast::Specifiers, declarators: &[ast::Declarator]) {
         match specifiers.base {
-            ast::BaseType::Name(symbol) if Some(symbol) == self.auto && !self.since(LanguageVersion::V202x) => {
+            ast::BaseType::Name(symbol) if symbol == self.specials.auto && !self.since(LanguageVersion::V202x) => {
                 self.warn("c++11-extensions", specifiers.span, "'auto' belongs to HLSL 202x")
             }
             _ if !declarators.is_empty() => {}
@@ -37,7 +37,7 @@ impl Checker<'_> {
         specifiers: &ast::Specifiers,
         syntax: &ast::Declarator,
     ) {
-        self.lints.initializer_start = self.program.expressions.len();
+        self.body.initializer_start = self.program.expressions.len();
         if let Some(numeric) = self.types.numeric(ty).filter(|numeric| numeric.element.is_minimum_precision()) {
             self.lint_minimum_precision(numeric.element, specifiers);
         }

@@ -4,7 +4,6 @@
 
 mod conversion;
 mod declaration;
-mod entry;
 mod flow;
 mod outputs;
 mod payload;
@@ -15,33 +14,23 @@ mod walk;
 
 use super::*;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Lints {
     precedence: syntax::Precedence,
-    /// Warnings about the current statement's conversions, which a comparison around them withdraws.
-    pending: Vec<Diagnostic>,
-    /// The spans of floating-point literals and their signs, once one is asked about.
-    float_literals: Option<FxHashSet<Span>>,
-    /// How many assignments and increments the current statement has.
-    pub modifications: u32,
-    /// Where the initialiser of the latest variable starts among the expressions.
-    initializer_start: usize,
     /// The parameters that have `[maybe_unused]`.
     maybe_unused: FxHashSet<Span>,
-    /// Attributes that mean something only on an entry point.
-    pub entry_attributes: FxHashMap<FunctionId, Vec<ast::Name>>,
 }
 
 impl Checker<'_> {
     fn wants_warnings(&self) -> bool {
-        self.trials == 0 && !self.has_given_up()
+        self.reports.trials == 0 && !self.has_given_up()
     }
 
     #[cold]
     pub(super) fn give(&mut self, mut warning: Diagnostic) {
         if self.wants_warnings() {
             self.add_backtrace(&mut warning);
-            self.diagnostics.push(warning);
+            self.reports.list.push(warning);
         }
     }
 
@@ -58,7 +47,7 @@ impl Checker<'_> {
 
     /// `end` is the closing brace.
     pub(super) fn lint_body(&mut self, function: FunctionId, end: Span) {
-        if self.errors == 0 {
+        if self.reports.errors == 0 {
             self.lint_outputs(function, end);
         }
     }
@@ -66,8 +55,11 @@ impl Checker<'_> {
     pub(super) fn lint_program(&mut self) {
         self.settle_conversions();
         self.lint_syntax();
-        self.lint_library();
-        if self.errors == 0 {
+    }
+
+    /// What DXC looks for only in a library.
+    pub(super) fn lint_library(&mut self) {
+        if self.reports.errors == 0 {
             self.lint_payloads();
         }
     }

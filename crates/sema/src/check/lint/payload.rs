@@ -42,7 +42,7 @@ fn includes(stages: PayloadStages, stage: Stage) -> bool {
 
 impl Checker<'_> {
     pub(super) fn lint_payloads(&mut self) {
-        if self.options.profile.stage != Stage::Library || !self.options.payload_qualifiers {
+        if !self.options.payload_qualifiers {
             return;
         }
         for function in (0..self.functions.len() as u32).map(FunctionId) {
@@ -187,7 +187,7 @@ impl Checker<'_> {
             let position = self.program[arguments].iter().position(|argument| argument.value == place);
             let Some(position) = position.filter(|_| self.whole_of(place).is_none() && *helpers > 0) else { continue };
             *helpers -= 1;
-            if !self.functions[function.index()].is_defined {
+            if !self.program[function].is_defined {
                 let message = "this function is defined elsewhere, so its use of the payload cannot be checked";
                 self.warn("payload-access-call", self.span_of(user), message);
                 continue;

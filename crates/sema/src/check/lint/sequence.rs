@@ -27,7 +27,7 @@ type Effects = SmallVec<[(Variable, Effect, Span); 8]>;
 impl Checker<'_> {
     #[inline]
     pub(in crate::check) fn lint_statement(&mut self, statement: StatementKind) {
-        let modifications = std::mem::take(&mut self.lints.modifications);
+        let modifications = std::mem::take(&mut self.body.modifications);
         let (value, is_outermost) = match statement {
             StatementKind::Expression(value) => (value, self.changed_place(value).is_some()),
             StatementKind::Return(Some(value)) => (value, false),
@@ -53,7 +53,7 @@ impl Checker<'_> {
     #[inline]
     fn lint_initializer(&mut self, local: LocalId, value: ExpressionId) {
         self.lint_coherence(value, Some(self.program[local].is_globally_coherent), self.span_of(value));
-        let added = self.program.expressions.get(self.lints.initializer_start..).unwrap_or_default();
+        let added = self.program.expressions.get(self.body.initializer_start..).unwrap_or_default();
         if added.iter().any(|it| matches!(it.kind, ExpressionKind::Local(used) if used == local))
             && self.is_live()
             && let Some(Ok(span)) = self.first_use(value, local)

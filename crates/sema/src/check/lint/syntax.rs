@@ -8,7 +8,7 @@ use ast::ExpressionKind as Syntax;
 use hlslc_syntax::Mark;
 
 /// What checking has found out about operators.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Precedence {
     /// Overloaded ones, and logical ones with a constant operand that makes their grouping irrelevant.
     exempt: Vec<Span>,

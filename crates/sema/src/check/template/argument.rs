@@ -123,7 +123,7 @@ impl Checker<'_> {
                     (None, None) => this.later_default(template, &arguments, parameter, name)?,
                 };
                 let (argument, entity) = this.fit_argument(parameter, argument, name.span)?;
-                this.bind(parameter.name.symbol, entity);
+                this.bind(parameter.name, entity);
                 arguments.push(argument);
             }
             Ok((scope, arguments))

@@ -82,7 +82,7 @@ impl Look<'_, '_> {
     }
 
     fn undeclared(&mut self, name: ast::Name, scope: Option<ScopeId>, noun: &str) -> Needs {
-        if !self.is_open && Some(name.symbol) != self.checker.auto {
+        if !self.is_open && name.symbol != self.checker.specials.auto {
             self.checker.undeclared(name, scope, noun);
         }
         Needs::Parameters
@@ -179,6 +179,9 @@ impl Look<'_, '_> {
     }
 
     fn enumeration(&mut self, syntax: &ast::Enum) -> Needs {
+        if syntax.is_reference() {
+            return self.name(syntax.name, "enum");
+        }
         self.declare(syntax.name.symbol, Needs::Parameters);
         if let Some(underlying) = syntax.underlying {
             self.type_name(&self.ast[underlying]);
@@ -242,7 +245,7 @@ impl Look<'_, '_> {
                         ast[ast[id].members.unwrap_or(List::EMPTY)].iter().for_each(|inner| self.announce(inner));
                     }
                     ast::BaseType::Struct(id) => names.extend(ast[ast[id].path].last().map(|last| last.name)),
-                    ast::BaseType::Enum(id) => {
+                    ast::BaseType::Enum(id) if !ast[id].is_reference() => {
                         names.push(ast[id].name);
                         names.extend(ast[ast[id].enumerators.unwrap_or(List::EMPTY)].iter().map(|it| it.name));
                     }
@@ -300,6 +303,9 @@ impl Look<'_, '_> {
     fn variable(&mut self, specifiers: &ast::Specifiers, ty: Needs, declarator: &ast::Declarator) {
         self.enter_qualifier(&self.ast[declarator.qualifier]);
         self.list(declarator.template_arguments.unwrap_or(List::EMPTY));
+        if let Ok(Some(access)) = self.checker.payload_access(declarator.annotations) {
+            let _ = self.checker.check_payload_access(declarator.name, access);
+        }
         let ty = ty.max(self.list(declarator.dimensions));
         self.declare(declarator.name.symbol, ty);
         let value = self.optional(declarator.initializer);

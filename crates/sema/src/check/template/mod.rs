@@ -69,6 +69,7 @@ struct DefaultSource {
     scope: ScopeId,
 }
 
+#[derive(Clone)]
 pub(super) struct Template {
     pub name: ast::Name,
     /// The struct that it is a member of.
@@ -100,6 +101,7 @@ struct OutOfLine {
 }
 
 /// An instance of a struct template that has its members.
+#[derive(Clone)]
 struct Completed {
     id: StructId,
     specialization: Option<usize>,
@@ -108,6 +110,7 @@ struct Completed {
 }
 
 /// One step of a template backtrace.
+#[derive(Clone)]
 pub(super) struct Request {
     pub name: Symbol,
     pub arguments: TemplateArguments,
@@ -116,7 +119,7 @@ pub(super) struct Request {
     length: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Templates {
     list: Vec<Template>,
     instances: FxHashMap<(TemplateId, TemplateArguments), Entity>,

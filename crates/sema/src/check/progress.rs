@@ -1,0 +1,126 @@
+//! The checker between two namespace-level declarations, as a value.
+
+use super::*;
+use crate::Unit;
+use crate::unit::Validity;
+
+/// All that is known after the first few declarations of a file: scopes, types, signatures, constants, template
+/// instances and checked bodies. A copy can go on with any tree that starts with the same declarations.
+///
+/// Bodies are not put off until every declaration is in. A body makes template instances, and which specialisation
+/// an instance gets, like whether a struct is complete, depends on how far the file has been read.
+#[derive(Clone)]
+pub struct Declarations {
+    validity: Validity,
+    /// How many of the tree's declarations have been taken in.
+    count: usize,
+    program: Program,
+    types: Types,
+    scopes: Scopes,
+    structs: Vec<structure::StructInfo>,
+    enums: Vec<structure::EnumInfo>,
+    functions: Vec<function::FunctionInfo>,
+    overloads: overloads::Overloads,
+    templates: template::Templates,
+    specials: Specials,
+    lints: lint::Lints,
+    reports: Reports,
+    names: Vec<NameUse>,
+}
+
+impl Declarations {
+    /// Before the first declaration. The tree only tells how much room to make.
+    pub fn new(ast: &Ast, interner: &mut Interner, options: &Options) -> Declarations {
+        Declarations {
+            validity: Validity { options: options.clone(), names_profiles: false },
+            count: 0,
+            program: Program::with_room_for(ast, options.version),
+            types: Types::new(),
+            scopes: Scopes::new(interner.count()),
+            structs: Vec::new(),
+            enums: Vec::new(),
+            functions: Vec::with_capacity(ast.function_count()),
+            overloads: overloads::Overloads::default(),
+            templates: template::Templates::default(),
+            specials: Specials::new(interner),
+            lints: lint::Lints::default(),
+            reports: Reports::default(),
+            names: Vec::new(),
+        }
+    }
+
+    /// Takes in the tree's declarations before the one at `end`.
+    pub fn advance(self, ast: &Ast, end: usize, interner: &mut Interner) -> Declarations {
+        let (start, options) = (self.count, self.validity.options.clone());
+        let mut checker = self.into_checker(ast, interner, &options);
+        checker.namespace_members(&ast.declarations[start..end]);
+        checker.into_declarations(end)
+    }
+
+    /// Takes in the rest, and the bodies of the template instances that were called.
+    pub fn finish(self, ast: &Ast, interner: &mut Interner) -> Unit {
+        let (start, options) = (self.count, self.validity.options.clone());
+        let mut checker = self.into_checker(ast, interner, &options);
+        checker.namespace_members(&ast.declarations[start..]);
+        checker.report_syntax_errors(ast.errors.len());
+        checker.finish_instances();
+        checker.lint_program();
+        let diagnostics = std::mem::take(&mut checker.reports.list);
+        checker.lint_library();
+        checker.shadow_written_uniforms();
+        let Declarations { validity, mut program, types, reports, names, .. } = checker.into_declarations(0);
+        program.types = types.export(&options);
+        program.scopes.clone_from(&ast.scopes);
+        Unit { program, diagnostics, names, library_diagnostics: reports.list, validity }
+    }
+
+    fn into_checker<'a>(self, ast: &'a Ast, interner: &'a mut Interner, options: &'a Options) -> Checker<'a> {
+        let Declarations { program, types, scopes, structs, enums, functions, overloads, templates, .. } = self;
+        Checker {
+            ast,
+            interner,
+            options,
+            names_profiles: self.validity.names_profiles,
+            program,
+            types,
+            scopes,
+            structs,
+            enums,
+            functions,
+            overloads,
+            templates,
+            specials: self.specials,
+            lints: self.lints,
+            reports: self.reports,
+            names: self.names,
+            context: Context::at(ScopeId::GLOBAL, 0),
+            body: Body::default(),
+            waiting_methods: Vec::new(),
+            open_structs: 0,
+            depth: 0,
+            float_literals: None,
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn into_declarations(self, count: usize) -> Declarations {
+        let Checker { program, types, scopes, structs, enums, functions, overloads, templates, .. } = self;
+        Declarations {
+            validity: Validity { options: self.options.clone(), names_profiles: self.names_profiles },
+            count,
+            program,
+            types,
+            scopes,
+            structs,
+            enums,
+            functions,
+            overloads,
+            templates,
+            specials: self.specials,
+            lints: self.lints,
+            reports: self.reports,
+            names: self.names,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What checking a whole file gives.
+
+use crate::Options;
+use crate::tree::{Constant, FunctionId, GlobalId, Intrinsic, LocalId, Method, Program, StructId, TypeId};
+use hlslc_source::{Diagnostic, Severity, Span};
+
+/// A checked file. If it has errors, the program holds the declarations and statements that had none.
+#[derive(Debug)]
+pub struct Unit {
+    pub program: Program,
+    /// Syntax errors too.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What each name meant, if [`Options::records_names`]. A name in a template is here once for each instance.
+    pub names: Vec<NameUse>,
+    /// What is wrong only if the file is compiled as a library.
+    pub(crate) library_diagnostics: Vec<Diagnostic>,
+    pub(crate) validity: Validity,
+}
+
+impl Unit {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// Whether checking with these options would give the same.
+    pub fn serves(&self, options: &Options) -> bool {
+        self.validity.covers(options)
+    }
+}
+
+/// The options that a result holds for.
+#[derive(Clone, Debug)]
+pub(crate) struct Validity {
+    pub options: Options,
+    /// Only `register(ps, t0)` and the like make checking depend on the stage or on the exact shader model.
+    pub names_profiles: bool,
+}
+
+impl Validity {
+    pub fn covers(&self, options: &Options) -> bool {
+        let own = &self.options;
+        match self.names_profiles {
+            true => own == options,
+            false => *own == Options { profile: own.profile, ..options.clone() },
+        }
+    }
+}
+
+/// A name in the source, where it is used or declared.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NameUse {
+    pub span: Span,
+    pub meaning: Meaning,
+    /// The name in its declaration. [`Span::NONE`] for what is built in.
+    pub declared_at: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    Local(LocalId),
+    Global(GlobalId),
+    /// A constant scalar, an enumerator or a template's value parameter.
+    Constant(TypeId, Constant),
+    String,
+    Field(StructId, u32),
+    Function(FunctionId),
+    Intrinsic(Intrinsic),
+    Method(Method),
+    Type(TypeId),
+    Template,
+    Namespace,
+}
