@@ -1,0 +1,93 @@
+// dxil: -T cs_6_6
+
+RWTexture2DMS<float> t; // error: a writable multisampled texture needs Shader Model 6.7
+[numthreads(1, 1, 1)] void main() { t[uint2(0, 0)] = 1; } // error: 'textureStoreSample' needs Shader Model 6.7
+
+RWBuffer<float> b;
+cbuffer C { float4 a[4097]; }; // error: this constant buffer has 65552 bytes, and the most is 65536
+[numthreads(1, 1, 1)] void main() { b[0] = a[0].x; }
+
+struct S { float a[513]; };
+RWStructuredBuffer<S> b; // error: an element of this structured buffer has 2052 bytes, and the most is 2048
+[numthreads(1, 1, 1)] void main() { b[0].a[0] = 1; }
+
+globallycoherent RWStructuredBuffer<int> b; // error: a buffer with a counter cannot be 'globallycoherent'
+[numthreads(1, 1, 1)] void main() { b.IncrementCounter(); }
+
+RWBuffer<int> all[] : register(u0);
+RWBuffer<int> b; // error: space 0 has no room left for 'b'
+[numthreads(1, 1, 1)] void main() { b[0] = all[0][0]; }
+
+RWBuffer<int> b[2];
+[numthreads(1, 1, 1)] void main() { int i = 2; b[i][0] = 1; } // warning: this index becomes 2, which is outside 0 to 1 [-Windex-out-of-range] // error: the index 2 is out of range for 'b'
+
+Texture2D<int> t;
+SamplerState s;
+RWBuffer<int> b;
+[numthreads(1, 1, 1)] void main() { b[0] = t.SampleLevel(s, 0, 0); } // error: a texture of 'int' cannot be sampled before Shader Model 6.7
+
+Texture2D<double> t;
+SamplerState s;
+RWBuffer<float> b;
+[numthreads(1, 1, 1)] void main() { b[0] = (float)t.Gather(s, 0).x; } // error: a texture of 'double' cannot be gathered
+
+RasterizerOrderedBuffer<int> b; // error: only a pixel shader can use a rasterizer-ordered view
+[numthreads(1, 1, 1)] void main() { b[0] = 1; }
+
+groupshared float a[9000];
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) { InterlockedExchange(a[id], 1, a[0]); } // error: the size of the groupshared memory in bytes is 36000, and must be from 0 to 32768
+
+RWBuffer<int> b;
+[numthreads(1, 1, 1)] void main() { b[0] = 1; while (true) b[0]++; } // error: this loop never ends
+
+// dxil: -T cs_6_5
+
+RWStructuredBuffer<uint64_t> b;
+[numthreads(1, 1, 1)] void main() { InterlockedAdd(b[0], 1); } // error: 64-bit atomic operations need Shader Model 6.6
+
+[numthreads(1, 1, 1)] void main() { RWBuffer<int> b = ResourceDescriptorHeap[0]; b[0] = 1; } // error: the descriptor heaps need Shader Model 6.6
+
+// dxil: -T cs_6_4
+
+RWBuffer<uint4> b;
+[numthreads(1, 1, 1)] void main() { b[0] = WaveMatch(b[1].x); } // error: 'waveMatch' needs Shader Model 6.5
+
+// dxil: -T cs_6_8
+
+RWTexture2DMS<uint> t;
+[numthreads(1, 1, 1)] void main() { InterlockedAdd(t[uint2(0, 0)], 1); } // error: Direct3D has no atomic operations on multisampled textures
+
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) { Barrier(id, 0); } // error: a barrier's flags must be constants, and valid outside work graphs
+
+// dxil: -T cs_6_8 -validator-version 1.7
+
+[numthreads(1, 1, 1)] void main() {} // error: Shader Model 6.8 needs validator version 1.8
+
+// dxil: -T ps_6_7
+
+Texture2D t;
+SamplerState s;
+float4 main(float2 uv : UV) : SV_Target { return t.SampleBias(s, uv, 16); } // error: a constant bias must be from -16 to 15.99
+
+Texture2D t;
+SamplerComparisonState s;
+float main(float2 uv : UV) : SV_Target { return t.CalculateLevelOfDetail(s, uv); } // error: a comparison sampler's level of detail needs Shader Model 6.8
+
+// dxil: -T lib_6_5
+
+Texture2D t;
+export Texture2D f() { return t; } // error: a function that is not inlined cannot take or return a resource or a ray query // error: a resource or a ray query cannot be passed to another shader, or to a function that is not inlined
+
+export bool f() { return IsHelperLane(); } // error: outside an entry point, 'IsHelperLane' needs Shader Model 6.6
+
+export void f() { SetMeshOutputCounts(1, 1); } // error: 'setMeshOutputCounts' can only be used in an entry point, or in a function that is inlined there
+
+struct P { RWBuffer<int> b; };
+void g(inout P p); // error: a function that is not inlined cannot take or return a resource or a ray query
+RWBuffer<int> b;
+export void f() { P p = {b}; g(p); } // error: a function that is not inlined cannot take or return a resource or a ray query
+
+// dxil: -T cs_6_5
+
+RWStructuredBuffer<int> b;
+[numthreads(1, 1, 1)] void main() { b.IncrementCounter(); b.DecrementCounter(); } // error: a shader may increment a buffer's counter or decrement it, but not both

@@ -1,0 +1,51 @@
+// both: -T cs_6_6
+
+[numthreads(1, 1, 1)] void main() { uint a = 0; InterlockedAdd(a, 1); } // error: an atomic operation needs a scalar in groupshared memory or in a writable resource
+
+RWTexture2D<uint2> t;
+[numthreads(1, 1, 1)] void main() { InterlockedAdd(t[uint2(0, 0)].x, 1); } // error: an atomic operation needs a scalar in groupshared memory or in a writable resource
+
+[numthreads(1, 1, 1)] void main() { float a, b; ProcessIsolineTessFactors(1, 1, a, b); } // error: 'ProcessIsolineTessFactors' can only be used in a hull shader
+
+struct S { int a; void set() { a = 1; } }; // error: this is read-only, and cannot be modified
+StructuredBuffer<S> b;
+[numthreads(1, 1, 1)] void main() { b[0].set(); }
+
+struct S { int a[3000000]; };
+struct T { float a[3000000]; };
+groupshared S s;
+groupshared T t;
+[numthreads(1, 1, 1)] void main() { t = (T)s; } // error: the value is too large to convert: it has more than 262144 components
+
+int f(int a) { return f(a); } // error: 'f' calls itself, and HLSL has no recursion
+[numthreads(1, 1, 1)] void main() { f(1); }
+
+[numthreads(1, 1, 1)] void main() { RWBuffer<int> b; b[0] = 1; } // error: this resource is used before it is given a value
+
+[numthreads(1, 1, 1)] void main() { "text"; } // warning: this value is not used [-Wunused-value] // error: a string cannot be used here
+
+// dxil: -T cs_6_6
+
+[numthreads(1, 1, 1)] void main() { printf("text"); } // error: 'printf' is not supported in DXIL
+
+// spirv: -T cs_6_6
+
+RWStructuredBuffer<uint> b;
+[numthreads(1, 1, 1)] void main() { uint status; b[0] = b.Load(1, status); } // error: SPIR-V gives no residency status for a structured or byte-address buffer
+
+RWBuffer<uint> b;
+[numthreads(1, 1, 1)] void main() { b[0] = GetRenderTargetSampleCount(); } // error: 'GetRenderTargetSampleCount' is not supported in SPIR-V
+
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) { vk::ext_execution_mode(id); } // error: this argument must be a constant
+
+[numthreads(1, 1, 1)] void main() { vk::RawBufferStore(0, 1, 3); } // error: the alignment must be a constant power of two
+
+// dxil: -T cs_6_6
+
+struct S { Texture2D t[100000]; };
+S s; // error: resources in structs and blocks need bounded arrays, with at most 65536 parts in all
+[numthreads(1, 1, 1)] void main() {}
+
+RWByteAddressBuffer b;
+struct S { int a[300000]; };
+[numthreads(1, 1, 1)] void main() { b.Store(0, b.Load<S>(4).a[0]); } // error: one load or store can move at most 1048576 bytes
