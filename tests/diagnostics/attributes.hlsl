@@ -133,8 +133,28 @@ void f([[vk::builtin("PointSize"), vk::location(0)]] float a : A); // error: a b
 [[vk::ext_builtin_input(1)]] static const float a;
 [[vk::ext_builtin_output(1)]] static float b; // error: this built-in is already declared in the other direction
 
-[[vk::ext_instruction(1)]] void g([[vk::ext_reference]] int a);
+[[vk::ext_instruction(1)]] void g([[vk::ext_reference]] int a); // note: candidate 'void g(int)': argument 1 cannot be a 'literal int'
 void f() { g(1); } // error: no overload of 'g' takes (literal int)
 
 [[vk::ext_instruction(1)]] void g([[vk::ext_literal]] int a);
 void f(int a) { g(a); } // error: argument 1 is a vk::ext_literal, so it must be a constant
+
+// both: -T lib_6_8
+
+[numthreads(1, 1, 1, 1)] void f() {} // error: too many arguments for the attribute 'numthreads'
+
+void f() { [branch] for (;;) break; } // warning: the attribute 'branch' applies only to 'if' and 'switch', and is ignored [-Wattribute-statement]
+
+void f() { [numthreads(1, 1, 1)] if (true) {} } // warning: the attribute 'numthreads' does not apply to a statement, and is ignored [-Wunknown-attributes]
+
+[raypayload] void f() {} // warning: the attribute 'raypayload' does not apply here, and is ignored [-Wignored-attributes]
+
+struct S { uint a : 1.5; }; // error: a bit field's width must be an integer constant
+
+// spirv: -T lib_6_8
+
+[[vk::binding(0)]] void f() {} // error: the attribute 'binding' does not apply to this kind of declaration
+
+[[vk::ext_instruction(1, 2)]] void f(); // error: an instruction set must be a string
+
+vk::integral_constant<uint> c; // error: 'integral_constant' takes an integer type and a value

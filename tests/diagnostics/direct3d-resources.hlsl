@@ -91,3 +91,22 @@ export void f() { P p = {b}; g(p); } // error: a function that is not inlined ca
 
 RWStructuredBuffer<int> b;
 [numthreads(1, 1, 1)] void main() { b.IncrementCounter(); b.DecrementCounter(); } // error: a shader may increment a buffer's counter or decrement it, but not both
+
+// dxil: -T cs_6_6
+
+static float a[5000000]; // error: this is too large for DXIL: it has more than 4194304 components
+groupshared float b[5000000];
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) { a[id] = 1; b = a; } // error: this is too large for DXIL: it has more than 4194304 components // error: this is too large for DXIL: it has more than 4194304 components
+
+RWBuffer<int> a, b;
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) {
+    RWBuffer<int> chosen = a;
+    if (id) chosen = b; // note: which resource it is depends on this
+    chosen[0] = 1; // error: local resource is not guaranteed to map to one global resource
+}
+
+RWBuffer<int> b;
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) { [unroll] for (uint i = 0; i < id; i++) b[i] = 1; } // error: could not unroll loop: its number of iterations is not known at compile time; give a bound with [unroll(n)], or remove the attribute
+
+RWBuffer<int> a : register(u0), b : register(u0); // error: 'b' at u0 overlaps 'a' at u0 in space 0
+[numthreads(1, 1, 1)] void main() { a[0] = b[0]; }

@@ -11,7 +11,7 @@
 RWBuffer<float> b;
 [numthreads(3, 1, 1)] void main() { b[0] = ddx(b[1]); } // error: derivatives need whole quads: a group that is a multiple of 4 by 1 by 1, or even in width and height
 
-[numthreads(1, 1, 1)] void main(uint a : A) {} // error: 'A' is not valid as this input of a compute shader
+[numthreads(1, 1, 1)] void main(uint a : A) {} // error: 'A' is not valid as this input of a compute shader // note: the semantic is here
 
 [numthreads(1, 1, 1)] void main(uint a : SV_GroupIndex, uint b : SV_GroupIndex) {}
 
@@ -31,9 +31,9 @@ float main() : A { return a; } // error: a vertex shader has no groupshared memo
 
 void main(float a : A, float b : A0) {} // error: the semantic 'A0' is used twice
 
-void main(float a : SV_Teapot) {} // error: 'SV_Teapot' is not a system value
+void main(float a : SV_Teapot) {} // error: 'SV_Teapot' is not a system value // note: the semantic is here
 
-void main(uint a : SV_ViewID) {} // error: 'SV_ViewID' needs Shader Model 6.1
+void main(uint a : SV_ViewID) {} // error: 'SV_ViewID' needs Shader Model 6.1 // note: the semantic is here
 
 void main(uint a : SV_VertexID1) {} // error: the index of 'SV_VertexID' may be at most 0
 
@@ -47,7 +47,7 @@ void main(out float4 a[2] : SV_ClipDistance, out float b : SV_CullDistance) { a[
 
 // dxil: -T ps_6_1
 
-void main(uint a : SV_Coverage, uint b : SV_InnerCoverage) {} // error: a pixel shader cannot read both 'SV_Coverage' and 'SV_InnerCoverage'
+void main(uint a : SV_Coverage, uint b : SV_InnerCoverage) {} // error: a pixel shader cannot read both 'SV_Coverage' and 'SV_InnerCoverage' // note: the semantic is here
 
 void main(float a : SV_IsFrontFace) {} // error: 'SV_IsFrontFace' must be bool or uint
 
@@ -144,7 +144,7 @@ groupshared P p;
 
 [numthreads(129, 1, 1), outputtopology("line")] void main() {} // error: the group's width is 129, and must be from 1 to 128
 
-struct V { float4 p : SV_Position; };
+struct V { float4 p : SV_Position; }; // note: the semantic is here
 [numthreads(1, 1, 1), outputtopology("triangle")]
 void main(out vertices V v[257]) { SetMeshOutputCounts(0, 0); } // error: the number of vertices is 257, and must be from 0 to 256 // error: not every component of 'SV_Position' is written
 
@@ -188,3 +188,16 @@ struct W { float b : B; };
 void f(OutputPatch<W, 2> p, out float e[2] : SV_TessFactor) { e[0] = e[1] = p[0].b; } // error: the hull shader has no output 'B' for its patch-constant function to read
 [domain("isoline"), partitioning("integer"), outputtopology("line"), outputcontrolpoints(2), patchconstantfunc("f")]
 V main(InputPatch<V, 2> p) { return p[0]; }
+
+// dxil: -T ps_6_0
+
+float main(float4 a[33] : A) : SV_Target { return a[0].x; } // error: 'A' does not fit in the 32 registers of a signature
+
+// dxil: -T vs_6_0
+
+void main(out float a[2] : A) { int i = 2; a[0] = a[1] = 0; a[i] = 1; } // warning: this index becomes 2, which is outside 0 to 1 [-Windex-out-of-range]
+
+// dxil: -T as_6_5
+
+struct P { int a; };
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupID) { P p = {1}; if (id) DispatchMesh(1, 1, 1, p); } // error: 'DispatchMesh' must be called on every path

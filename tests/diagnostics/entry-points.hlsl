@@ -2,7 +2,7 @@
 
 [numthreads(1, 1, 1)] void mian() {} // error: the entry point 'main' is not defined; did you mean 'mian'?
 
-[numthreads(1, 1, 1)] void main() {}
+[numthreads(1, 1, 1)] void main() {} // note: another definition is here
 [numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) {} // error: the entry point 'main' is overloaded
 
 void main() {} // error: a compute shader needs the attribute [numthreads]

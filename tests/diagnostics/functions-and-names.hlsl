@@ -1,12 +1,12 @@
 // both: -T lib_6_6
 
-void f() {}
+void f() {} // note: the earlier definition is here
 void f() {} // error: redefinition of 'f'
 
-int f();
+int f(); // note: the earlier declaration is here
 float f(); // error: overloads cannot differ only in their result type
 
-int f;
+int f; // note: the earlier definition is here
 void f(); // error: redefinition of 'f'
 
 struct S { int a; } f(); // error: a struct cannot be defined in a function's result type
@@ -15,7 +15,7 @@ string f(); // error: a function cannot return 'string'
 
 void f(void a); // error: a parameter cannot have the type 'void'
 
-void f(int a, int a) {} // error: redefinition of 'a'
+void f(int a, int a) {} // error: redefinition of 'a' // note: the earlier definition is here
 
 void f(int a = 1, int b); // error: this parameter needs a default value, because an earlier one has one
 
@@ -35,23 +35,23 @@ static export void f() {} // error: a function cannot be both 'static' and 'expo
 
 groupshared void f(); // error: 'groupshared' is not a valid modifier for a function
 
-void f(int a, int b = 1);
+void f(int a, int b = 1); // note: candidate 'void f(int, int)': too few arguments
 void g() { f(); } // error: no overload of 'f' takes ()
 
-void f(int a);
+void f(int a); // note: candidate 'void f(int)': too many arguments
 void g() { f(1, 2); } // error: no overload of 'f' takes (literal int, literal int)
 
-void f(int a);
+void f(int a); // note: candidate 'void f(int)': it is not a template
 void g() { f<int>(1); } // error: no overload of 'f' takes (literal int)
 
-void f(int a, float b);
-void f(float a, int b);
+void f(int a, float b); // note: candidate: void f(int, float)
+void f(float a, int b); // note: candidate: void f(float, int)
 void g(int i) { f(i, i); } // error: the call to 'f' with (int, int) is ambiguous
 
 void f(out int a);
 void g() { f(1); } // error: this expression is a value, so it cannot be modified
 
-void f(out int2 a);
+void f(out int2 a); // note: candidate 'void f(out int2)': argument 1 cannot be a 'int3'
 void g(int3 v) { f(v); } // error: no overload of 'f' takes (int3)
 
 void f(inout int a);
@@ -79,7 +79,7 @@ static int a = N; // error: 'N' is a namespace, not a value
 namespace N {}
 static int a = N::b; // error: no member named 'b' in 'N'
 
-int N;
+int N; // note: the earlier definition is here
 namespace N {} // error: redefinition of 'N'
 
 struct S {};
@@ -92,7 +92,7 @@ using namespace B;
 static int b = a; // error: 'a' is ambiguous: several namespaces in use declare it
 
 namespace A { static int a; }
-static int a;
+static int a; // note: the earlier definition is here
 using A::a; // error: redefinition of 'a'
 
 void f() { Texture2D t = ResourceDescriptorHeap; } // error: 'ResourceDescriptorHeap' must be indexed
@@ -101,3 +101,11 @@ void f() { Texture2D t = ResourceDescriptorHeap; } // error: 'ResourceDescriptor
 
 void f();
 [numthreads(1, 1, 1)] void main() { f(); } // error: function 'f' is used but never defined
+
+// both: -T lib_6_6
+
+void f(inout int2 a);
+void g(int a) { f(a); }
+
+void f(out int a);
+void g(int3 v) { f(v); } // error: an output of type 'int' cannot fill this larger argument

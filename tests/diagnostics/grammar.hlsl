@@ -49,3 +49,6 @@ static const float a = 1.0.0; // error: expected ';', found '.0'
 static const float a = 1e; // error: invalid floating-point constant '1e'
 
 _Static_assert(true, 1); // error: expected a string, found '1'
+
+static int a = 1 // error: expected ';' at the end of this line
+static int b = 2;

@@ -17,7 +17,7 @@ groupshared S s;
 groupshared T t;
 [numthreads(1, 1, 1)] void main() { t = (T)s; } // error: the value is too large to convert: it has more than 262144 components
 
-int f(int a) { return f(a); } // error: 'f' calls itself, and HLSL has no recursion
+int f(int a) { return f(a); } // error: 'f' calls itself, and HLSL has no recursion // note: the call is here
 [numthreads(1, 1, 1)] void main() { f(1); }
 
 [numthreads(1, 1, 1)] void main() { RWBuffer<int> b; b[0] = 1; } // error: this resource is used before it is given a value
@@ -49,3 +49,13 @@ S s; // error: resources in structs and blocks need bounded arrays, with at most
 RWByteAddressBuffer b;
 struct S { int a[300000]; };
 [numthreads(1, 1, 1)] void main() { b.Store(0, b.Load<S>(4).a[0]); } // error: one load or store can move at most 1048576 bytes
+
+// spirv: -T cs_6_6
+
+[[vk::ext_storage_class(2)]] RWBuffer<int> b : register(u0); // error: a variable with vk::ext_storage_class is bound with [[vk::binding]], not with a register
+[numthreads(1, 1, 1)] void main() { b[0] = 1; }
+
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) { vk::ext_execution_mode_id(38, id, 1, 1); } // error: an execution mode needs constant arguments, and an entry point to apply to
+
+RWByteAddressBuffer b;
+[numthreads(1, 1, 1)] void main() { b.Store(0, b.Load<vk::BufferPointer<int> >(8)); } // error: only numbers can be kept in a byte-address buffer // error: only numbers can be kept in a byte-address buffer

@@ -61,7 +61,7 @@
 #endif // error: this directive has no matching #if
 
 #if 1
-#else
+#else // note: the #else is here
 #elif 1 // error: only #endif may follow #else
 #endif
 
@@ -76,16 +76,16 @@
 
 #line 02 // warning: this line number is decimal, despite its leading zero
 
-#define A(x) x
+#define A(x) x // note: macro 'A' is defined here
 A(1, 2) // error: too many arguments to macro 'A': expected 1, found 2
 
-#define A(x, y) x
+#define A(x, y) x // note: macro 'A' is defined here
 A(1) // error: too few arguments to macro 'A': expected 2, found 1
 
 #define A(x) x
 A(1 // error: unterminated call of macro 'A'
 
-#define A(x, y) x ## y
+#define A(x, y) x ## y // note: expanded from macro 'A'
 int a = A(+, /) 1; // error: pasting formed '+/', which is not a token
 
 #include name // error: expected "file" or <file>

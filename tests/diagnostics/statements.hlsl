@@ -36,9 +36,9 @@ void f() { [unroll(-1)] for (int i = 0; i < 2; i++) {} } // error: an unroll cou
 
 void f(int n) { [unroll(n)] for (int i = 0; i < 2; i++) {} } // error: an unroll count must be a constant integer, and not negative
 
-void f() { int a; float a; } // error: redefinition of 'a'
+void f() { int a; float a; } // error: redefinition of 'a' // note: the earlier definition is here
 
-void f(int a) { int a; } // error: redefinition of 'a'
+void f(int a) { int a; } // error: redefinition of 'a' // note: the earlier definition is here
 
 void f() { for (int i = 0; i < 2; i++) {} i = 0; } // error: use of undeclared identifier 'i'
 

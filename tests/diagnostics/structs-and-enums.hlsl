@@ -1,8 +1,8 @@
 // both: -T lib_6_6
 
-struct S { int a; int a; }; // error: redefinition of 'a'
+struct S { int a; int a; }; // error: redefinition of 'a' // note: the earlier definition is here
 
-struct S { int a; };
+struct S { int a; }; // note: the earlier definition is here
 struct S { int a; }; // error: redefinition of 'S'
 
 struct S { S inner; }; // error: the type 'S' is incomplete here

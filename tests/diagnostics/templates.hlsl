@@ -62,15 +62,15 @@ template <typename T> void f(T a, int b);
 template <typename T> void f(int a, T b);
 template <> void f(int a, int b) {} // error: this could specialise several templates named 'f'
 
-template <typename T> void f(T a, T b);
+template <typename T> void f(T a, T b); // note: candidate template ignored: the arguments disagree on what 'T' is
 void g(int i, float2 v) { f(i, v); } // error: no overload of 'f' takes (int, float2)
 
-template <typename T> void f();
+template <typename T> void f(); // note: candidate template ignored: 'f' has no argument for its parameter 'T'
 void g() { f(); } // error: no overload of 'f' takes ()
 
 template <typename T> T f(T a) { return a.missing; } // error: no member named 'missing' in 'S'
 struct S {};
-void g(S s) { f(s); }
+void g(S s) { f(s); } // note: in the instantiation of 'f<S>' requested here
 
 template <typename T> static const int a = 1, b = 2; // error: a template must declare one struct, function, alias or variable // warning: a variable template is an extension from C++14 [-Wc++14-extensions] // warning: a variable template is an extension from C++14 [-Wc++14-extensions]
 
@@ -81,9 +81,6 @@ template <> static const int a<int> = 2; // error: 'a' has been used or defined 
 struct S { int a; };
 template <typename T> void S::a(T b) {} // error: this definition of 'a' matches no declaration
 
-template <int N> struct S { static const int a = S<N + 1>::a; }; // error: expressions and templates are nested too deeply
-static int b = S<0>::a;
-
 template <typename T> struct B { T a; };
 template <typename T> struct D : B<T> { T m() { return a; } }; // error: use of undeclared identifier 'a'
 
@@ -93,3 +90,15 @@ template <typename T, int N, bool B> struct S {};
 void f(S<const int, -1, true> s) { int a = s; } // error: cannot convert from 'S<const int, -1, true>' to 'int'
 
 void f() { bool b = std::is_same<int>::value; } // error: 'is_same' takes two types
+
+template <typename T> template <typename U> template <typename V> void f(); // error: a template must declare one struct, function, alias or variable
+
+template <typename T> struct S {};
+template <> static const int S<int> = 1; // error: 'S' is another kind of template
+
+template <typename T> void f(T a); // note: candidate template ignored: it takes another number of arguments
+void g() { f(1, 2); } // error: no overload of 'f' takes (literal int, literal int)
+
+template <typename T> struct S {};
+template <typename T> void f(S<T> a); // note: candidate template ignored: 'f' has no argument for its parameter 'T'
+void g() { f(1); } // error: no overload of 'f' takes (literal int)

@@ -17,7 +17,7 @@ static int a[n]; // error: an array size must be an integer constant
 
 static extern int a; // error: a variable cannot be both 'static' and 'extern' or 'uniform'
 
-static int a;
+static int a; // note: the earlier definition is here
 static float a; // error: redefinition of 'a'
 
 extern float a;
@@ -121,3 +121,20 @@ void f() { vk::RawBufferLoad(0); } // error: namespace 'vk' exists only with -sp
 // dxil: -T lib_6_6 -HV 202x
 
 void f() { auto a; } // error: 'a' needs an initialiser to take its type from
+
+// both: -T lib_6_6
+
+Texture2D t : register(t1x); // error: 't1x' is not a register: expected a letter and a number
+
+static int a;
+template <typename T> struct S { typename T::a b; }; // error: no member named 'a' in 'U'
+struct U { static const int a = 1; };
+S<U> s; // note: in the instantiation of 'S<U>' requested here
+
+texture t; // warning: this effect object is ignored [-Weffects-syntax]
+void f() { t; } // error: 't' is not supported: it belongs to the effects framework
+
+sampler2D s; // warning: this effect object is ignored [-Weffects-syntax]
+float4 f() { return tex2D(s, 0); } // error: 's' is not supported: it belongs to the effects framework
+
+static RayQuery<0> q = RayQuery<0>(); // error: a temporary 'RayQuery<0>' can exist only in a function

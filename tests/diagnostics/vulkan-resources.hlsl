@@ -111,3 +111,10 @@ RWStructuredBuffer<int> b : register(u0); // error: with -fvk-bind-register, a c
 [numthreads(1, 1, 1)] void main() { b.IncrementCounter(); }
 
 [numthreads(1, 1, 1)] void main() { RWBuffer<int> b = ResourceDescriptorHeap[0]; b[0] = 1; } // error: -fvk-bind-register needs -fvk-bind-resource-heap
+
+// spirv: -T cs_6_6
+
+// spirv: -T cs_6_6 -fspv-extension=SPV_KHR_multiview
+
+RWBuffer<uint> b;
+[numthreads(1, 1, 1)] void main() { b[0] = uint(vk::ReadClock(vk::SubgroupScope)); } // error: this needs SPV_KHR_shader_clock, which -fspv-extension does not permit

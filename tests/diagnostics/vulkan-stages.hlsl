@@ -106,3 +106,27 @@ void main(out indices uint3 i[1]) {} // error: a mesh shader needs a 'vertices' 
 struct V { float4 p : SV_Position; };
 [numthreads(1, 1, 1), outputtopology("triangle")]
 void main(out vertices V v[3]) {} // error: a mesh shader needs an 'indices' output
+
+// spirv: -T vs_6_6
+
+void main(out float a : A, out float b : A) { a = b = 1; } // error: the semantic 'A' is used more than once
+
+void main([[vk::builtin("DrawIndex")]] int a : A, [[vk::builtin("DrawIndex")]] uint b : B) {}
+
+// spirv: -T ps_6_6
+
+void main(float a : SV_ShadingRate) {}
+
+double main(double a : A) : SV_Target { return EvaluateAttributeCentroid(a); } // error: Vulkan can evaluate only a 32-bit value that comes straight from an input
+
+// spirv: -T as_6_5 -fspv-target-env=vulkan1.3
+
+struct P { int a; };
+groupshared P p[2];
+[numthreads(1, 1, 1)] void main() { DispatchMesh(1, 1, 1, p[1]); } // error: in SPIR-V, the payload must be a whole variable
+
+// spirv: -T ms_6_5 -fspv-target-env=vulkan1.3
+
+struct V { float4 p : SV_Position; };
+[numthreads(1, 1, 1), outputtopology("triangle")]
+void main(out vertices V v[3], out indices uint3 i[1]) { SetMeshOutputCounts(4, 1); } // error: 4 vertices are more than the 3 that are declared
