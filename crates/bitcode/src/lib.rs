@@ -11,6 +11,7 @@ mod operator;
 mod print;
 mod read;
 mod stream;
+mod tally;
 mod write;
 
 pub use body::{Block, Body, Phi};
@@ -24,3 +25,4 @@ pub use print::CallComment;
 pub use read::debug::{Description, Variable};
 pub use read::function::{Instruction, Operation, ParsedFunction, ValueType};
 pub use read::{Constant, Node, ParsedModule, Symbol, ValueId};
+pub use tally::Tally;

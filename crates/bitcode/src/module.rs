@@ -358,7 +358,10 @@ impl Module {
     }
 
     pub fn add_named_metadata(&mut self, name: &'static str, nodes: &[Metadata]) {
-        self.named_metadata.push((name, nodes.to_vec()));
+        match self.named_metadata.iter_mut().find(|named| named.0 == name) {
+            Some((_, earlier)) => earlier.extend(nodes),
+            None => self.named_metadata.push((name, nodes.to_vec())),
+        }
     }
 
     pub fn metadata_kind(&mut self, name: &'static str) -> MetadataKind {

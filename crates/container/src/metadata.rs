@@ -63,6 +63,8 @@ pub mod view_detail {
 pub mod annotation {
     /// What starts the list of annotated structs.
     pub const STRUCTS: u32 = 0;
+    /// What starts the list of annotated functions.
+    pub const FUNCTIONS: u32 = 1;
 
     pub const MATRIX: u32 = 2;
     pub const OFFSET: u32 = 3;

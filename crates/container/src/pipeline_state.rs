@@ -111,6 +111,8 @@ pub struct PipelineState<'a> {
     pub stage: StageInfo,
     pub entry_name: &'a str,
     pub threads: [u32; 3],
+    /// The size of the groupshared variables.
+    pub shared_bytes: u32,
     /// The least and greatest number of lanes.
     pub wave_size: Option<(u32, u32)>,
     /// Constant buffers, then samplers, read-only views and unordered views.
@@ -191,19 +193,25 @@ impl PipelineState<'_> {
         let mut indices = Vec::new();
         let mut elements = Vec::new();
         for element in self.inputs.iter().chain(self.outputs).chain(self.patch) {
-            write_element(&mut elements, element, &mut strings, &mut indices);
+            write_element(&mut elements, element, &mut strings, &mut indices, validator);
         }
         let mut info = self.runtime_info();
+        if validator >= ValidatorVersion(6) {
+            push_words(&mut info, &self.threads);
+        }
         if validator >= ValidatorVersion(8) {
             push_words(&mut info, &[strings.len() as u32]);
             push_text(&mut strings, self.entry_name);
+        }
+        if validator >= ValidatorVersion(10) {
+            push_words(&mut info, &[self.shared_bytes]);
         }
         pad_to_word(&mut strings);
 
         let mut bytes = Vec::new();
         push_words(&mut bytes, &[info.len() as u32]);
         bytes.extend(info);
-        self.write_bindings(&mut bytes);
+        self.write_bindings(&mut bytes, validator);
         push_words(&mut bytes, &[strings.len() as u32]);
         bytes.extend(strings);
         push_words(&mut bytes, &[indices.len() as u32]);
@@ -258,18 +266,17 @@ impl PipelineState<'_> {
         bytes.extend([self.inputs, self.outputs, self.patch].map(|elements| elements.len() as u8));
         bytes.push(rows_used(self.inputs, 0) as u8);
         bytes.extend((0..4).map(|stream| rows_used(self.outputs, stream) as u8));
-        push_words(&mut bytes, &self.threads);
         bytes
     }
 
-    fn write_bindings(&self, bytes: &mut Vec<u8>) {
-        const BINDING_SIZE: u32 = 24;
+    fn write_bindings(&self, bytes: &mut Vec<u8>, validator: ValidatorVersion) {
+        let fields = if validator >= ValidatorVersion(6) { 6 } else { 4 };
         push_words(bytes, &[self.bindings.len() as u32]);
         if !self.bindings.is_empty() {
-            push_words(bytes, &[BINDING_SIZE]);
+            push_words(bytes, &[4 * fields as u32]);
         }
         for &Binding { binding_type, space, first, last, kind, has_64_bit_atomics } in self.bindings {
-            push_words(bytes, &[binding_type as u32, space, first, last, kind, has_64_bit_atomics.into()]);
+            push_words(bytes, &[binding_type as u32, space, first, last, kind, has_64_bit_atomics.into()][..fields]);
         }
     }
 }
@@ -295,7 +302,13 @@ pub fn read_bindings(part: &[u8]) -> Option<Vec<Binding>> {
 
 const ELEMENT_SIZE: u32 = 16;
 
-fn write_element(bytes: &mut Vec<u8>, element: &Element, strings: &mut Vec<u8>, indices: &mut Vec<u32>) {
+fn write_element(
+    bytes: &mut Vec<u8>,
+    element: &Element,
+    strings: &mut Vec<u8>,
+    indices: &mut Vec<u32>,
+    validator: ValidatorVersion,
+) {
     const HAS_LOCATION: u8 = 0x40;
     let mut name = 0;
     if element.kind == SemanticKind::Arbitrary {
@@ -312,7 +325,7 @@ fn write_element(bytes: &mut Vec<u8>, element: &Element, strings: &mut Vec<u8>, 
         element.location.map_or(0, |location| location.row),
         element.location.map_or(0, |location| HAS_LOCATION | location.column << 4) | element.columns,
         element.kind as u8,
-        element.component.signature_code(),
+        element.component.signature_code(validator),
         element.interpolation as u8,
         element.stream << 4 | element.indexed_columns,
         0,
@@ -334,6 +347,7 @@ mod tests {
             stage: StageInfo::Vertex,
             entry_name: "main",
             threads: [0; 3],
+            shared_bytes: 0,
             wave_size: None,
             bindings: &[],
             inputs: &pair,
@@ -350,8 +364,8 @@ mod tests {
     }
 
     #[test]
-    fn the_entry_name_comes_with_validator_1_8() {
-        let sizes = [7, 8].map(|minor| words(&with_state(|state| state.part(ValidatorVersion(minor))))[0]);
-        assert_eq!(sizes, [48, 52]);
+    fn each_validator_has_its_own_size_of_header() {
+        let sizes = [5, 7, 8, 10].map(|minor| words(&with_state(|state| state.part(ValidatorVersion(minor))))[0]);
+        assert_eq!(sizes, [36, 48, 52, 56]);
     }
 }

@@ -111,7 +111,10 @@ impl ComponentType {
         all.into_iter().find(|&component| component as u32 == code).or(PACKED_BYTES.contains(&code).then_some(U32))
     }
 
-    pub(crate) fn signature_code(self) -> u8 {
+    pub(crate) fn signature_code(self, validator: ValidatorVersion) -> u8 {
+        if self == ComponentType::Bool && validator < ValidatorVersion(5) {
+            return 0;
+        }
         match self {
             ComponentType::Bool | ComponentType::U32 => 1,
             ComponentType::I32 => 2,
@@ -296,7 +299,7 @@ pub fn signature_part(
             offset as u32
         });
         offsets.push(name);
-        records.extend((0..element.rows()).map(|row| row_record(element, row, name, direction, domain)));
+        records.extend((0..element.rows()).map(|row| row_record(element, row, name, direction, domain, validator)));
     }
     sort_like_validator(&mut records, |&[stream, name, _, _, _, register, ..]| (stream, register, name));
 
@@ -316,18 +319,24 @@ fn row_record(
     name: u32,
     direction: Direction,
     domain: Option<TessellatorDomain>,
+    validator: ValidatorVersion,
 ) -> [u32; 8] {
     let column = element.location.map_or(0, |location| location.column);
     let mask = ((1 << element.columns) - 1) << column;
     let used = u32::from(element.used_columns) << column;
     // Inputs say what is always read, and outputs what is never written.
-    let usage = if direction == Direction::Input { used } else { !used & 0xf };
+    let usage = match (direction, validator >= ValidatorVersion(5)) {
+        (Direction::Input, true) => used,
+        (Direction::Output, true) => !used & 0xf,
+        (Direction::Input, false) => 0,
+        (Direction::Output, false) => !mask & 0xff,
+    };
     [
         element.stream.into(),
         name,
         element.indices[row],
         element.system_value_code(row, domain),
-        element.component.signature_code().into(),
+        element.component.signature_code(validator).into(),
         element.location.map_or(u32::MAX, |location| u32::from(location.row) + row as u32),
         usage << 8 | mask,
         if element.narrow { 0 } else { element.component.minimum_precision_code() },

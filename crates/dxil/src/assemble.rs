@@ -82,13 +82,12 @@ fn binding(bound: &Bound) -> Binding {
 }
 
 fn check_is_bound(root_signature: &RootSignature, stage: Stage, bound: &Bound, diagnostics: &mut Diagnostics) {
-    use BindingType::*;
     let binding = ShaderBinding {
         class: bound.properties.class(),
         space: bound.space,
         register: bound.first,
         count: (bound.count != UNBOUNDED).then_some(bound.count),
-        needs_table: matches!(binding_type(bound), TypedView | TypedUnorderedView | StructuredUnorderedViewWithCounter),
+        needs_table: binding_type(bound).needs_table(),
     };
     if let Err(reason) = root_signature.check_binding(stage, binding) {
         diagnostics.error(bound.span, format!("'{}' {reason}", bound.name));

@@ -49,7 +49,13 @@ impl Needs {
         flags.add_if(DisableOptimizations, program.options.disable_optimizations);
         flags.add_if(AllResourcesBound, program.options.all_resources_bound);
         let is_old = program.options.validator().0 < 8;
-        let mut needs = Needs { flags, stages: if is_old { 0x7fff } else { operation::ANY.0 }, model: 0 };
+        let up_to = |last: Stage| (2 << last as u32) - 1;
+        let stages = match program.options.validator().0 {
+            ..5 => up_to(Stage::Callable),
+            5..8 => up_to(Stage::Amplification),
+            _ => operation::ANY.0,
+        };
+        let mut needs = Needs { flags, stages, model: 0 };
         if is_old {
             // Older validators go by what the module declares, rather than by what the function uses.
             for bound in &program.bindings.list {
@@ -102,7 +108,7 @@ impl Needs {
         }
         if barrier_needs_group(pool, operation, args) {
             flags.add(RequiresGroup);
-            self.stages &= operation::GROUP_OR_LIBRARY.0;
+            self.stages &= if validator >= 5 { operation::GROUP_OR_LIBRARY.0 } else { operation::ANY.0 };
         }
     }
 
@@ -118,6 +124,9 @@ impl Needs {
         if is_old {
             self.flags.remove(UsesDerivatives);
             self.flags.remove(RequiresGroup);
+        }
+        if program.options.validator().0 < 6 {
+            self.flags.remove(Barycentrics);
         }
     }
 
@@ -188,7 +197,10 @@ pub fn module_flags(program: &Program, functions: impl Iterator<Item = Flags>) -
     let mut flags = Flags(functions.fold(0, |all, flags| all | flags.0));
     flags.remove(UsesDerivatives);
     flags.remove(RequiresGroup);
-    let views: u32 = program.bindings.in_class(RegisterClass::UnorderedAccess).map(|(_, it)| it.count.min(9)).sum();
+    // Before 1.6, the validator takes an array for one view.
+    let most_in_array = if program.options.validator().0 < 6 { 1 } else { 9 };
+    let views: u32 =
+        program.bindings.in_class(RegisterClass::UnorderedAccess).map(|(_, it)| it.count.min(most_in_array)).sum();
     flags.add_if(ManyUnorderedViews, views > 8);
     let is_unusual_stage = match program.module.profile.stage {
         Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry => true,

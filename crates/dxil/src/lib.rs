@@ -9,6 +9,7 @@ mod assemble;
 mod bindings;
 mod bounds;
 mod convergence;
+mod counters;
 mod dependencies;
 mod expand;
 mod far_exits;

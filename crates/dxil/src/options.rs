@@ -9,7 +9,7 @@ use hlslc_source::Span;
 pub struct Options {
     /// `-Od`.
     pub disable_optimizations: bool,
-    /// The minor number in `-validator-version`, from 6 to 9. The default is the newest.
+    /// The minor number in `-validator-version`, from 4 to 10.
     pub validator_version: Option<u8>,
     /// `-all-resources-bound`.
     pub all_resources_bound: bool,
@@ -62,11 +62,12 @@ pub const MACHINE: Machine = Machine {
     multiplies_by_reciprocals: true,
 };
 
-const NEWEST_VALIDATOR: u8 = 9;
+/// The newest that has been released.
+const DEFAULT_VALIDATOR: u8 = 9;
 
 impl Options {
     pub(crate) fn validator(&self) -> ValidatorVersion {
-        ValidatorVersion(self.validator_version.unwrap_or(NEWEST_VALIDATOR))
+        ValidatorVersion(self.validator_version.unwrap_or(DEFAULT_VALIDATOR))
     }
 
     /// How the optimiser is run.

@@ -122,6 +122,7 @@ impl<'a> Entry<'a> {
             stage: self.info?,
             entry_name: &self.point.name,
             threads: self.threads(),
+            shared_bytes: self.footprint.shared,
             wave_size: self.wave_size(),
             bindings,
             inputs: self.signatures.side(Side::Input),

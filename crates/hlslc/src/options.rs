@@ -3,7 +3,7 @@
 use hlslc_container::Tag;
 use hlslc_container::debug::Argument;
 use hlslc_dxil::Denormals;
-use hlslc_interface::{Profile, Stage, Target};
+use hlslc_interface::{BranchHint, LoopHint, Profile, Stage, Target};
 use hlslc_rootsig::Version;
 
 use crate::Error;
@@ -28,6 +28,10 @@ pub struct Options {
     /// False for `-Od` and `-O0`.
     pub(crate) optimize: bool,
     pub(crate) ieee_strict: bool,
+    /// `-precise-output`.
+    pub(crate) precise_semantics: Vec<String>,
+    /// `-Gfa` and `-Gfp`.
+    pub(crate) default_hints: (BranchHint, LoopHint),
     pub(crate) denormals: Option<Denormals>,
     pub(crate) auto_binding_space: Option<u32>,
     pub(crate) pack_optimized: bool,
@@ -109,6 +113,8 @@ impl Options {
             entry: "main".into(),
             optimize: true,
             ieee_strict: false,
+            precise_semantics: Vec::new(),
+            default_hints: Default::default(),
             denormals: None,
             auto_binding_space: None,
             pack_optimized: false,

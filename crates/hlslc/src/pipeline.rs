@@ -170,6 +170,8 @@ impl Compilation<'_, '_> {
             exports: options.library.exports.clone(),
             legacy_raw_matrix_order: options.vulkan.legacy_buffer_matrix_order,
             ieee_strict: options.ieee_strict,
+            precise_semantics: options.precise_semantics.clone(),
+            default_hints: options.default_hints,
             debug_variables: options.target == Target::Spirv && options.vulkan.describes_variables(),
         };
         let module = hlslc_lower::lower(&unit.program, &roots, &self.names, &lower_options, &mut self.diagnostics);

@@ -1,6 +1,6 @@
 //! What lowering needs to know besides the program.
 
-use hlslc_interface::{Profile, TargetDescription};
+use hlslc_interface::{BranchHint, LoopHint, Profile, TargetDescription};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -20,6 +20,10 @@ pub struct Options {
     pub legacy_raw_matrix_order: bool,
     /// `-Gis`: everything is `precise`.
     pub ieee_strict: bool,
+    /// `-precise-output`: the semantics, in any letter case, whose variables are `precise`.
+    pub precise_semantics: Vec<String>,
+    /// `-Gfa` and `-Gfp`: the hints of statements that have no attribute.
+    pub default_hints: (BranchHint, LoopHint),
     /// Whether to emit `Op::Declare` for local variables and parameters.
     pub debug_variables: bool,
 }
@@ -37,6 +41,8 @@ impl Options {
             exports: Vec::new(),
             legacy_raw_matrix_order: false,
             ieee_strict: false,
+            precise_semantics: Vec::new(),
+            default_hints: Default::default(),
             debug_variables: false,
         }
     }

@@ -39,6 +39,7 @@ impl Lowerer<'_> {
             StatementKind::InitializeStatic(global) => self.initialize_lazily(global),
             StatementKind::If { condition, then, otherwise, hint } => {
                 let condition = self.value(condition);
+                let hint = self.branch_hint(hint);
                 let construct = self.ir.emit_void(Op::If(hint), &[condition]);
                 for (block, closer) in [(then, Op::Else), (otherwise, Op::End)] {
                     self.block(block);
@@ -46,6 +47,7 @@ impl Lowerer<'_> {
                 }
             }
             StatementKind::Loop { condition, step, body, tests_first, hint } => {
+                let hint = if hint == LoopHint::None { self.options.default_hints.1 } else { hint };
                 self.repeat(hint, condition, tests_first, body, step);
             }
             StatementKind::Switch { selector, cases, hint } => self.switch(selector, &self.program[cases], hint),
@@ -193,6 +195,10 @@ impl Lowerer<'_> {
         })
     }
 
+    fn branch_hint(&self, written: BranchHint) -> BranchHint {
+        if written == BranchHint::None { self.options.default_hints.0 } else { written }
+    }
+
     fn switch(&mut self, selector: ExpressionId, cases: &[Case], hint: BranchHint) {
         let value = self.value(selector);
         let selector = self.as_number(value, self.program[selector].ty);
@@ -203,6 +209,7 @@ impl Lowerer<'_> {
                 self.allocate(local);
             }
         }
+        let hint = self.branch_hint(hint);
         let construct = self.ir.emit_void(Op::Switch(hint), &[selector]);
         let outer = self.body.break_target.replace(construct);
         for (index, case) in cases.iter().enumerate() {

@@ -5,6 +5,7 @@ use hlslc_rootsig::{RootSignature, Scope, ShaderBinding, Version};
 
 fn words(text: &str, version: Version, scope: Scope) -> Vec<u32> {
     let bytes = RootSignature::parse(text, version, scope).unwrap().to_bytes();
+    assert_eq!(RootSignature::from_bytes(&bytes).unwrap().to_bytes(), bytes);
     bytes.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap())).collect()
 }
 
@@ -22,6 +23,24 @@ fn writes_each_kind_of_parameter() {
         &[1, 92, 0, u32::MAX, 5, 0, 1, 7],
     ];
     assert_eq!(words(text, Version::V1_1, Scope::Global), expected.concat());
+}
+
+#[test]
+fn bytes_are_held_to_the_same_rules_as_text() {
+    let text = "CBV(b0), CBV(b1), DescriptorTable(SRV(t0), UAV(u0)), StaticSampler(s0)";
+    let good = words(text, Version::V1_1, Scope::Global);
+    let read = |words: &[u32]| RootSignature::from_bytes(&Vec::from_iter(words.iter().flat_map(|it| it.to_le_bytes())));
+    let with = |at: usize, word: u32| read(&[&good[..at], &[word], &good[at + 1..]].concat());
+    // The version, the root flags, a parameter's kind and visibility, and the second buffer's register.
+    for (at, word, reason) in
+        [(0, 3, "version"), (5, 1 << 20, "damaged"), (6, 5, "damaged"), (7, 8, "damaged"), (18, 0, "bound twice")]
+    {
+        assert!(with(at, word).unwrap_err().contains(reason), "word {at}");
+    }
+    for at in 0..good.len() {
+        assert!(read(&good[..at]).is_err(), "{at} words");
+        assert!(with(at, u32::MAX).map_or(true, |read| read.to_bytes().len() == 4 * good.len()));
+    }
 }
 
 #[test]

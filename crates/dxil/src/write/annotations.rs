@@ -15,6 +15,7 @@ use super::metadata::Tagged;
 use super::types::scalar_type;
 use super::{Part, Writer};
 use crate::bindings::{Bound, normalized};
+use crate::counters;
 use crate::layout::{ROW_BYTES, Rule, matrix_shape};
 use crate::operation::Operation;
 use crate::program::Program;
@@ -73,14 +74,32 @@ impl Writer<'_> {
     /// The nodes of `dx.typeAnnotations` and `dx.counters`.
     pub fn annotation_nodes(&mut self) -> (Metadata, Metadata) {
         let Some(annotations) = &mut self.annotations else { return (Metadata::NULL, Metadata::NULL) };
-        let (nodes, instructions) = (std::mem::take(&mut annotations.nodes), self.instructions as u32);
+        let nodes = std::mem::take(&mut annotations.nodes);
         let mut operands = if nodes.is_empty() { Vec::new() } else { vec![self.word(STRUCTS)] };
         for (ty, node) in nodes {
             let example = self.llvm.undefined(ty);
             operands.extend([self.llvm.metadata_value(example), node]);
         }
-        let counters = [self.llvm.metadata_string("insts"), self.word(instructions)];
+        let counters = counters::count(self.program, self.layouts, self.tally).into_iter();
+        let counters: Vec<_> =
+            counters.flat_map(|(name, count)| [self.llvm.metadata_string(name), self.word(count)]).collect();
         (self.list(&operands), self.list(&counters))
+    }
+
+    /// Validator 1.4 wants each function's result and parameters listed, though it reads nothing from the list.
+    pub fn function_annotations(&mut self) -> Metadata {
+        if self.may_annotate_since(5) {
+            return Metadata::NULL;
+        }
+        let (empty, is_input) = (self.llvm.metadata_node(&[]), self.word(0));
+        let parameter = self.llvm.metadata_node(&[is_input, empty, empty]);
+        let (program, mut operands) = (self.program, vec![self.word(FUNCTIONS)]);
+        for id in program.defined_functions() {
+            let entry = program.entries.iter().position(|entry| entry.point.function == id);
+            let parameters = vec![parameter; 1 + self.parameter_types(id, entry).len()];
+            operands.extend([self.llvm.metadata_value(self.functions[&id].0), self.llvm.metadata_node(&parameters)]);
+        }
+        self.llvm.metadata_node(&operands)
     }
 
     /// The struct of a constant or texture buffer's variables.
@@ -172,7 +191,7 @@ impl Writer<'_> {
         }
         tags.push((OFFSET, self.word(offset)));
         tags.extend(component.map(|component| (COMPONENT_TYPE, self.word(component))));
-        tags.extend(is_used.then(|| (IS_USED, self.truth(true))));
+        tags.extend((is_used && self.may_annotate_since(5)).then(|| (IS_USED, self.truth(true))));
         if !member.bit_fields.is_empty() && self.may_annotate_since(7) {
             tags.push((BIT_FIELDS, self.bit_fields(member, component.unwrap_or(0))));
         }

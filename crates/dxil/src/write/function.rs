@@ -82,7 +82,7 @@ pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) ->
     let FunctionWriter { body, mut needs, resources, imports, .. } = this;
     needs.finish(program, entry);
     let (value, name) = writer.functions[&id].clone();
-    writer.instructions += body.instruction_count();
+    body.add_to(&mut writer.tally);
     writer.llvm.define(value, body);
     WrittenFunction {
         name,

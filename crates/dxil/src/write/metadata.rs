@@ -84,6 +84,7 @@ impl Writer<'_> {
             (named::SHADER_MODEL, self.llvm.metadata_node(&model.operands())),
             (named::RESOURCES, resources),
             (named::TYPE_ANNOTATIONS, types),
+            (named::TYPE_ANNOTATIONS, self.function_annotations()),
             (named::COUNTERS, counters),
             (named::VIEW_ID_STATE, self.view_id_state()),
             (named::PAYLOAD_ANNOTATIONS, self.payload_annotations()),
@@ -174,10 +175,11 @@ impl Writer<'_> {
     }
 
     fn element(&mut self, id: u32, element: &Element) -> Metadata {
+        let has_used_columns = self.part == Part::Reflection || self.program.options.validator().0 >= 5;
         let details = [
             (element_detail::STREAM, element.stream),
             (element_detail::INDEXED_COLUMNS, element.indexed_columns),
-            (element_detail::USED_COLUMNS, element.used_columns),
+            (element_detail::USED_COLUMNS, if has_used_columns { element.used_columns } else { 0 }),
         ];
         let details = details.into_iter().filter(|detail| detail.1 != 0).map(|(tag, value)| (tag, value.into()));
         let record = layout::Element {

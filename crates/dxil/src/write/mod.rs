@@ -81,7 +81,7 @@ struct Writer<'a> {
     /// The `dx.op` functions, by class and overload.
     operations: FxHashMap<(&'static str, llvm::Type), llvm::Value>,
     break_condition: Option<llvm::Value>,
-    instructions: usize,
+    tally: llvm::Tally,
     part: Part,
     /// Present when the module describes its resources for reflection.
     annotations: Option<Annotations>,
@@ -100,11 +100,11 @@ pub fn write(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnos
     let flags = module_flags(program, functions.iter().map(|function| function.needs.flags));
     writer.write_metadata(flags);
     let imports = writer.imports.iter().map(|id| writer.functions[id].1.clone()).collect();
-    let (bitcode, instructions) = (writer.llvm.write(), writer.instructions);
+    let (bitcode, tally) = (writer.llvm.write(), writer.tally);
 
     // Reflection has a module of its own, with no code, and with types as the host lays them out.
     let mut writer = Writer::new(program, layouts, diagnostics, Part::Reflection);
-    writer.instructions = instructions;
+    writer.tally = tally;
     writer.declare_all(&ids, &entries);
     writer.write_metadata(flags);
     let reflection = writer.llvm.write();
@@ -151,7 +151,7 @@ impl<'a> Writer<'a> {
             imports: Vec::new(),
             operations: FxHashMap::default(),
             break_condition: None,
-            instructions: 0,
+            tally: llvm::Tally::default(),
             part,
             annotations: (part == Part::Reflection || program.options.keep_reflection)
                 .then(|| Annotations::new(program)),

@@ -1,6 +1,7 @@
 //! The flags that only DXIL output heeds.
 
 use hlslc_container::Tag;
+use hlslc_interface::{BranchHint, LoopHint, Target};
 use hlslc_rootsig::Version;
 use hlslc_sema::LanguageVersion;
 
@@ -8,9 +9,21 @@ use super::{Flag, choice, flag, switch};
 use crate::Options;
 
 pub const FLAGS: &[Flag] = &[
-    flag("validator-version", "<1.n>", "The validator whose encodings to use, 1.6 to 1.9", |options, values| {
-        options.direct3d.validator_version =
-            Some(choice(values[0], &[("1.6", 6), ("1.7", 7), ("1.8", 8), ("1.9", 9)])?);
+    flag("validator-version", "<1.n>", "The validator whose encodings to use, 1.4 to 1.10", |options, values| {
+        options.direct3d.validator_version = Some(choice(
+            values[0],
+            &[("1.4", 4), ("1.5", 5), ("1.6", 6), ("1.7", 7), ("1.8", 8), ("1.9", 9), ("1.10", 10)],
+        )?);
+        Ok(())
+    }),
+    switch("Gfa", "Avoid flow control: [flatten] where there is no attribute", |options| {
+        options.default_hints = (BranchHint::Flatten, LoopHint::None);
+    }),
+    switch("Gfp", "Prefer flow control: [branch] and [loop] there", |options| {
+        options.default_hints = (BranchHint::Branch, LoopHint::Keep);
+    }),
+    flag("precise-output", "<semantic>", "Make the output with this semantic precise", |options, values| {
+        options.precise_semantics.push(values[0].to_owned());
         Ok(())
     }),
     flag("rootsig-define", "<macro>", "Take the root signature from a macro", |options, values| {
@@ -48,6 +61,9 @@ pub fn note_profile(options: &mut Options, name: &str) {
 
 /// Passes on the common flags, once all are read.
 pub fn finish(options: &mut Options) {
+    if options.target != Target::Dxil {
+        (options.default_hints, options.precise_semantics) = Default::default();
+    }
     let direct3d = &mut options.direct3d;
     direct3d.disable_optimizations = !options.optimize;
     direct3d.ieee_strict = options.ieee_strict;

@@ -5,8 +5,6 @@ use crate::Options;
 
 /// With these, the output still does all that the flag promises, or the flag only tunes DXC's internals.
 pub const HARMLESS: &[Flag] = &[
-    // These only hint at whether to branch.
-    switch("Gfa|Gfp", "", |_| {}),
     switch("Vd|nologo|verbose|v|Cc|Ni|No|Lx|disable-exception-handling", "", |_| {}),
     switch("no-legacy-cbuf-layout|not_use_legacy_cbuf_load|enable_unbounded_descriptor_tables", "", |_| {}),
     switch("enable-lifetime-markers|disable-lifetime-markers|force-zero-store-lifetimes", "", |_| {}),
@@ -33,6 +31,6 @@ pub const REFUSED: &[Flag] = &[
     flag("remove-unused-functions|remove-unused-globals|skip-fn-body|skip-static|unchanged", "", "", refuse),
     flag("verify=", "<prefixes>", "", refuse),
     flag("print-before-all|print-after-all|skip-serialization", "", "", refuse),
-    flag("import-binding-table|binding-table-define|precise-output|override-semdef", "<value>", "", refuse),
+    flag("import-binding-table|binding-table-define|override-semdef", "<value>", "", refuse),
     flag("external|external-fn|print-before|print-after|ftime-trace=|ftime-trace-granularity=", "<value>", "", refuse),
 ];

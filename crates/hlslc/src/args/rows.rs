@@ -43,6 +43,7 @@ const PAYLOAD: &str = "
     struct [raypayload] Hit { float t : read(caller) : write(miss); };
     [shader(\"miss\")] void miss(inout Hit hit) { hit.t = 1; }";
 const SIGNED: &str = "#define RS \"CBV(b7)\"\nvoid main() {}";
+const STORES: &str = "RWBuffer<int> B; void main(int x : X) { if (x) B[0] = 1; }";
 const REDEFINES: &str = "#define A 1\n#define A 2\nvoid main() {}";
 const SUM: &str =
     "float main(float x : X) : SV_Target { float sum = x * 0; for (int i = 0; i < 2; ++i) sum += 3; return sum; }";
@@ -125,6 +126,14 @@ const CASES: &[(&str, Job, Effect)] = &[
     ("-setrootsignature headers/main.h", DXIL, Adds("not a container with a root signature")),
 
     ("-validator-version 1.7", DXIL, Adds("!{i32 1, i32 7}")),
+    ("-validator-version 1.4", DXIL, Adds("!{i32 1, void ()* @main, ")),
+    ("-validator-version 1.5", ("-T ps_6_6", PIXEL), Adds("needs validator version 1.6")),
+    ("-validator-version 1.10", DXIL, Adds("!{i32 1, i32 10}")),
+    ("-Gfa", ("-T ps_6_0", STORES), Adds("\"dx.controlflow.hints\", i32 2")),
+    ("-Gfp", ("-T ps_6_0", STORES), Adds("\"dx.controlflow.hints\", i32 1")),
+    ("-Gfp", ("-T ps_6_0", SUM), Adds(" = phi ")),
+    ("-precise-output sv_target", DXIL, Adds("!dx.precise")),
+    ("-precise-output SV_Depth", DXIL, Nothing),
     ("-rootsig-define RS", ("-T ps_6_0", SIGNED), Adds("RTS0 starts with 2")),
     ("-force-rootsig-ver rootsig_1_0", ("-T ps_6_0 -rootsig-define RS", SIGNED), Adds("RTS0 starts with 1")),
     ("-Qstrip_reflect", DXIL, Removes("STAT starts with")),

@@ -98,7 +98,8 @@ impl<'a> Lowerer<'a> {
         if varying.interpolation.is_given() {
             inherited.interpolation = varying.interpolation;
         }
-        inherited.is_precise |= declaration.is_precise;
+        let is_named = |name: &String| varying.semantic.as_ref().is_some_and(|it| it.text.eq_ignore_ascii_case(name));
+        inherited.is_precise |= declaration.is_precise || self.options.precise_semantics.iter().any(is_named);
 
         let inner = self.innermost(ty);
         let lengths = self.array_lengths(ty);
