@@ -41,6 +41,9 @@ pub struct Comparison {
     pub unfinished: usize,
     /// A line for each result that differs, from the first seed that shows any in each entry point.
     pub differences: Vec<String>,
+    /// The same, where the reference's unoptimised build has the subject's result. Either the source leaves the result
+    /// open, or the reference's optimiser is at fault.
+    pub contradictions: Vec<String>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -48,6 +51,7 @@ enum Verdict {
     Agree,
     LeftOut,
     Differ,
+    Contradiction,
 }
 
 fn judge(reference: Scalar, subject: Scalar, bits: u8) -> Verdict {
@@ -83,7 +87,7 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// How one place compares, and the two values as text.
+    /// How one place compares, and its two values. An event that did not happen has none.
     fn result(&mut self, pointer: Pointer, bits: u8) -> (Verdict, [Option<Scalar>; 2]) {
         let runs = [&self.reference, &self.subject];
         let is_event = self.world.root(pointer.region()) == Region::EVENTS;
@@ -104,13 +108,22 @@ impl Trial<'_> {
                 [true, true] => writers[0] != writers[1],
                 [first, second] => first || second,
             });
-        let is_open = self.unoptimised.as_ref().is_some_and(|run| {
-            let writer = run.memory.last_store(pointer).map(|it| it.thread);
-            let is_astray = writers.into_iter().flatten().any(|thread| run.astray.contains(&thread));
-            let is_unknown = run.memory.read(&mut self.world, pointer, Type::Int(bits)).unknown != 0;
-            if writer.is_none() { is_astray || (is_unknown && !is_event) } else { is_unknown }
-        });
-        (if verdict == Verdict::Differ && (is_excused || is_open) { Verdict::LeftOut } else { verdict }, values)
+        if verdict != Verdict::Differ || is_excused {
+            return (if verdict == Verdict::Differ { Verdict::LeftOut } else { verdict }, values);
+        }
+        let Some(run) = &self.unoptimised else { return (verdict, values) };
+        let is_written = run.memory.last_store(pointer).is_some();
+        let third = (is_written || !is_event).then(|| run.memory.read(&mut self.world, pointer, Type::Int(bits)));
+        let verdict = match (third, values[1]) {
+            _ if !is_written && writers.into_iter().flatten().any(|thread| run.astray.contains(&thread)) => {
+                Verdict::LeftOut
+            }
+            (Some(third), _) if third.unknown != 0 => Verdict::LeftOut,
+            (Some(third), Some(subject)) if judge(third, subject, bits) != Verdict::Differ => Verdict::Contradiction,
+            (None, None) => Verdict::Contradiction,
+            _ => Verdict::Differ,
+        };
+        (verdict, values)
     }
 
     fn compare_memory(&mut self, comparison: &mut Comparison, context: &str) {
@@ -120,10 +133,15 @@ impl Trial<'_> {
             match self.result(pointer, bits) {
                 (Verdict::Agree, _) => comparison.values += 1,
                 (Verdict::LeftOut, _) => comparison.left_out += 1,
-                (Verdict::Differ, values) => {
+                (verdict, values) => {
                     let [expected, found] = values.map(|value| value.map_or("absent".into(), |it| it.to_string()));
                     let (place, offset) = (self.world.describe(pointer.region(), self.labels), pointer.offset());
-                    comparison.differences.push(format!("{context}: {place} +{offset} is {found}, not {expected}"));
+                    let list = if verdict == Verdict::Differ {
+                        &mut comparison.differences
+                    } else {
+                        &mut comparison.contradictions
+                    };
+                    list.push(format!("{context}: {place} +{offset} is {found}, not {expected}"));
                 }
             }
         }
@@ -185,7 +203,10 @@ fn compare_entry(name: &str, [reference, subject]: [&Program; 2], unoptimised: O
             match fault {
                 _ if !reference.astray.is_empty() || !subject.astray.is_empty() => all.unfinished += 1,
                 Fault::Unreachable => all.differences.push(format!("{context}: unreachable code is reached")),
-                Fault::OutOfSteps if is_quick => all.differences.push(format!("{context}: it does not finish")),
+                // An optimiser can do away with a loop whose count is huge.
+                Fault::OutOfSteps if is_quick && !world.has_huge_integers() => {
+                    all.differences.push(format!("{context}: it does not finish"))
+                }
                 Fault::OutOfSteps => all.unfinished += 1,
             }
             continue;

@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
 use hlslc_interpreter::{Comparison, compare};
+use wait_timeout::ChildExt;
 
 /// A job shows no more than so many of its differences.
 const DIFFERENCES_SHOWN: usize = 4;
+/// A compiler that takes longer counts as refusing the job.
+const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 pub struct Compilers {
     pub reference: PathBuf,
@@ -31,8 +35,13 @@ impl Job<'_> {
         let scratch = tempfile::tempdir()?;
         let (output, mut command) = (scratch.path().join("shader"), Command::new(compiler));
         command.args(&self.arguments).args(flags).arg("-Fo").arg(&output).current_dir(self.folder);
-        let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status();
-        let status = status.with_context(|| format!("cannot run {}", compiler.display()))?;
+        let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let mut child = child.with_context(|| format!("cannot run {}", compiler.display()))?;
+        let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+            child.kill()?;
+            child.wait()?;
+            return Ok(None);
+        };
         Ok(fs::read(output).ok().filter(|_| status.success()))
     }
 
@@ -77,6 +86,7 @@ const AGREE: &str = "agree";
 pub fn verdict(comparison: &Comparison) -> &'static str {
     match comparison {
         Comparison { differences, .. } if !differences.is_empty() => DISAGREE,
+        Comparison { contradictions, .. } if !contradictions.is_empty() => "agree with the reference's -Od build only",
         Comparison { values: 1.., .. } => AGREE,
         Comparison { left_out: 1.., .. } => "no result is defined",
         Comparison { unfinished: 1.., .. } => "too long to run",
@@ -99,7 +109,9 @@ pub fn run(compilers: &Compilers, files: &[String]) -> Result<bool> {
             let job = Job { folder: path.parent().context("a jobs file has no folder")?, arguments };
             let (heading, details) = match job.compare(compilers)? {
                 None => ("refused by either compiler", Vec::new()),
-                Some(Ok(comparison)) => (verdict(&comparison), comparison.differences),
+                Some(Ok(comparison)) => {
+                    (verdict(&comparison), [comparison.differences, comparison.contradictions].concat())
+                }
                 Some(Err(reason)) => ("cannot be run", vec![format!("{reason:#}")]),
             };
             if heading != AGREE {

@@ -30,7 +30,11 @@ fn run(arguments: &[String]) -> Result<bool> {
         [mode, files @ ..] if mode == "--binaries" && (2..=3).contains(&files.len()) => {
             let builds = files.iter().map(|it| fs::read(it).with_context(|| it.clone())).collect::<Result<Vec<_>>>()?;
             let comparison = hlslc_interpreter::compare(&builds[0], &builds[1], builds.get(2).map(Vec::as_slice))?;
-            comparison.differences.iter().for_each(|difference| println!("{difference}"));
+            comparison
+                .differences
+                .iter()
+                .chain(&comparison.contradictions)
+                .for_each(|difference| println!("{difference}"));
             let hlslc_interpreter::Comparison { values, left_out, declarations, .. } = comparison;
             println!(
                 "{}: {values} values and {declarations} declarations agree, {left_out} left out",

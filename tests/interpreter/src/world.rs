@@ -146,6 +146,11 @@ impl World {
         })
     }
 
+    /// Where integers may be negative, one in four is anything at all.
+    pub fn has_huge_integers(&self) -> bool {
+        self.seed.is_some_and(|seed| MOODS[seed as usize % MOODS.len()].0[0] < 0)
+    }
+
     fn invent(&self, pointer: Pointer, ty: Type) -> u64 {
         let Some(seed) = self.seed else { return 0 };
         let (hash, ([least, end], [low, high])) = (self.hash(pointer), MOODS[seed as usize % MOODS.len()]);
@@ -160,8 +165,7 @@ impl World {
             Type::Float(bits) => {
                 encode(low + (high - low) * (1 + hash % FLOAT_STEPS) as f64 / FLOAT_STEPS as f64, bits)
             }
-            // Where integers may be negative, one in four is anything at all.
-            Type::Int(bits) if least < 0 && hash >> 62 == 0 => mix(hash, 0) & mask(bits),
+            Type::Int(bits) if self.has_huge_integers() && hash >> 62 == 0 => mix(hash, 0) & mask(bits),
             Type::Int(bits) => (least + (hash % (end - least) as u64) as i64) as u64 & mask(bits),
         }
     }

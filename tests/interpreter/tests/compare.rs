@@ -107,6 +107,10 @@ fn atomics_barriers_and_waves() {
 fn declared_properties() {
     let source = "X RWStructuredBuffer<uint> words; [numthreads(1, 1, 1)] void main() { words[0] = 1; }";
     noticed("cs", source, ["globallycoherent", ""]);
+    let indexed = "Texture2D<float> textures[4]; StructuredBuffer<float> buffers[4];
+        float main(uint i : I) : SV_Target { uint j = NonUniformResourceIndex(i); return X; }";
+    noticed("ps", indexed, ["textures[j][uint2(0, 0)]", "textures[i][uint2(0, 0)]"]);
+    noticed("ps", indexed, ["buffers[j][0]", "buffers[i][0]"]);
 }
 
 #[test]

@@ -51,6 +51,7 @@ impl Shader<'_> {
 
     fn image_and_coordinates(&mut self, image: Id, coordinates: Id) -> Result<(Image, Vec<Register>)> {
         let (value, mut coordinates) = (self.value(image)?, self.get(coordinates)?);
+        value.registers.iter().for_each(|&region| self.declare_uniformity(image, region));
         let image = self.used_image(value.ty, &value.registers)?;
         coordinates.truncate(image.axes);
         Ok((image, coordinates))

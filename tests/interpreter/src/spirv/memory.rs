@@ -19,6 +19,8 @@ pub(super) struct Layout {
     is_row_major: bool,
     /// Arrays here are of descriptors.
     is_outside_block: bool,
+    /// The element of an array of descriptors that the pointer leads into.
+    descriptor: Option<Register>,
 }
 
 /// Where a pointer leads.
@@ -66,7 +68,12 @@ impl Shader<'_> {
         }
         let number = |wanted| module.number(place.ty, Some(index), wanted);
         let is_row_major = module.decoration(place.ty, Some(index), Decoration::RowMajor).is_some();
-        let layout = Layout { columns: number(Decoration::MatrixStride), is_row_major, ..Layout::default() };
+        let layout = Layout {
+            columns: number(Decoration::MatrixStride),
+            is_row_major,
+            descriptor: place.layout.descriptor,
+            ..Layout::default()
+        };
         Ok((number(Decoration::Offset).context("a member has no offset")?, Place { ty, layout, ..place }))
     }
 
@@ -98,8 +105,12 @@ impl Shader<'_> {
             }
             Kind::Array(ty, _) if place.layout.is_outside_block => {
                 let counted = b.index(place.address, typed, self.descriptors_in(ty)?, 0);
-                let is_last = !matches!(self.module.kind(ty)?, Kind::Array(..));
-                Place { address: if is_last { b.resource_at(counted) } else { counted }, ty, ..place }
+                if matches!(self.module.kind(ty)?, Kind::Array(..)) {
+                    return Ok(Place { address: counted, ty, ..place });
+                }
+                let address = b.resource_at(counted);
+                self.indexed.extend(b.known(typed.0).is_none().then_some(address));
+                Place { address, ty, layout: Layout { descriptor: Some(address), ..place.layout }, ..place }
             }
             _ => {
                 let (stride, count, element) = self.elements(place)?;
@@ -124,8 +135,9 @@ impl Shader<'_> {
     }
 
     /// A device address stays a number until it is used.
-    fn reach(&self, place: Place) -> Register {
+    fn reach(&self, pointer: Id, place: Place) -> Register {
         let b = self.b;
+        place.layout.descriptor.into_iter().for_each(|region| self.declare_uniformity(pointer, region));
         if place.class != StorageClass::PhysicalStorageBuffer {
             return place.address;
         }
@@ -145,14 +157,14 @@ impl Shader<'_> {
             return Ok((0..cells).map(|cell| if is_array { element(cell) } else { place.address }).collect());
         }
         self.leaves(place, 0, &mut leaves)?;
-        let address = self.reach(place);
+        let address = self.reach(pointer, place);
         Ok(leaves.into_iter().map(|(ty, offset)| b.load(ty, address, offset)).collect())
     }
 
     pub(super) fn store(&mut self, pointer: Id, values: &[Register]) -> Result<()> {
         let (place, mut leaves) = (self.place(pointer)?, Vec::new());
         self.leaves(place, 0, &mut leaves)?;
-        let address = self.reach(place);
+        let address = self.reach(pointer, place);
         leaves.into_iter().zip(values).for_each(|((ty, offset), &value)| self.b.store(ty, address, offset, value));
         Ok(())
     }
@@ -199,7 +211,7 @@ impl Shader<'_> {
                     _ => self.get(x[3])?,
                 };
                 let place = self.place(x[0])?;
-                vec![b.emit(Op::Atomic(op), operation.ty(), &[vec![self.reach(place)], values].concat())]
+                vec![b.emit(Op::Atomic(op), operation.ty(), &[vec![self.reach(x[0], place)], values].concat())]
             }
         }))
     }

@@ -10,13 +10,13 @@ mod stages;
 mod wave;
 
 use anyhow::{Context, Result, bail};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, LinkageType, Op as Code, StorageClass};
 
-use crate::Programs;
 use crate::builder::{Builder, Label, Storage};
 use crate::program::{Op, Program, Register, system};
 use crate::scalar::Type;
+use crate::{NON_UNIFORM, Programs};
 use memory::Layout;
 use module::{Entry, Id, Kind, Module};
 
@@ -55,6 +55,8 @@ struct Shader<'a> {
     values: FxHashMap<Id, Value>,
     /// For pointers into matrices and arrays of descriptors, what their types do not say.
     layouts: FxHashMap<Id, Layout>,
+    /// The regions of descriptors that were chosen by an index that is not constant.
+    indexed: FxHashSet<Register>,
     callees: FxHashMap<Id, Callee>,
     pending: Vec<Id>,
     /// The global variables that the code uses, whose registers are filled before it runs.
@@ -65,8 +67,9 @@ pub fn translate(binary: &[u8]) -> Result<Programs> {
     let words: Vec<u32> = binary.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let module = Module::read(&words)?;
     let build = |function, entry| {
-        let (b, (values, layouts, callees, pending, variables)) = (Builder::new(), Default::default());
-        let mut shader = Shader { module: &module, b: &b, entry, values, layouts, callees, pending, variables };
+        let (b, (values, layouts, indexed, callees, pending, variables)) = (Builder::new(), Default::default());
+        let mut shader =
+            Shader { module: &module, b: &b, entry, values, layouts, indexed, callees, pending, variables };
         shader.translate_entry(function)?;
         let group_size = shader.group_size()?;
         Ok::<Program, _>(b.finish(group_size))
@@ -247,6 +250,14 @@ impl Shader<'_> {
             b.store_cells(&self.module.scalars(ty)?, address, &values);
         }
         Ok(address)
+    }
+
+    /// Vulkan wants the mark on the very operand through which a descriptor is used.
+    fn declare_uniformity(&self, operand: Id, region: Register) {
+        if self.indexed.contains(&region) {
+            let is_marked = self.module.decoration(operand, None, Decoration::NonUniform).is_some();
+            self.b.declare(self.b.named(region, "index"), if is_marked { NON_UNIFORM } else { "uniform" });
+        }
     }
 
     /// The type of a scalar, or of the first scalar in a value.
