@@ -46,7 +46,7 @@ fn trials_of(name: &str, path: &Path, kind: Kind) -> Vec<Trial> {
     let mut trials = Vec::new();
     for &target in &case.targets {
         for &level in levels {
-            let unchecked = target == Target::Dxil && kind != Kind::Errors && !validate::knows_model(&case.model);
+            let unchecked = target == Target::Dxil && kind != Kind::Errors && !validate::knows_model(&case);
             let reason = if unchecked { " (needs dxv on PATH)" } else { "" };
             let case = case.clone();
             let run = move || check::run(&case, target, level).map_err(|error| format!("{error:#}").into());

@@ -7,7 +7,7 @@ use std::{env, fs, ptr};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::case::Target;
+use crate::case::{Case, Target};
 use crate::process;
 
 /// The old `libdxcompiler` that stands in where there is no `dxv`.
@@ -15,8 +15,11 @@ fn library() -> Option<String> {
     env::var("HLSLC_TEST_VALIDATOR").ok()
 }
 
-pub fn knows_model(model: &str) -> bool {
-    library().is_none() || model <= "6_7"
+/// The library is an early build of validator 1.7. It crashes on the operations of Shader Model 6.7, and expects
+/// validator 1.6's runtime data of a library whose handles are annotated.
+pub fn knows_model(case: &Case) -> bool {
+    let is_library = case.shaders.iter().any(|shader| shader.profile == "lib");
+    library().is_none() || case.model.as_str() <= if is_library { "6_5" } else { "6_6" }
 }
 
 pub fn dxil_arguments() -> &'static [&'static str] {
