@@ -20,6 +20,7 @@ mod listing;
 mod lower;
 mod operation;
 mod options;
+mod patch_functions;
 mod program;
 mod registers;
 mod rules;
@@ -85,6 +86,7 @@ pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnost
     far_exits::shorten_far_exits(&mut module);
     convergence::keep_code_in_loops(&mut module);
     debug_assert_eq!(hlslc_ir::verify(&module), Ok(()));
+    patch_functions::share(&mut module);
     let program = Program::new(&module, options, signatures, &mut layouts, diagnostics);
     rules::check(&program, &mut layouts, diagnostics);
     succeeded(diagnostics)?;

@@ -74,6 +74,7 @@ impl HandleSource {
             return Some(HandleSource::Global(GlobalId(code)));
         }
         Some(HandleSource::Heap(HeapView {
+            is_in_other_heap: false,
             globally_coherent: flags & 1 != 0,
             matrix: (matrix != 0).then_some(MatrixLayout {
                 rows: matrix >> 4,

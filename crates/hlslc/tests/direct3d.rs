@@ -46,3 +46,26 @@ fn the_reflection_parts_alone_give_the_required_features() {
     let parts = Container::read(&compile(source, "-T cs_6_3")).unwrap().reflection_parts();
     assert_eq!(reflect(&parts)["features"], json!(DOUBLES_AND_WAVES));
 }
+
+#[test]
+fn attributes_of_one_stage_make_entry_points_in_a_library() {
+    let source = r#"
+        struct Point { float4 position : SV_Position; };
+        struct Factors { float edges[2] : SV_TessFactor; };
+        [domain("isoline")] Factors factors() { return (Factors)1; }
+        #define HULL [domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)]
+        HULL [patchconstantfunc("factors")] Point first(InputPatch<Point, 2> patch) { return patch[0]; }
+        HULL [patchconstantfunc("factors")] Point last(InputPatch<Point, 2> patch) { return patch[1]; }
+        [earlydepthstencil] float4 shade() : SV_Target { return 1; }"#;
+    let listing = hlslc::disassemble(&compile(source, "-T lib_6_3")).unwrap();
+    let defined: Vec<&str> = listing.lines().filter(|line| line.starts_with("define")).collect();
+    let count = |name| defined.iter().filter(|line| line.contains(name)).count();
+    assert_eq!(["first", "last", "factors", "shade"].map(count), [1; 4], "{defined:?}");
+}
+
+#[test]
+fn an_array_of_constant_buffers_gives_the_data_beside_its_resources() {
+    let source = "struct Material { Texture2D albedo; float4 tint; }; ConstantBuffer<Material> Materials[2];
+        float4 main() : SV_Target { return Materials[1].tint; }";
+    assert_eq!(reflect(&compile(source, "-T ps_6_0"))["resources"][0]["name"], "Materials");
+}

@@ -147,6 +147,8 @@ pub enum Normalization {
 /// What a declaration would say about a resource that is taken from a descriptor heap, besides its type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct HeapView {
+    /// A sampler from the resource heap, or a resource from the sampler heap, which only Vulkan allows.
+    pub is_in_other_heap: bool,
     pub globally_coherent: bool,
     /// Present if a structured buffer's element is a matrix, or an array of them.
     pub matrix: Option<MatrixLayout>,

@@ -131,6 +131,7 @@ pub struct VulkanVarying {
     pub index: Option<u32>,
     /// The name in `[[vk::builtin("...")]]`.
     pub builtin: Option<String>,
+    pub builtin_span: Span,
     pub spirv: SpirvAttributes,
 }
 

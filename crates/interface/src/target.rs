@@ -64,6 +64,10 @@ pub struct TargetDescription {
     /// A hull shader's patch-constant function is a function of its own, instead of the end of the entry point.
     pub has_patch_constant_function: bool,
 
+    /// In a library, an attribute that only one stage has makes its function an entry point.
+    pub implies_library_stages: bool,
+    /// How long a mesh shader's output arrays may be, unless that is up to the device.
+    pub most_mesh_outputs: Option<u32>,
     pub has_clip_planes: bool,
     pub has_point_meshes: bool,
     pub has_printf: bool,
@@ -96,6 +100,8 @@ const DXIL: TargetDescription = TargetDescription {
     keeps_varying_arrays_whole: false,
     has_named_builtins: false,
     has_patch_constant_function: true,
+    implies_library_stages: true,
+    most_mesh_outputs: Some(256),
     has_clip_planes: true,
     has_point_meshes: false,
     has_printf: false,
@@ -126,6 +132,8 @@ const SPIRV: TargetDescription = TargetDescription {
     keeps_varying_arrays_whole: true,
     has_named_builtins: true,
     has_patch_constant_function: false,
+    implies_library_stages: false,
+    most_mesh_outputs: None,
     has_clip_planes: false,
     has_point_meshes: true,
     has_printf: true,

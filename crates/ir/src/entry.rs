@@ -1,7 +1,8 @@
 //! Entry points and their inputs and outputs.
 
 use hlslc_interface::{
-    EntryAttributes, InputPrimitive, Interpolation, MatrixLayout, Semantic, Stage, StreamTopology, VulkanVarying,
+    EntryAttributes, InputPrimitive, Interpolation, MatrixLayout, Normalization, Semantic, Stage, StreamTopology,
+    VulkanVarying,
 };
 use hlslc_source::Span;
 
@@ -67,6 +68,7 @@ pub struct ExecutionMode {
     pub mode: u32,
     pub operands: Vec<ModeOperand>,
     pub by_id: bool,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,7 +117,10 @@ pub struct Varying {
     /// control point at the index `SV_OutputControlPointID`, which is always among its inputs.
     pub per_vertex: bool,
     pub matrix: Option<MatrixLayout>,
+    pub normalization: Normalization,
     pub interpolation: Interpolation,
+    /// Whether the interpolation was written on a struct around it.
+    pub inherits_interpolation: bool,
     pub precise: bool,
     /// The stream of a geometry shader's output.
     pub stream: u8,

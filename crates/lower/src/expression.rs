@@ -1,6 +1,6 @@
 //! Expressions as values.
 
-use hlslc_interface::{BranchHint, HeapView, Scalar};
+use hlslc_interface::{BranchHint, HeapView, RegisterClass, Scalar};
 use hlslc_ir::{Binary, Compare, Op, Type, Value};
 use hlslc_sema::tree::{BinaryOperator, BitField, CastKind, ExpressionId, ExpressionKind, TypeId, UnaryOperator};
 
@@ -56,10 +56,14 @@ impl Lowerer<'_> {
                 let value = self.load(&place);
                 self.precise_if(self.is_precise(id), value)
             }
-            ExpressionKind::Heap { index, .. } => {
-                let view =
-                    HeapView { globally_coherent: self.is_coherent_heap_entry(id), ..self.heap_view(expression.ty) };
+            ExpressionKind::Heap { index, is_sampler_heap } => {
                 let (index, ty) = (self.value(index), self.ty(expression.ty));
+                let class = self.ir.pool.types.as_resource(ty).map(|resource| resource.kind.register_class());
+                let view = HeapView {
+                    is_in_other_heap: is_sampler_heap != (class == Some(RegisterClass::Sampler)),
+                    globally_coherent: self.is_coherent_heap_entry(id),
+                    ..self.heap_view(expression.ty)
+                };
                 self.ir.emit(Op::HeapHandle(view), ty, &[index])
             }
             ExpressionKind::Unary(operator, operand) => {

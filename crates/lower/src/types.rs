@@ -227,6 +227,7 @@ impl<'a> Lowerer<'a> {
     pub fn heap_view(&self, resource: TypeId) -> HeapView {
         let tree::Type::Resource { element, samples, .. } = self.program[resource] else { return HeapView::default() };
         HeapView {
+            is_in_other_heap: false,
             matrix: self.matrix_layout(element),
             normalization: self.normalization(element),
             sample_count: samples as u8,

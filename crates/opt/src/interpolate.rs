@@ -15,7 +15,8 @@ pub fn trace_interpolations(function: &mut Function, pool: &mut Pool, diagnostic
     }
     rewrite(function, pool, |out, inst, args| {
         let Op::Interpolate(_) = inst.op else { return None };
-        let moved = interpolate(out, inst.op, args[0], &args[1..], &mut { MOST_STEPS });
+        // A part of the value may be unset, and so zero, but not all of it.
+        let moved = interpolate(out, inst.op, args[0], &args[1..], &mut { MOST_STEPS }).filter(|it| !it.is_constant());
         if moved.is_none() {
             let message = "attribute evaluation can only be done on values taken directly from inputs";
             diagnostics.error(inst.span, message);

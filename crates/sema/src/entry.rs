@@ -62,7 +62,7 @@ impl<'a> Finder<'a> {
         let (mut names, mut entries) = (FxHashSet::default(), Vec::new());
         for (id, function) in self.functions() {
             let Some(attributes) = &function.attributes else { continue };
-            match attributes.stage {
+            match attributes.stage.or_else(|| self.implied_stage(function, attributes)) {
                 None => self.warn_of_ignored(attributes),
                 Some(_) if function.body.is_none() => {}
                 Some(stage) if names.insert((&function.qualifier, function.name)) => {
@@ -79,6 +79,25 @@ impl<'a> Finder<'a> {
             self.diagnostics.extend(&self.unit.library_diagnostics);
         }
         entries
+    }
+
+    /// The stage of a library's function that has no `[shader]`, but an attribute that only one stage has.
+    fn implied_stage(&self, function: &Function, attributes: &FunctionAttributes) -> Option<Stage> {
+        let entry = &attributes.entry;
+        let is_patch_function = || {
+            let mut all =
+                self.program.functions.iter().filter_map(|it| it.attributes.as_ref()?.patch_constant_function);
+            all.any(|(name, _)| name == function.name)
+        };
+        let implied = [
+            (Stage::Geometry, entry.max_vertex_count.is_some() || entry.instances.is_some()),
+            (Stage::Hull, attributes.patch_constant_function.is_some()),
+            (Stage::Domain, entry.domain.is_some() && !is_patch_function()),
+            (Stage::Vertex, !attributes.clip_planes.is_empty()),
+            (Stage::Pixel, entry.early_depth_stencil),
+        ];
+        let target = self.unit.validity.options.target.description();
+        implied.into_iter().find(|row| row.1 && target.implies_library_stages).map(|row| row.0)
     }
 
     fn warn_of_ignored(&mut self, attributes: &FunctionAttributes) {

@@ -72,11 +72,12 @@ impl Descriptors {
         });
         for (ty, view, span) in handles.collect::<Vec<_>>() {
             arrays.entry((ty, view)).or_insert_with(|| {
-                let (name, heap) = match module.pool.types.as_resource(ty).map(|resource| resource.kind) {
-                    Some(ResourceKind::Sampler | ResourceKind::ComparisonSampler) => {
-                        ("SamplerDescriptorHeap", Heap::Samplers)
-                    }
-                    _ => ("ResourceDescriptorHeap", Heap::Resources),
+                let kind = module.pool.types.as_resource(ty).map(|resource| resource.kind);
+                let is_sampler = matches!(kind, Some(ResourceKind::Sampler | ResourceKind::ComparisonSampler));
+                let (name, heap) = if is_sampler != view.is_in_other_heap {
+                    ("SamplerDescriptorHeap", Heap::Samplers)
+                } else {
+                    ("ResourceDescriptorHeap", Heap::Resources)
                 };
                 let array = module.pool.types.intern(TypeKind::UnboundedArray(ty));
                 let binding = Binding { globally_coherent: view.globally_coherent, ..Binding::default() };

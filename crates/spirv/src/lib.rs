@@ -86,7 +86,7 @@ fn raise_and_write(
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<u32>> {
     hlslc_opt::check_resources(module, diagnostics);
-    check::check_optimised(module, options, diagnostics);
+    check::check_optimized(module, options, diagnostics);
     passed(diagnostics)?;
 
     let changed = raise::after_optimizing(module, &mut interface, options, diagnostics);

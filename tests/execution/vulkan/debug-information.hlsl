@@ -1,6 +1,6 @@
 // Debug information names files, lines, inlined functions and variables, and changes no result.
 // only: spirv
-// args: -Zi
+// args: -fspv-debug=vulkan-with-source
 // in: 3.0 1.0 8.0 2.0
 // out: 1.0 8.0 2.0
 // spirv has: OpExtInstImport "NonSemantic.Shader.DebugInfo.100"

@@ -257,6 +257,9 @@ impl Lowering<'_, '_> {
         let is_numeric = matches!(kind, TypeKind::Vector(..) | TypeKind::Matrix { .. });
         // A component that does not exist must not reach into a neighbour that may not exist either.
         if is_numeric && constant >= count {
+            if matches!((whole.base, kind), (Base::Rows { .. }, TypeKind::Vector(..))) {
+                self.error(format!("the index {} is outside this vector in a constant buffer", constant as i32));
+            }
             return Some(Base::Nowhere);
         }
         Some(match whole.base {

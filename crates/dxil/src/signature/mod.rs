@@ -5,11 +5,12 @@ mod semantics;
 
 use hlslc_container::packing::{ROWS, Strategy, pack};
 use hlslc_container::signature::{ComponentType, Element, Interpolation, Role, SemanticKind};
-use hlslc_interface::{OutputTopology, Scalar, Stage, SystemValue};
+use hlslc_interface::{Normalization, OutputTopology, Scalar, Stage, SystemValue};
 use hlslc_ir::{Direction, EntryPoint, GlobalId, Module, Signature, Type, Varying};
 use hlslc_source::{Diagnostic, Diagnostics, Span};
 
 use crate::Options;
+use crate::bindings::normalized;
 use crate::layout::matrix_shape;
 use crate::operation::Operation;
 use semantics::{Meaning, Point};
@@ -266,7 +267,7 @@ impl Declaration<'_> {
             kind,
             component: match (scalar, kind) {
                 (Scalar::Bool, kind) if kind != SemanticKind::IsFrontFace => ComponentType::Bool,
-                _ => component_type(scalar),
+                _ => normalized(component_type(scalar), self.normalization(kind)),
             },
             interpolation: self.interpolation(point, scalar, kind),
             role,
@@ -276,9 +277,16 @@ impl Declaration<'_> {
         })
     }
 
+    fn normalization(&self, kind: SemanticKind) -> Normalization {
+        let counts = matches!(kind, SemanticKind::Arbitrary | SemanticKind::Target);
+        if counts { self.varying.normalization } else { Normalization::None }
+    }
+
     fn interpolation(&self, point: Point, scalar: Scalar, kind: SemanticKind) -> Interpolation {
         let written = self.varying.interpolation;
-        let flat_by_default = !scalar.is_float() || point == Point::MeshPrimitiveOut;
+        // DXC does not count `snorm` and `unorm` among the floats here.
+        let is_float = scalar.is_float() && self.normalization(kind) == Normalization::None;
+        let flat_by_default = !is_float || point == Point::MeshPrimitiveOut;
         let linear_in_screen = written.no_perspective || kind == SemanticKind::Position;
         match (written.sample, written.centroid, linear_in_screen) {
             _ if !point.is_interpolated() => Interpolation::Undefined,

@@ -13,7 +13,7 @@ const LONGEST_NAME: usize = 64;
 pub fn check_element(element: &Element, point: Point) -> Result<(), String> {
     use SemanticKind::*;
     let name = &element.name;
-    let is_float = matches!(element.component, ComponentType::F16 | ComponentType::F32);
+    let is_float = element.component as u32 >= ComponentType::F16 as u32;
     let is_unsigned = matches!(element.component, ComponentType::U16 | ComponentType::U32);
     let is_word = matches!(element.component, ComponentType::I32 | ComponentType::U32);
     let (wanted, fits) = match element.kind {

@@ -13,6 +13,7 @@ mod types;
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::{Attribute, AttributeTarget};
 use hlslc_container::flags::Flags;
+use hlslc_interface::Stage;
 use hlslc_ir::{FunctionId, GlobalId, Linkage, Module, Op, Type};
 use hlslc_source::Diagnostics;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -223,7 +224,7 @@ impl<'a> Writer<'a> {
             };
             own.push(Attribute::Named { key: "fp32-denorm-mode", value });
         }
-        if point.is_some_and(|point| point.attributes.wave_ops_include_helper_lanes) {
+        if point.is_some_and(|point| point.stage == Stage::Pixel && point.attributes.wave_ops_include_helper_lanes) {
             own.push(Attribute::Named { key: "waveops-include-helper-lanes", value: "" });
         }
         let payload: &[_] = if point.is_some() && !parameters.is_empty() { &[Attribute::NoAlias] } else { &[] };

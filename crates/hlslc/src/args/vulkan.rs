@@ -157,7 +157,8 @@ pub fn finish(options: &mut Options, flags: String) -> Result<(), String> {
         return Err("-fvk-bind-register cannot be used with the shift flags".into());
     }
     if options.debug_info && vulkan.debug_info.is_none() {
-        let has_variables = vulkan.permits(Extension::NonSemanticInfo);
+        // Before Vulkan 1.3, variables need a device extension that DXC's -Zi does not.
+        let has_variables = vulkan.environment >= TargetEnvironment::Vulkan1_3;
         vulkan.debug_info = Some(DebugInfo { has_source: true, has_variables, ..DebugInfo::default() });
     }
     if let Some(debug) = &mut vulkan.debug_info {

@@ -253,7 +253,7 @@ fn an_empty_argument_takes_no_flag_with_it() {
 fn disassembles_either_target() {
     let folder = Folder::new("disassembly");
     for (flag, line) in
-        [("-nologo", "call void @dx.op.bufferStore.i32("), ("-spirv", "OpImageWrite"), ("-spirv -Zi", "OpExtInst")]
+        [("-nologo", "call void @dx.op.bufferStore.i32("), ("-spirv", "OpImageWrite"), ("-spirv -Zi", "OpLine")]
     {
         let printed = folder.succeed(&format!("-T cs_6_0 -DVALUE=1 {flag} a.hlsl")).stdout;
         assert!(printed.contains(line), "{printed}");

@@ -208,9 +208,9 @@ impl<'a> Lowerer<'a> {
         let Some((mode, operands)) = mode.filter(|_| self.entry.is_some()) else {
             return self.error("an execution mode needs constant arguments, and an entry point to apply to");
         };
-        let mode = ExecutionMode { mode: mode as u32, operands, by_id };
+        let mode = ExecutionMode { mode: mode as u32, operands, by_id, span: self.ir.span };
         let modes = &mut self.entry_mut().execution_modes;
-        if !modes.contains(&mode) {
+        if !modes.iter().any(|known| (known.mode, &known.operands, known.by_id) == (mode.mode, &mode.operands, by_id)) {
             modes.push(mode);
         }
     }

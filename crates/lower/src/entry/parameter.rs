@@ -213,6 +213,10 @@ impl<'a> Lowerer<'a> {
         };
         self.check_mesh_output(declaration, signature);
         let (node, length) = self.per_vertex(declaration, Group::new(Direction::Output, signature));
+        if let Some(most) = self.ir.target.most_mesh_outputs.filter(|&most| length > most) {
+            self.error(format!("'{}' has {length} elements, and may have at most {most}", declaration.name));
+            return node;
+        }
         let mesh = &mut self.entry_mut().mesh;
         let limit = if role == MeshRole::Vertices { &mut mesh.max_vertices } else { &mut mesh.max_primitives };
         if ![0, length].contains(&std::mem::replace(limit, length)) {

@@ -158,7 +158,9 @@ impl<'a> Lowerer<'a> {
             inherits_semantic,
             is_parameter: declaration.is_parameter,
             matrix: self.matrix_layout(ty),
+            normalization: self.normalization(ty),
             interpolation: inherited.interpolation,
+            inherits_interpolation: inherited.interpolation != varying.interpolation,
             precise: inherited.is_precise,
             vulkan,
             ..plain_varying(group, "", span)
@@ -213,6 +215,8 @@ fn plain_varying(group: Group, semantic: &str, span: Span) -> Varying {
         matrix: None,
         interpolation: Interpolation::default(),
         precise: false,
+        normalization: Default::default(),
+        inherits_interpolation: false,
         stream: group.stream,
         vulkan: Default::default(),
     }

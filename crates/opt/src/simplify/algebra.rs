@@ -110,6 +110,12 @@ impl Simplifier<'_> {
             return Some(self.binary(Add, a, negated));
         }
         let bits = self.bits_of(b)?;
+        if op == And
+            && let Some([x, y]) = self.operands(a, Op::Binary(Or)).or_else(|| self.operands(a, Op::Binary(Xor)))
+            && let Some((kept, _)) = [(x, y), (y, x)].into_iter().find(|it| self.possible_bits(it.1) & bits == 0)
+        {
+            return Some(self.binary(And, kept, b));
+        }
         let is_plain_power = bits.is_power_of_two()
             && (scalar.is_unsigned() || (self.possible_bits(a) | bits) >> (scalar.bits() - 1) == 0);
         let (op, a, bits) = match op {
@@ -152,6 +158,7 @@ impl Simplifier<'_> {
     fn simplify_float(&mut self, op: Binary, ty: Type, a: Value, b: Value) -> Option<Value> {
         use Binary::*;
         match (op, self.float_of(a), self.float_of(b)) {
+            (_, _, Some(number)) if number.is_nan() => return Some(b),
             (Add | Subtract, _, Some(0.0)) | (Multiply | Divide, _, Some(1.0)) => return Some(a),
             (Multiply, _, Some(0.0)) | (Divide, Some(0.0), None) => return Some(self.pool.zero(ty)),
             (Multiply | Divide, _, Some(-1.0)) => return Some(self.negate(a)),

@@ -341,7 +341,10 @@ impl<'a> Checker<'a> {
             "offset" => (&[Field, Global], all.offset = self.number(attribute)?),
             "location" => (&[Parameter, Field, Function, Global], all.varying.location = self.number(attribute)?),
             "index" => (VARYING, all.varying.index = self.number(attribute)?),
-            "builtin" => (VARYING, all.varying.builtin = Some(self.word(attribute)?)),
+            "builtin" => {
+                (all.varying.builtin, all.varying.builtin_span) = (Some(self.word(attribute)?), attribute.name.span);
+                (VARYING, ())
+            }
             "aliased_pointer" => (&[Global, Local, Parameter], ()),
             _ => match VULKAN_MODES.iter().find(|mode| mode.0 == name) {
                 Some(mode) => (&[Function], all.function.entry.vulkan_modes.push(mode.1)),

@@ -1,7 +1,7 @@
 //! Sends the loads and stores of varyings through their adapters.
 
 use hlslc_interface::Scalar;
-use hlslc_ir::{Binary, Builder, Compare, GlobalId, Interpolate, Module, Op, Type, TypeKind, Value, expand};
+use hlslc_ir::{Binary, Builder, Compare, Direction, GlobalId, Interpolate, Module, Op, Type, TypeKind, Value, expand};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
 use spirv::Decoration;
@@ -10,11 +10,12 @@ use super::{Path, follow, path_of};
 use crate::varyings::{Adapter, Adjustment, Mapping, Varyings, scalar_count};
 
 /// An adapter with the addresses that it needs.
-#[derive(Clone, Copy)]
 struct Route {
     /// The varying's own type.
     ty: Type,
     target: Value,
+    /// The variables of a [`Mapping::Rows`].
+    rows: Vec<Value>,
     mapping: Mapping,
     adjustment: Option<Adjustment>,
     subtrahend: Value,
@@ -29,8 +30,10 @@ pub fn run(module: &mut Module, varyings: &mut Varyings, diagnostics: &mut Diagn
     for (id, Adapter { target, mapping, adjustment }) in adapters {
         let subtrahend =
             if let Some(Adjustment::Subtract(base)) = adjustment { module.address_of(base) } else { Value::NONE };
-        let route =
-            Route { ty: module.global(id).ty, target: module.address_of(target), mapping, adjustment, subtrahend };
+        let count = if let Mapping::Rows { count, .. } = mapping { count } else { 0 };
+        let rows = (0..count).map(|row| module.address_of(GlobalId(target.0 + row))).collect();
+        let (ty, target) = (module.global(id).ty, module.address_of(target));
+        let route = Route { ty, target, rows, mapping, adjustment, subtrahend };
         routes.insert(module.address_of(id), route);
     }
     let is_routed = |value: &Value| value.is_constant() && routes.contains_key(value);
@@ -58,7 +61,7 @@ pub fn run(module: &mut Module, varyings: &mut Varyings, diagnostics: &mut Diagn
     )
 }
 
-/// An input that `GetAttributeAtVertex` reads becomes an array of three.
+/// As in DXC, once `GetAttributeAtVertex` is used, every `nointerpolation` input becomes an array of three.
 fn declare_per_vertex_inputs(module: &mut Module, varyings: &mut Varyings, diagnostics: &mut Diagnostics) {
     let mut inputs = Vec::new();
     for function in &module.functions {
@@ -81,9 +84,21 @@ fn declare_per_vertex_inputs(module: &mut Module, varyings: &mut Varyings, diagn
             }
         }
     }
-    for id in inputs {
+    let is_flat_input = |&id: &GlobalId| {
+        let varying = module.global(id).varying();
+        varying.is_some_and(|varying| varying.direction == Direction::Input && varying.interpolation.flat)
+            && varyings.variables.get(&id).is_some_and(|variable| variable.builtin.is_none())
+    };
+    let entries = varyings.by_entry.iter().filter(|listed| listed.iter().any(|id| inputs.contains(id)));
+    let others: Vec<GlobalId> = entries.flatten().copied().filter(is_flat_input).collect();
+    for id in inputs.into_iter().chain(others) {
         let Some(mut variable) = varyings.variables.remove(&id) else { continue };
         let mut global = module.global(id).clone();
+        // Nothing is interpolated here, so DXC's omission of the decoration changes no value.
+        let is_float = module.pool.types.scalar_of(global.ty) == Some(Scalar::F32);
+        if is_float && global.varying().is_some_and(|varying| varying.inherits_interpolation) {
+            variable.decorations.retain(|&(decoration, _)| decoration != Decoration::Flat);
+        }
         global.ty = module.pool.types.array(global.ty, 3);
         let target = module.add_global(global);
         variable.decorations.push((Decoration::PerVertexKHR, None));
@@ -115,7 +130,7 @@ impl Route {
     /// Whether a part of this type is moved by one load or store.
     fn is_leaf(&self, builder: &Builder, ty: Type) -> bool {
         match self.mapping {
-            Mapping::Parallel => ty.as_vector().is_some(),
+            Mapping::Parallel | Mapping::Rows { .. } => ty.as_vector().is_some(),
             Mapping::FirstVertex => true,
             Mapping::Packed { .. } => builder.pool.types.part_count(ty).is_none(),
         }
@@ -125,7 +140,7 @@ impl Route {
     fn locate(&self, builder: &mut Builder, path: &[Value]) -> (Value, Option<Value>) {
         let mut steps = Path::from_slice(path);
         match self.mapping {
-            Mapping::Parallel => {}
+            Mapping::Parallel | Mapping::Rows { .. } => {}
             Mapping::FirstVertex => steps.insert(0, builder.pool.u32(0)),
             Mapping::Packed { offset, per_vertex } => {
                 let shared = usize::from(per_vertex);
@@ -144,6 +159,31 @@ impl Route {
         (builder.access(parent, last), is_component.then_some(last))
     }
 
+    /// For a [`Mapping::Rows`], each pointer that a leaf may be at, with the condition on which it is. There is at least one.
+    fn row_choices(&self, builder: &mut Builder, path: &[Value]) -> Option<Vec<(Value, Value)>> {
+        let Mapping::Rows { per_vertex, .. } = self.mapping else { return None };
+        let (vertex, mut rest) = path.split_at(per_vertex.into());
+        let mut ty = if per_vertex { builder.pool.types.part(self.ty, 0) } else { self.ty };
+        let mut choices = vec![(Value::TRUE, 0)];
+        while ty.as_vector().is_none() {
+            let (index, length) = (*rest.split_off_first()?, builder.pool.types.part_count(ty)?);
+            let known = builder.pool.as_bits(index).map(|known| known.min(u64::from(length) - 1) as u32);
+            let mut longer = Vec::new();
+            for part in known.map_or(0..length, |known| known..known + 1) {
+                let is_part = known.is_none().then(|| builder.compare_with(Compare::Equal, index, part.into()));
+                for &(holds, row) in &choices {
+                    let holds = is_part.map_or(holds, |is_part| builder.binary(Binary::And, holds, is_part));
+                    longer.push((holds, row * length + part));
+                }
+            }
+            (choices, ty) = (longer, builder.pool.types.part(ty, 0));
+        }
+        let steps: Path = vertex.iter().chain(rest).copied().collect();
+        Some(
+            choices.into_iter().map(|(holds, row)| (holds, follow(builder, self.rows[row as usize], &steps))).collect(),
+        )
+    }
+
     fn load(&self, builder: &mut Builder, path: &mut Path, ty: Type) -> Value {
         if !self.is_leaf(builder, ty) {
             let count = builder.pool.types.part_count(ty).unwrap_or(0);
@@ -155,6 +195,12 @@ impl Route {
             };
             let parts: Vec<Value> = (0..count).map(load_part).collect();
             return builder.construct(ty, &parts);
+        }
+        if let Some(choices) = self.row_choices(builder, path) {
+            let values: Vec<_> = choices.into_iter().map(|(holds, pointer)| (holds, builder.load(pointer))).collect();
+            let chosen =
+                values[1..].iter().fold(values[0].1, |other, &(holds, value)| builder.select(holds, value, other));
+            return builder.convert(chosen, ty.as_vector().map_or(Scalar::U32, |(scalar, _)| scalar));
         }
         let (pointer, component) = self.locate(builder, path);
         let stored = builder.load(pointer);
@@ -170,6 +216,14 @@ impl Route {
                 path.push(builder.pool.u32(index));
                 self.store(builder, path, part);
                 path.pop();
+            }
+            return;
+        }
+        if let Some(choices) = self.row_choices(builder, path) {
+            for (holds, pointer) in choices {
+                let stored = builder.pointer_type(pointer).1.as_vector().map_or(Scalar::U32, |(scalar, _)| scalar);
+                let value = builder.convert(value, stored);
+                builder.if_then(holds, |builder| builder.store(pointer, value));
             }
             return;
         }

@@ -12,6 +12,7 @@ mod packing;
 mod raw_buffers;
 mod resource_arrays;
 mod sample_positions;
+mod shared_calls;
 mod waves;
 
 use hlslc_ir::{Builder, Function, Module, Op, Value};
@@ -24,6 +25,7 @@ pub type Path = SmallVec<[Value; 4]>;
 
 /// The rewrites whose results the optimiser should see from the start.
 pub fn before_optimizing(module: &mut Module) {
+    shared_calls::run(module);
     formulas::run(module);
     packing::run(module);
     raw_buffers::expand_loads_and_stores(module);

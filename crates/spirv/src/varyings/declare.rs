@@ -1,7 +1,7 @@
 //! Checks one entry point's varyings and declares a variable for each.
 
 use hlslc_interface::{OutputTopology, Scalar, Stage, SystemValue};
-use hlslc_ir::{Direction, Global, GlobalId, Module, Signature, Space, Type, TypeKind, Types, Varying};
+use hlslc_ir::{Direction, Global, GlobalId, Module, Op, Signature, Space, Type, TypeKind, Types, Varying};
 use hlslc_source::{Diagnostics, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{BuiltIn, Decoration};
@@ -70,7 +70,10 @@ pub fn declare_entry(
                 distances.push((builtin, item));
             }
             Ok(Meaning::BuiltIn(builtin)) => declarer.declare_builtin(item, builtin),
-            Err(message) => declarer.diagnostics.error(item.span, message),
+            Err(message) => {
+                let attribute = varying.vulkan.builtin.as_ref().map(|_| varying.vulkan.builtin_span);
+                declarer.diagnostics.error(attribute.unwrap_or(item.span), message);
+            }
         }
     }
     distances.sort_by_key(|(builtin, item)| (*builtin, item.space() == Space::Output, item.varying.indices[0]));
@@ -232,6 +235,21 @@ impl Declarer<'_> {
         variable.decorations.extend(decorations.iter().filter(|row| row.0).map(|row| (row.1, None)));
     }
 
+    /// As in DXC, `-pack-optimized` makes a variable of each vector in an array or a matrix. Gives their type and number.
+    fn rows_to_split(&self, item: &Item, stored: Type) -> Option<(Type, u32)> {
+        let types = &self.module.pool.types;
+        let row = types.innermost(stored);
+        let row = if row.as_vector().is_some() { row } else { types.scalar_of(row).map(|_| types.part(row, 0))? };
+        // An input is evaluated through a pointer to its own variable.
+        let evaluates = || {
+            let mut insts = self.module.functions.iter().flat_map(|function| &function.insts);
+            item.point == Point::PixelIn && insts.any(|inst| matches!(inst.op, Op::Interpolate(_)))
+        };
+        let is_inline = !item.varying.vulkan.spirv.decorations.is_empty();
+        (self.options.pack_locations && row != stored && !is_inline && !evaluates())
+            .then(|| (row, scalar_count(types, stored) / u32::from(row.lanes())))
+    }
+
     fn declare_user(&mut self, item: &Item) {
         let types = &mut self.module.pool.types;
         let mut stored = without_bools(types, item.ty);
@@ -241,23 +259,37 @@ impl Declarer<'_> {
             // A matrix cannot start at a component, but an array of its rows can.
             stored = types.array(types.part(stored, 0), rows.into());
         }
-        let mut global = item.id;
-        if stored != item.ty {
-            let ty = self.arrayed(stored, item.vertices);
-            global = self.new_global(item, ty);
-            let adapter = Adapter { target: global, mapping: Mapping::Parallel, adjustment: None };
-            self.varyings.adapters.insert(item.id, adapter);
-        }
-        let mut variable = self.variable(item, None);
         let vulkan = &item.varying.vulkan;
+        let mut variable = self.variable(item, None);
         variable.decorations.extend(vulkan.index.map(|index| (Decoration::Index, Some(index))));
-        self.varyings.add(self.entry, global, variable);
+        let (global, rows) = match self.rows_to_split(item, stored) {
+            Some((row, count)) => {
+                let ty = self.arrayed(row, item.vertices);
+                let rows: Vec<GlobalId> = (0..count).map(|_| self.new_global(item, ty)).collect();
+                let mapping = Mapping::Rows { count, per_vertex: item.vertices.is_some() };
+                self.varyings.adapters.insert(item.id, Adapter { target: rows[0], mapping, adjustment: None });
+                (rows[0], Some(count))
+            }
+            None if stored == item.ty => (item.id, None),
+            None => {
+                let ty = self.arrayed(stored, item.vertices);
+                let target = self.new_global(item, ty);
+                self.varyings
+                    .adapters
+                    .insert(item.id, Adapter { target, mapping: Mapping::Parallel, adjustment: None });
+                (target, None)
+            }
+        };
+        for row in 0..rows.unwrap_or(1) {
+            self.varyings.add(self.entry, GlobalId(global.0 + row), variable.clone());
+        }
         let placing = [Decoration::Location as u32, Decoration::BuiltIn as u32];
         if vulkan.spirv.decorations.iter().any(|written| placing.contains(&written.decoration)) {
             return;
         }
         self.requests[usize::from(item.space() == Space::Output)].push(Request {
             global,
+            rows,
             semantic: item.label.clone(),
             span: item.span,
             size: Size::of(&self.module.pool.types, item.ty),
@@ -372,11 +404,16 @@ impl Declarer<'_> {
             };
             locations::assign(&mut requests, order, self.diagnostics);
             for request in requests {
-                let Some(variable) = self.varyings.variables.get_mut(&request.global) else { continue };
-                variable.decorations.push((Decoration::Location, Some(request.location)));
-                variable
-                    .decorations
-                    .extend(request.component.map(|component| (Decoration::Component, Some(component))));
+                let count = request.rows.unwrap_or(1);
+                let component = request.component.or(request.rows.map(|_| 0));
+                for row in 0..count {
+                    let Some(variable) = self.varyings.variables.get_mut(&GlobalId(request.global.0 + row)) else {
+                        continue;
+                    };
+                    let location = request.location.saturating_add(row * (request.size.locations / count));
+                    variable.decorations.push((Decoration::Location, Some(location)));
+                    variable.decorations.extend(component.map(|component| (Decoration::Component, Some(component))));
+                }
             }
         }
     }

@@ -10,6 +10,8 @@ const MAX_LOCATIONS: u32 = 1 << 16;
 #[derive(Clone, Debug)]
 pub struct Request {
     pub global: GlobalId,
+    /// If it is split by rows, how many globals it is.
+    pub rows: Option<u32>,
     pub semantic: String,
     pub span: Span,
     pub size: Size,
@@ -127,6 +129,7 @@ mod tests {
     fn request(semantic: &str, scalar: Scalar, length: u8) -> Request {
         Request {
             global: GlobalId(0),
+            rows: None,
             semantic: semantic.into(),
             span: Span::NONE,
             size: Size::of(&Types::default(), Type::vector(scalar, length)),

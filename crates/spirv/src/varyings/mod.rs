@@ -46,6 +46,9 @@ pub enum Mapping {
     Parallel,
     /// The target has one more dimension, for the three vertices, and the varying is the first of them.
     FirstVertex,
+    /// Each vector of an array or a matrix is a variable: the target, or one of the globals after it. With `per_vertex`,
+    /// each keeps the outermost dimension.
+    Rows { count: u32, per_vertex: bool },
     /// The varying's scalars, in order, lie in the target from `offset`. With `per_vertex`, each vertex's do.
     Packed { offset: u32, per_vertex: bool },
 }

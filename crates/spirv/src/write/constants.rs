@@ -5,7 +5,7 @@ use hlslc_ir::{Constant, Type, Value};
 use spirv::{Decoration, Op as Code};
 
 use super::Writer;
-use super::binary::{Id, Words};
+use super::binary::{Id, MOST_OPERANDS, Words};
 
 impl Writer<'_> {
     #[inline]
@@ -24,6 +24,9 @@ impl Writer<'_> {
                 (if *bits == 0 { Code::ConstantFalse } else { Code::ConstantTrue }, Words::new())
             }
             Some(Constant::Scalar(_)) => (Code::Constant, self.literal(value)),
+            Some(Constant::Composite(parts)) if parts.len() > MOST_OPERANDS as usize => {
+                return self.error(format!("a constant in SPIR-V can have at most {MOST_OPERANDS} elements"));
+            }
             Some(Constant::Composite(parts)) => {
                 (Code::ConstantComposite, parts.iter().map(|&part| self.defined_constant(part)).collect())
             }

@@ -4,7 +4,8 @@ use hlslc_interface::{
     Domain, InputPrimitive, OutputTopology, Partitioning, Stage, StreamTopology, SystemValue, VulkanMode,
 };
 use hlslc_ir::{EntryPoint, GlobalId, GlobalKind, ModeOperand, Space};
-use spirv::{Capability, ExecutionMode as Mode, ExecutionModel as Model, Op as Code, StorageClass};
+use rustc_hash::FxHashSet;
+use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel as Model, Op as Code, StorageClass};
 
 use super::Writer;
 use super::binary::{Words, string};
@@ -46,9 +47,9 @@ impl Writer<'_> {
         let mut modes = Modes::default();
         add_stage_modes(entry, &mut modes);
         if entry.stage == Stage::Pixel {
-            self.add_pixel_modes(entry, source.uses_ordered_views, &mut modes);
+            self.add_pixel_modes(entry, source.uses_ordered_views, facts, &mut modes);
         }
-        if let Some(is_linear) = has_linear_quads(entry, self.options).filter(|_| source.uses_quads) {
+        if let Some(is_linear) = has_linear_quads(self.module, entry, self.options).filter(|_| source.uses_quads) {
             self.add_derivative_mode(is_linear, &mut modes);
         }
         self.add_requested_modes(entry, &mut modes);
@@ -72,11 +73,20 @@ impl Writer<'_> {
     /// `listed` starts as the numbers of the variables that the code uses.
     fn interface(&mut self, entry: usize, mut listed: Vec<usize>) -> Vec<u32> {
         let module = self.module;
-        let inline = (0..)
-            .zip(&module.globals)
-            .filter(|(_, global)| matches!(global.kind, GlobalKind::Spirv { builtin: Some(_), .. }));
-        for id in self.varyings.by_entry[entry].iter().copied().chain(inline.map(|(index, _)| GlobalId(index))) {
+        for &id in &self.varyings.by_entry[entry] {
             if module.global(id).space == Space::Output || self.keeps_unused_inputs() {
+                listed.push(self.variable(id).number);
+            }
+        }
+        // Headers declare built-ins for every stage, so an unused one gives way to the entry point's own.
+        for (id, global) in (0..).map(GlobalId).zip(&module.globals) {
+            let GlobalKind::Spirv { builtin: Some(builtin), .. } = global.kind else { continue };
+            let class = self.storage_class(global.space);
+            let is_same = |&number: &usize| {
+                let declaration = &self.variables.declarations[number];
+                declaration.class == class && declaration.builtin.is_some_and(|known| known.0 == builtin)
+            };
+            if self.keeps_unused_inputs() && !listed.iter().any(is_same) {
                 listed.push(self.variable(id).number);
             }
         }
@@ -85,7 +95,26 @@ impl Writer<'_> {
         listed.retain(|&number| self.version() >= 4 || is_varying(declarations[number].class));
         listed.sort_unstable_by_key(|&number| (declarations[number].order, number));
         listed.dedup();
-        listed.into_iter().map(|number| declarations[number].id).collect()
+        self.check_builtins_differ(&listed);
+        listed.into_iter().map(|number| self.variables.declarations[number].id).collect()
+    }
+
+    /// Whether the code of any function refers to a global.
+    fn is_used(&self, id: GlobalId, facts: &[Facts]) -> bool {
+        let number = self.variables.declared(id).map(|variable| variable.number);
+        number.is_some_and(|number| facts.iter().any(|facts| facts.variables.contains(&number)))
+    }
+
+    /// An entry point may have each built-in only once as an input, and once as an output.
+    fn check_builtins_differ(&mut self, listed: &[usize]) {
+        let mut seen = FxHashSet::default();
+        for &number in listed {
+            let declaration = &self.variables.declarations[number];
+            if let Some((builtin, span)) = declaration.builtin.filter(|it| !seen.insert((it.0, declaration.class))) {
+                let name = BuiltIn::from_u32(builtin).map_or(builtin.to_string(), |known| format!("{known:?}"));
+                self.diagnostics.error(span, format!("the entry point already has a variable for the built-in {name}"));
+            }
+        }
     }
 
     fn execution_model(&self, stage: Stage) -> Model {
@@ -110,7 +139,7 @@ impl Writer<'_> {
         }
     }
 
-    fn add_pixel_modes(&mut self, entry: &EntryPoint, has_interlock: bool, modes: &mut Modes) {
+    fn add_pixel_modes(&mut self, entry: &EntryPoint, has_interlock: bool, facts: &[Facts], modes: &mut Modes) {
         modes.add(Mode::OriginUpperLeft, &[]);
         if entry.attributes.early_depth_stencil {
             modes.add(Mode::EarlyFragmentTests, &[]);
@@ -121,6 +150,13 @@ impl Writer<'_> {
             self.require(Capability::QuadControlKHR);
             modes.add(Mode::MaximallyReconvergesKHR, &[]);
             modes.add(Mode::RequireFullQuadsKHR, &[]);
+        }
+        let depth = Some(BuiltIn::FragDepth as u32);
+        let is_inline_depth =
+            |kind: &GlobalKind| matches!(kind, GlobalKind::Spirv { builtin, .. } if *builtin == depth);
+        let mut globals = (0..).map(GlobalId).zip(&self.module.globals);
+        if globals.any(|(id, global)| is_inline_depth(&global.kind) && self.is_used(id, facts)) {
+            modes.add(Mode::DepthReplacing, &[]);
         }
         let mut interlock = (Mode::PixelInterlockOrderedEXT, Capability::FragmentShaderPixelInterlockEXT);
         for value in entry.varyings.iter().filter_map(|&id| self.module.global(id).varying()?.semantic.system_value()) {
@@ -164,7 +200,9 @@ impl Writer<'_> {
 
     /// The modes that flags and `vk::` attributes ask for.
     fn add_requested_modes(&self, entry: &EntryPoint, modes: &mut Modes) {
-        for &requested in &entry.attributes.vulkan_modes {
+        // As in DXC, the named ones mean nothing outside a pixel shader.
+        let applies = |mode: &&VulkanMode| entry.stage == Stage::Pixel || matches!(mode, VulkanMode::Numbered(_));
+        for &requested in entry.attributes.vulkan_modes.iter().filter(applies) {
             modes.add_numbered(vulkan_mode(requested), &[]);
         }
         for mode in entry.execution_modes.iter().filter(|mode| !mode.by_id) {

@@ -163,7 +163,7 @@ impl Body<'_, '_> {
         words.extend(self.image_operands(op, binding, &operands));
 
         let texel = if status { self.pool.types.part(ty, 0) } else { ty };
-        let sampled = texel.with_scalar(self.out.sampled_scalar(binding.ty));
+        let sampled = texel.with_scalar(self.out.sampled_scalar(binding.ty, Some(binding.resource)));
         if !status {
             let read = self.emit(plain, sampled, &words);
             return self.convert(read, sampled, texel);
@@ -194,7 +194,8 @@ impl Body<'_, '_> {
         if format == ImageFormat::Unknown {
             self.out.require(Capability::StorageImageWriteWithoutFormat);
         }
-        let (given, scalar) = (self.type_of(operands.value), self.out.sampled_scalar(binding.ty));
+        let (given, scalar) =
+            (self.type_of(operands.value), self.out.sampled_scalar(binding.ty, Some(binding.resource)));
         let value = self.id(operands.value);
         let mut texel = self.convert(value, given, given.with_scalar(scalar));
         // A texel needs at least as many components as the format has.
@@ -249,7 +250,7 @@ impl Body<'_, '_> {
             None => self.out.u32(0),
         };
         let operands = [image, self.id(args[1]), sample];
-        let ty = Type::scalar(self.out.sampled_scalar(binding.ty));
+        let ty = Type::scalar(self.out.sampled_scalar(binding.ty, Some(binding.resource)));
         let pointee = self.out.type_id(ty);
         let pointer = self.out.pointer_type(class, pointee);
         Place::logical(

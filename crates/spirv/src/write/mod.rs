@@ -21,7 +21,7 @@ mod types;
 mod variables;
 mod wave;
 
-use hlslc_ir::{FunctionId, Module, Type};
+use hlslc_ir::{FunctionId, Module, Op, Type};
 use hlslc_source::{Diagnostics, SourceMap, Span};
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Code, SourceLanguage};
@@ -64,6 +64,8 @@ struct Writer<'a> {
     capabilities: Vec<u32>,
     extensions: Vec<&'a str>,
     has_vulkan_memory_model: bool,
+    /// Some geometry shader writes to a stream other than its first, which needs a device feature.
+    has_streams: bool,
     layouts: Layouts<'a>,
     /// By the type's index.
     logical_types: Vec<Id>,
@@ -98,6 +100,9 @@ pub fn write<'a>(input: &Input<'a>, diagnostics: &'a mut Diagnostics) -> Vec<u32
         extensions: Vec::new(),
         has_vulkan_memory_model: options.vulkan_memory_model
             || inline_capabilities.any(|&capability| capability == Capability::VulkanMemoryModel as u32),
+        has_streams: module.entry_points.iter().any(|entry| entry.streams.len() > 1)
+            && (module.functions.iter().flat_map(|function| &function.insts))
+                .any(|inst| matches!(inst.op, Op::EmitVertex(1..) | Op::RestartStrip(1..))),
         layouts: Layouts::new(&module.pool),
         logical_types: vec![0; module.pool.types.count()],
         stored_types: FxHashMap::default(),

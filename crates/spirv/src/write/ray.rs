@@ -1,15 +1,22 @@
 //! Ray-tracing pipelines and ray queries.
 
 use hlslc_ir::{Inst, Op, RayProperty, RayQueryOp, Type, TypeKind, Value};
-use spirv::{BuiltIn, Op as Code};
+use spirv::{BuiltIn, Capability, Op as Code};
 
 use super::binary::{Id, Words};
 use super::body::Body;
+
+/// `RAY_FLAG_SKIP_TRIANGLES` and `RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES`.
+const SKIPS_PRIMITIVES: u32 = 0x100 | 0x200;
 
 impl Body<'_, '_> {
     /// `None` for another kind of operation.
     pub(super) fn ray_operation(&mut self, inst: &Inst, args: &[Value]) -> Option<Id> {
         let is_nv = self.out.uses_nv_ray_tracing();
+        // An exported function has no stage to bring the capability.
+        if matches!(inst.op, Op::IgnoreHit | Op::AcceptHitAndEndSearch | Op::Ray(_)) {
+            self.out.require_ray_tracing();
+        }
         Some(match inst.op {
             Op::TraceRay => self.call_with_data(if is_nv { Code::TraceNV } else { Code::TraceRayKHR }, args),
             Op::CallShader => {
@@ -79,6 +86,9 @@ impl Body<'_, '_> {
         let fixed = if let TypeKind::RayQuery(flags) = self.pool.types.kind(self.type_of(args[0])) { flags } else { 0 };
         let given = self.pool.as_bits(args[2]).map(|flags| flags as u32);
         let known = fixed | given.unwrap_or(0);
+        if known & SKIPS_PRIMITIVES != 0 {
+            self.out.require(Capability::RayTraversalPrimitiveCullingKHR);
+        }
         if fixed != 0 {
             let flags = self.out.u32(known);
             operands[2] =

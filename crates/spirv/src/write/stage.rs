@@ -43,8 +43,12 @@ impl Body<'_, '_> {
             Op::GeneralBarrier => self.general_barrier(args),
             Op::EmitVertex(stream) => self.on_stream(stream, Code::EmitVertex, Code::EmitStreamVertex),
             Op::RestartStrip(stream) => self.on_stream(stream, Code::EndPrimitive, Code::EndStreamPrimitive),
-            Op::SetMeshOutputCounts => self.emit_on(Code::SetMeshOutputsEXT, ty, args),
+            Op::SetMeshOutputCounts => {
+                self.out.require_from(Extension::MeshShader, Capability::MeshShadingEXT);
+                self.emit_on(Code::SetMeshOutputsEXT, ty, args)
+            }
             Op::DispatchMesh => {
+                self.out.require_from(Extension::MeshShader, Capability::MeshShadingEXT);
                 let (mut operands, payload) = (self.ids_of(&args[..3]), self.place(args[3]));
                 if !payload.is_whole_variable() || payload.class != StorageClass::TaskPayloadWorkgroupEXT as u32 {
                     self.out.error("in SPIR-V, the payload must be a whole variable");
@@ -158,7 +162,7 @@ impl Body<'_, '_> {
     }
 
     fn on_stream(&mut self, stream: u8, only: Code, numbered: Code) -> Id {
-        if self.out.module.entry_points.iter().all(|entry| entry.streams.len() <= 1) {
+        if !self.out.has_streams {
             return self.emit_void(only, &[]);
         }
         self.out.require(Capability::GeometryStreams);

@@ -2,6 +2,7 @@
 
 use hlslc_interface::{SpirvAttributes, Stage};
 use hlslc_ir::{Global, GlobalId, GlobalKind, Module, Resource, Space, Type, TypeKind};
+use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Capability, Decoration, Op as Code, StorageClass};
 
@@ -29,6 +30,8 @@ pub struct Declaration {
     pub order: Option<u32>,
     pub id: Id,
     pub class: u32,
+    /// Its number, and where the source asks for it.
+    pub builtin: Option<(u32, Span)>,
     pointer_type: Id,
     initializer: Option<Id>,
 }
@@ -103,7 +106,7 @@ impl<'a> Writer<'a> {
         }
         let global = self.module.global(id);
         let used_at = self.span;
-        if global.span != hlslc_source::Span::NONE {
+        if global.span != Span::NONE {
             self.span = global.span;
         }
         let variable = match (&global.kind, self.varyings.variables.get(&id)) {
@@ -131,6 +134,7 @@ impl<'a> Writer<'a> {
             order: Some(order),
             id,
             class,
+            builtin: None,
             pointer_type,
             initializer: None,
         });
@@ -153,6 +157,9 @@ impl<'a> Writer<'a> {
 
     fn declare_plain(&mut self, id: GlobalId, global: &Global) -> Variable {
         let space = if self.variables.task_payloads.contains(&id) { Space::TaskPayload } else { global.space };
+        if matches!(space, Space::Payload | Space::CallableData | Space::HitAttribute) {
+            self.require_ray_tracing();
+        }
         let ty = self.type_id(global.ty);
         let variable = self.add_variable(id.0, &global.name, self.storage_class(space), ty);
         self.decorate_for_type(variable.id, global.ty);
@@ -174,6 +181,9 @@ impl<'a> Writer<'a> {
         let is_flat = declared.decorations.contains(&(Decoration::Flat, None));
         let shared =
             declared.builtin.filter(|_| global.space == Space::Input).map(|builtin| (builtin as u32, ty, is_flat));
+        if declared.builtin == Some(BuiltIn::PointSize) && declared.stage == Stage::Pixel {
+            self.error("Vulkan does not give the built-in PointSize to a pixel shader");
+        }
         if let Some(builtin) = declared.builtin {
             self.require_builtin(builtin, declared.stage);
         }
@@ -185,7 +195,9 @@ impl<'a> Writer<'a> {
         if let Some(builtin) = declared.builtin {
             self.decorate_builtin(&mut variable, builtin as u32);
         }
-        for &(decoration, operand) in &declared.decorations {
+        let has_streams = self.has_streams;
+        for &(decoration, operand) in declared.decorations.iter().filter(|it| has_streams || it.0 != Decoration::Stream)
+        {
             self.binary.decorate(variable.id, decoration, operand.as_slice());
             match decoration {
                 Decoration::Sample => self.require(Capability::SampleRateShading),
@@ -215,6 +227,7 @@ impl<'a> Writer<'a> {
     fn decorate_builtin(&mut self, variable: &mut Variable, builtin: u32) {
         use BuiltIn::*;
         self.binary.decorate(variable.id, Decoration::BuiltIn, &[builtin]);
+        self.variables.declarations[variable.number].builtin = Some((builtin, self.span));
         let mut stages = self.module.entry_points.iter().map(|entry| entry.stage);
         variable.is_volatile = match BuiltIn::from_u32(builtin) {
             Some(HelperInvocation) => self.version() >= 6,
@@ -265,12 +278,12 @@ impl<'a> Writer<'a> {
         attributes: &'a SpirvAttributes,
     ) -> Variable {
         let stage = self.module.profile.stage;
-        let variable = match builtin {
+        let mut variable = match builtin {
             Some(builtin) if global.space == Space::Input => self.builtin_input(builtin, global.ty, stage),
             _ => self.declare_plain(id, global),
         };
         if let Some(builtin) = builtin.filter(|_| global.space != Space::Input) {
-            self.binary.decorate(variable.id, Decoration::BuiltIn, &[builtin]);
+            self.decorate_builtin(&mut variable, builtin);
             BuiltIn::from_u32(builtin).into_iter().for_each(|builtin| self.require_builtin(builtin, stage));
         }
         self.decorate_slot(id, variable.id);
