@@ -63,3 +63,17 @@ fn structs_that_double() {
         "too large",
     );
 }
+
+#[test]
+fn a_long_chain_whose_other_calls_never_run_is_not_too_large() {
+    // Copying the rest of the chain into each link would pass the limit on all inlining together.
+    const LINKS: usize = 2000;
+    let link = |i| format!("float f{}(float x) {{ return Slow ? f{i}(x + 1) : f{i}(x) * x + Out[{i}]; }}\n", i + 1);
+    let source = format!(
+        "RWStructuredBuffer<float> Out; static const bool Slow = false; float f0(float x) {{ return x; }}\n{}\
+        [numthreads(1, 1, 1)] void main() {{ Out[0] = f{LINKS}(Out[1]); }}",
+        each(LINKS, link)
+    );
+    let options = Options::from_args(["-Tcs_6_0", "-spirv"]).unwrap();
+    assert_eq!(Compiler::new().compile("a.hlsl", &source, &options).map(drop).map_err(|it| it.to_string()), Ok(()));
+}

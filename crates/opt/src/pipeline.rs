@@ -33,6 +33,11 @@ const MOST_ROUNDS: u32 = 24;
 /// A callee is simplified only to save work on its copies.
 const CALLEE_ROUNDS: u32 = 1;
 
+/// Pruning every function before inlining pays only once inlining has copied the module this many times over, and has
+/// copied at least this many instructions.
+const COPIES_BEFORE_PRUNING: usize = 8;
+const LEAST_COPIED_BEFORE_PRUNING: usize = 20_000;
+
 /// The call or the loop at which a function outgrew [`GROWTH_LIMIT`].
 pub struct TooLarge(pub Span);
 
@@ -52,7 +57,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
     }
     zero_unset_initializers(module);
     let mut optimizer = Optimizer::new(module, options, &graph.order, false);
-    if let Err(TooLarge(span)) = optimizer.optimize_all(&graph, diagnostics) {
+    if let Err(TooLarge(span)) = optimizer.optimize_all(graph, diagnostics) {
         let message = format!("the shader is too large: inlining and unrolling add over {GROWTH_LIMIT} instructions");
         return diagnostics.error(span, message);
     }
@@ -93,6 +98,8 @@ struct Optimizer<'a> {
     options: &'a Options,
     /// The value of each global that never changes.
     constants: Vec<Option<Value>>,
+    /// Whether to go beyond what validity needs.
+    full: bool,
     /// Any instruction may yet prove to be `precise`.
     exact: bool,
     /// A back end has rewritten the module.
@@ -109,20 +116,25 @@ impl<'a> Optimizer<'a> {
         let (constants, exact) = (constant_globals(module, functions), options.ieee_strict);
         let written = functions.iter().map(|&id| module.function(id).insts.len()).sum();
         let fresh = if lowered { Pool::undefined } else { Pool::unset };
-        Optimizer { module, options, constants, exact, lowered, fresh, written, room: MODULE_GROWTH_LIMIT }
+        Optimizer {
+            module,
+            options,
+            constants,
+            full: options.full,
+            exact,
+            lowered,
+            fresh,
+            written,
+            room: MODULE_GROWTH_LIMIT,
+        }
     }
 
-    fn optimize_all(&mut self, graph: &CallGraph, diagnostics: &mut Diagnostics) -> Result<(), TooLarge> {
+    fn optimize_all(&mut self, graph: CallGraph, diagnostics: &mut Diagnostics) -> Result<(), TooLarge> {
         let has_precise =
             |&id: &FunctionId| self.module.function(id).insts.iter().any(|inst| matches!(inst.op, Op::Precise));
         let has_precise = graph.order.iter().any(has_precise);
         self.exact = has_precise || self.options.ieee_strict;
-        // A function that is called once is simplified where it lands, so a chain of calls is walked only once.
-        for &id in &graph.order {
-            if is_inlined(self.module.function(id)) && graph.call_counts[id.index()] > 1 {
-                self.with_function(id, Self::prepare_callee)?;
-            }
-        }
+        let graph = &self.prepare_callees(graph)?;
         // Callers come first, so that they copy an export before it is finished for its own sake.
         for &id in graph.order.iter().rev() {
             if self.module.function(id).linkage != Linkage::Internal {
@@ -130,6 +142,37 @@ impl<'a> Optimizer<'a> {
                 self.with_function(id, |this, function| this.optimize_whole(function, has_precise, diagnostics))?;
             }
         }
+        Ok(())
+    }
+
+    /// Simplifies each function that is called more than once, and gives the calls that are left. A function that is
+    /// called once is simplified where it lands, so a chain of calls is walked only once.
+    fn prepare_callees(&mut self, mut graph: CallGraph) -> Result<CallGraph, TooLarge> {
+        let mut is_prepared = vec![false; self.module.functions.len()];
+        let mut allowance = Some(LEAST_COPIED_BEFORE_PRUNING.max(COPIES_BEFORE_PRUNING * self.written));
+        let mut next = 0;
+        while let Some(&id) = graph.order.get(next) {
+            next += 1;
+            let is_shared = is_inlined(self.module.function(id)) && graph.call_counts[id.index()] > 1;
+            if !is_shared || std::mem::replace(&mut is_prepared[id.index()], true) {
+                continue;
+            }
+            self.with_function(id, Self::prepare_callee)?;
+            if allowance.take_if(|&mut allowance| MODULE_GROWTH_LIMIT - self.room > allowance).is_some() {
+                self.prune_calls(graph.order.iter().filter(|id| !is_prepared[id.index()]))?;
+                (graph, next) = (CallGraph::new(self.module, self.module.roots()), 0);
+            }
+        }
+        Ok(graph)
+    }
+
+    /// Removes the calls that never run. They make each link of a chain look shared, and so copy the rest of the chain.
+    fn prune_calls<'f>(&mut self, functions: impl Iterator<Item = &'f FunctionId>) -> Result<(), TooLarge> {
+        self.full = false;
+        for &id in functions {
+            self.with_function(id, |this, function| this.settle(function, CALLEE_ROUNDS))?;
+        }
+        self.full = self.options.full;
         Ok(())
     }
 
@@ -270,7 +313,7 @@ impl<'a> Optimizer<'a> {
     fn fold(&mut self, function: &mut Function, forced_loops: &[Value]) -> Result<bool, TooLarge> {
         let settings = Settings {
             machine: self.options.machine,
-            full: self.options.full,
+            full: self.full,
             exact: self.exact,
             constants: &self.constants,
             forced_loops,

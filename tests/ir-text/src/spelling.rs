@@ -81,7 +81,7 @@ words!(bool i8 u8 u16 u32);
 
 structs! {
     Barrier { device_memory, group_memory, sync }
-    HeapView { globally_coherent, matrix, normalization, sample_count }
+    HeapView { is_in_other_heap, globally_coherent, matrix, normalization, sample_count }
     MatrixLayout { rows, columns, row_major }
     TargetOp { code, detail, effect }
 }

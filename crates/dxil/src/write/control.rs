@@ -9,6 +9,9 @@ use smallvec::SmallVec;
 use super::function::{Emitted, FunctionWriter};
 use super::types::scalar_type;
 
+/// Following each exit of a deep nest to the outermost end would take quadratic time.
+const MOST_ENDS_PASSED: usize = 64;
+
 type Values = SmallVec<[llvm::Value; 4]>;
 
 struct Edge {
@@ -132,14 +135,17 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn depth_of(&self, construct: Value) -> usize {
-        self.flow.open.iter().rposition(|open| open.construct == construct).expect("an exit names an open construct")
+        self.flow.open.binary_search_by_key(&construct, |open| open.construct).expect("an exit names an open construct")
     }
 
     /// Where an exit really leads: on through each construct that is followed by nothing but another exit.
     fn destination(&mut self, exit: Value) -> (usize, Values) {
         let args = self.function.args(exit);
         let (mut depth, mut values) = (self.depth_of(args[0]), self.phi_operands(&args[1..]));
-        while self.flow.may_shorten_jumps && !self.is_loop(self.flow.open[depth].construct) {
+        for _ in 0..MOST_ENDS_PASSED {
+            if !self.flow.may_shorten_jumps || self.is_loop(self.flow.open[depth].construct) {
+                break;
+            }
             let first_phi = self.flow.open[depth].end.index() + 1;
             let next = Value::at(first_phi + values.len());
             let Some((Op::Exit, [target, passed @ ..])) = self.function.definition(next) else { break };
