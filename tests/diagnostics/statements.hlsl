@@ -1,4 +1,4 @@
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 void f() { break; } // error: 'break' must be inside a loop or a switch
 
@@ -42,7 +42,7 @@ void f(int a) { int a; } // error: redefinition of 'a' // note: the earlier defi
 
 void f() { for (int i = 0; i < 2; i++) {} i = 0; } // error: use of undeclared identifier 'i'
 
-// both: -T lib_6_6 -HV 2018
+// both: -T lib_6_6 -fspv-target-env=universal1.5 -HV 2018
 
 void f() {
     for (int i = 0; i < 2; i++) {}

@@ -64,8 +64,8 @@ fn attributes_of_one_stage_make_entry_points_in_a_library() {
 }
 
 #[test]
-fn an_array_of_constant_buffers_gives_the_data_beside_its_resources() {
-    let source = "struct Material { Texture2D albedo; float4 tint; }; ConstantBuffer<Material> Materials[2];
-        float4 main() : SV_Target { return Materials[1].tint; }";
+fn an_array_of_one_constant_buffer_gives_the_data_beside_its_resources() {
+    let source = "struct Material { Texture2D albedo; float4 tint; }; ConstantBuffer<Material> Materials[1];
+        float4 main() : SV_Target { return Materials[0].tint; }";
     assert_eq!(reflect(&compile(source, "-T ps_6_0"))["resources"][0]["name"], "Materials");
 }

@@ -388,6 +388,14 @@ impl Checker<'_> {
             Kind::Resource { kind: ResourceKind::SubpassInput { .. }, .. } if global.storage == Storage::Static => {
                 "a subpass input cannot be 'static'"
             }
+            Kind::Resource { element, .. }
+                if self.types.is_aggregate(global.ty)
+                    && self.leaves(global.ty).count != 1
+                    && self.leaves(element).has_objects
+                    && self.target().binds_nested_resources_last =>
+            {
+                "an array of constant or texture buffers cannot hold resources"
+            }
             _ if self.context.scope == ScopeId::GLOBAL
                 && !self.in_function()
                 && self.options.has_descriptor_heaps

@@ -40,7 +40,7 @@ fn resource_fault(
     let scalar = module.pool.types.scalar_of(ty.element);
     let is_single = module.pool.types.as_resource(global.ty).is_some();
     let fits = |format: ImageFormat| {
-        // DXC doesn't check arrays, so there the sign may differ. The image then takes its format's.
+        // DXC doesn't check arrays, so there the sign may differ until the image is used.
         let holds = |scalar| image_format::holds(format, scalar);
         scalar.is_some_and(|scalar| {
             holds(scalar)

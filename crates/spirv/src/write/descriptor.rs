@@ -28,20 +28,10 @@ pub fn is_buffer(kind: ResourceKind) -> bool {
 
 impl<'a> Writer<'a> {
     /// The scalar that an image's instructions take and give.
-    pub(super) fn sampled_scalar(&self, ty: ResourceType, resource: Option<&Resource>) -> Scalar {
-        let scalar = match ty.element.as_vector().map_or(Scalar::F32, |(scalar, _)| scalar) {
+    pub(super) fn sampled_scalar(&self, ty: ResourceType) -> Scalar {
+        match ty.element.as_vector().map_or(Scalar::F32, |(scalar, _)| scalar) {
             Scalar::F16 if self.options.environment == TargetEnvironment::Universal1_5 => Scalar::F16,
             scalar => image_format::sampled_scalar(scalar),
-        };
-        match resource.and_then(|resource| resource.binding.image_format) {
-            Some(format) if scalar.is_integer() && !image_format::holds(format, scalar) => {
-                if scalar.is_signed() {
-                    scalar.unsigned()
-                } else {
-                    scalar.signed()
-                }
-            }
-            _ => scalar,
         }
     }
 
@@ -76,7 +66,7 @@ impl<'a> Writer<'a> {
         if image_format::is_extended(format) {
             self.require(Capability::StorageImageExtendedFormats);
         }
-        let scalar = self.sampled_scalar(ty, resource);
+        let scalar = self.sampled_scalar(ty);
         match scalar {
             Scalar::I64 | Scalar::U64 => self.require_from(Extension::ImageInt64, Capability::Int64ImageEXT),
             Scalar::F64 => drop(self.error("Vulkan's images cannot have elements of type double")),

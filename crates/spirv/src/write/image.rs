@@ -16,6 +16,7 @@ impl Body<'_, '_> {
     pub(super) fn image(&mut self, op: ImageOp, status: bool, ty: Type, args: &[Value]) -> Id {
         let operands = ImageOperands::from_args(args);
         let Some(binding) = self.binding(operands.image) else { return 0 };
+        self.check_format(&binding);
         match op {
             ImageOp::Store => self.write_texel(&binding, &operands),
             ImageOp::Size | ImageOp::LevelOrSampleCount | ImageOp::LevelOfDetail { .. } => {
@@ -25,6 +26,14 @@ impl Body<'_, '_> {
                 self.out.error("this texture method is not supported for Vulkan")
             }
             _ => self.read_texel(op, status, ty, &binding, &operands),
+        }
+    }
+
+    /// An array of images may be declared with a format of the other sign, but not used.
+    fn check_format(&mut self, binding: &Binding) {
+        let scalar = self.out.sampled_scalar(binding.ty);
+        if binding.resource.binding.image_format.is_some_and(|format| !image_format::holds(format, scalar)) {
+            self.out.error("this image's format and its element type differ in sign");
         }
     }
 
@@ -163,7 +172,7 @@ impl Body<'_, '_> {
         words.extend(self.image_operands(op, binding, &operands));
 
         let texel = if status { self.pool.types.part(ty, 0) } else { ty };
-        let sampled = texel.with_scalar(self.out.sampled_scalar(binding.ty, Some(binding.resource)));
+        let sampled = texel.with_scalar(self.out.sampled_scalar(binding.ty));
         if !status {
             let read = self.emit(plain, sampled, &words);
             return self.convert(read, sampled, texel);
@@ -194,8 +203,7 @@ impl Body<'_, '_> {
         if format == ImageFormat::Unknown {
             self.out.require(Capability::StorageImageWriteWithoutFormat);
         }
-        let (given, scalar) =
-            (self.type_of(operands.value), self.out.sampled_scalar(binding.ty, Some(binding.resource)));
+        let (given, scalar) = (self.type_of(operands.value), self.out.sampled_scalar(binding.ty));
         let value = self.id(operands.value);
         let mut texel = self.convert(value, given, given.with_scalar(scalar));
         // A texel needs at least as many components as the format has.
@@ -240,6 +248,7 @@ impl Body<'_, '_> {
     pub(super) fn texel_pointer(&mut self, ty: Type, args: &[Value]) -> Place {
         let class = StorageClass::Image as u32;
         let Some(binding) = self.binding(args[0]) else { return Place::logical(0, class, ty) };
+        self.check_format(&binding);
         use ImageFormat::*;
         if !matches!(self.out.image_format(binding.ty, Some(binding.resource)), R32i | R32ui | R32f | R64i | R64ui) {
             self.out.error("an atomic operation needs an image whose format has one 32- or 64-bit channel");
@@ -250,7 +259,7 @@ impl Body<'_, '_> {
             None => self.out.u32(0),
         };
         let operands = [image, self.id(args[1]), sample];
-        let ty = Type::scalar(self.out.sampled_scalar(binding.ty, Some(binding.resource)));
+        let ty = Type::scalar(self.out.sampled_scalar(binding.ty));
         let pointee = self.out.type_id(ty);
         let pointer = self.out.pointer_type(class, pointee);
         Place::logical(

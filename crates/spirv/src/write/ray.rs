@@ -86,7 +86,8 @@ impl Body<'_, '_> {
         let fixed = if let TypeKind::RayQuery(flags) = self.pool.types.kind(self.type_of(args[0])) { flags } else { 0 };
         let given = self.pool.as_bits(args[2]).map(|flags| flags as u32);
         let known = fixed | given.unwrap_or(0);
-        if known & SKIPS_PRIMITIVES != 0 {
+        // As in DXC, only the flags in the query's type bring the capability.
+        if fixed & SKIPS_PRIMITIVES != 0 {
             self.out.require(Capability::RayTraversalPrimitiveCullingKHR);
         }
         if fixed != 0 {
