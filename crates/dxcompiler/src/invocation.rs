@@ -1,15 +1,19 @@
 //! A command line whose source comes from memory and whose outputs stay there.
 
 use std::io;
+use std::sync::LazyLock;
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
-use hlslc::driver::{self, Encoding, Extras, Input, Product, Request, Search, Snapshot};
+use hlslc::driver::{self, Encoding, Extras, Input, Kept, Product, Request, Search, Snapshot};
 use hlslc::{Error, ErrorKind, FileSystem, Includes, Options, Output};
 
 use crate::ffi::{Status, Unknown};
 use crate::result::{Artifact, Kind};
 use crate::{blob, path, utils};
+
+/// One for the process, because many engines make a compiler object for each shader.
+static KEPT: LazyLock<Kept> = LazyLock::new(Kept::default);
 
 /// Passes each read to the thread that called, where a program expects its include handler to run.
 struct Caller(Sender<(String, Sender<Option<Vec<u8>>>)>);
@@ -95,7 +99,9 @@ impl Invocation {
         let load = |path: &str| Some(blob::text_of(&handler?.load_source(&path::normalized(path))?).into_bytes());
         let internal = |reason: &str| (Status::FAILED, format!("error: {reason}"));
         thread::scope(|scope| {
-            let work = move || driver::run(&mut Search::new(&Snapshot::new(&*includes)), input, options, product);
+            let work = move || {
+                driver::run(&mut Search::new(&Snapshot::new(&*includes).reusing(&KEPT)), input, options, product)
+            };
             let worker = driver::spawn_worker(scope, work).map_err(|reason| internal(&reason))?;
             asked.into_iter().for_each(|(path, reply)| drop(reply.send(load(&path))));
             worker.join().map_err(|_| internal("internal compiler error"))?.map_err(failure)

@@ -5,7 +5,7 @@ use hlslc_opt::{Machine, Unrolling};
 use hlslc_source::Span;
 
 /// The default is what `dxc` does when given no flags.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     /// `-Od`.
     pub disable_optimizations: bool,

@@ -30,23 +30,25 @@ mod pipeline;
 #[allow(missing_docs)]
 mod recorded;
 mod report;
+mod reuse;
 mod root_signature;
 mod worker;
 
 use std::fmt;
 
 pub use files::{FileSystem, Includes};
-use files::{KeptTexts, Search, Snapshot, decode};
+use files::{Search, Snapshot, decode};
 pub use inspect::{disassemble, reflect};
 pub use options::Options;
 use pipeline::{Input, Product};
+use reuse::Kept;
 
 /// Compiles shaders, on any number of threads at once.
 ///
 /// Each compilation sees the files as they are then. Work on those that have not changed is reused.
 pub struct Compiler {
     includes: Box<dyn Includes>,
-    kept: KeptTexts,
+    kept: Kept,
 }
 
 impl Compiler {
@@ -57,7 +59,7 @@ impl Compiler {
 
     /// A compiler that reads files through `includes` alone.
     pub fn with_includes(includes: impl Includes + 'static) -> Compiler {
-        Compiler { includes: Box::new(includes), kept: KeptTexts::default() }
+        Compiler { includes: Box::new(includes), kept: Kept::default() }
     }
 
     /// Compiles `source`, which is UTF-8, or UTF-16 with a byte-order mark.

@@ -19,7 +19,7 @@ use crate::report::ReportOptions;
 /// let wide = base.clone().define("RADIUS", "8").include_directory("shaders/common");
 /// # Ok::<(), hlslc::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     pub(crate) target: Target,
     /// `None` if there was no `-T`, which only preprocessing can do without.
@@ -132,6 +132,11 @@ impl Options {
             report: ReportOptions::default(),
             time_report: false,
         }
+    }
+
+    /// Whether the output tells of the source's files and lines, and not only of its tokens.
+    pub(crate) fn describes_source(&self) -> bool {
+        self.debug_info || self.slim_debug_data || self.vulkan.debug_info != Default::default()
     }
 
     pub(crate) fn profile(&self) -> Option<Profile> {

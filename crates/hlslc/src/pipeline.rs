@@ -8,14 +8,16 @@ use std::time::{Duration, Instant};
 use hlslc_container::{Container, Tag};
 use hlslc_interface::{Profile, Target};
 use hlslc_ir::Module;
-use hlslc_preprocess::{Preprocessed, Token};
+use hlslc_preprocess::Preprocessed;
 use hlslc_rootsig::{RootSignature, Scope, Version};
-use hlslc_source::{Diagnostics, Interner, SourceMap, Span};
+use hlslc_sema::Unit;
+use hlslc_source::{Diagnostics, SourceMap, Span};
 
 use crate::args::language::sema_options;
 use crate::files::Search;
 use crate::options::Goal;
 use crate::report::Report;
+use crate::reuse::{Compiled, Job, Kept, Workspace};
 use crate::{Error, ErrorKind, Options, Output, package};
 
 pub struct Input<'a> {
@@ -38,17 +40,24 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
     if options.goal.is_none() && !matches!(product, Product::Dependencies | Product::Text) {
         return Err(Error::options("no profile; name one with -T, such as -T ps_6_0".into()));
     }
+    let kept = search.snapshot.kept;
     let mut compilation = Compilation {
         options,
         search,
         map: SourceMap::default(),
-        names: Interner::default(),
+        workspace: kept.map(Kept::take_workspace).unwrap_or_default(),
+        shares_work: kept.is_some(),
+        phase_ends: Vec::new(),
         diagnostics: Diagnostics::default(),
         report: Report::new(&options.report),
         clock: options.time_report.then(Instant::now),
         times: Vec::new(),
     };
     let outcome = catch_unwind(AssertUnwindSafe(|| compilation.run(input, product)));
+    if let Some(kept) = kept {
+        // A panic may have left anything half done.
+        kept.give_back(if outcome.is_ok() { compilation.workspace } else { Workspace::default() });
+    }
     let messages = compilation.report.text + &time_report(&compilation.times);
     match outcome {
         Ok(Some(bytes)) => {
@@ -88,7 +97,11 @@ struct Compilation<'a, 'files> {
     options: &'a Options,
     search: &'a mut Search<'files>,
     map: SourceMap,
-    names: Interner,
+    workspace: Workspace,
+    /// Whether another compilation may use the workspace after this one.
+    shares_work: bool,
+    /// How many diagnostics there were at the end of each phase.
+    phase_ends: Vec<usize>,
     diagnostics: Diagnostics,
     report: Report<'a>,
     /// When the current phase started, if phases are being timed.
@@ -100,13 +113,10 @@ impl Compilation<'_, '_> {
     fn run(&mut self, input: Input, product: Product) -> Option<Vec<u8>> {
         let source = self.preprocess(input)?;
         match (product, self.options.goal) {
-            (Product::Text, _) => Some(hlslc_preprocess::print(&source, &self.map, &self.names).into_bytes()),
+            (Product::Text, _) => Some(hlslc_preprocess::print(&source, &self.map, &self.workspace.names).into_bytes()),
             (Product::Dependencies, _) | (_, None) => Some(Vec::new()),
             (_, Some(Goal::RootSignature(version))) => self.root_signature(&source, version),
-            (_, Some(Goal::Shader(profile))) => {
-                let module = self.front_end(source.tokens, profile)?;
-                self.back_end(module, source.string_macro, product)
-            }
+            (_, Some(Goal::Shader(profile))) => self.shader(source, profile, product),
         }
     }
 
@@ -115,7 +125,8 @@ impl Compilation<'_, '_> {
         if let Some(start) = &mut self.clock {
             self.times.push((name, std::mem::replace(start, Instant::now()).elapsed()));
         }
-        let may_go_on = self.report.gather(&self.diagnostics, &self.map, &self.names);
+        self.phase_ends.push(self.diagnostics.list().len());
+        let may_go_on = self.report.gather(&self.diagnostics, &self.map, &self.workspace.names);
         assert!(result.is_some() || !may_go_on, "the phase '{name}' failed without an error");
         result.filter(|_| may_go_on)
     }
@@ -126,8 +137,13 @@ impl Compilation<'_, '_> {
             None => self.search.open_main(input.path),
         };
         let source = main.map_err(|message| self.diagnostics.error(Span::NONE, message)).ok().map(|main| {
-            let Compilation { options, search, map, names, diagnostics, report, .. } = self;
-            let source = hlslc_preprocess::preprocess(main, &options.preprocess, *search, map, names, diagnostics);
+            let Compilation { search, map, workspace: Workspace { names, headers, .. }, diagnostics, report, .. } =
+                self;
+            let options = &self.options.preprocess;
+            let source = match self.shares_work {
+                true => hlslc_preprocess::preprocess_with(headers, main, options, *search, map, names, diagnostics),
+                false => hlslc_preprocess::preprocess(main, options, *search, map, names, diagnostics),
+            };
             report.obey_pragmas(&source.warning_pragmas, map);
             source
         });
@@ -148,17 +164,57 @@ impl Compilation<'_, '_> {
         self.end_phase("root signature", signature.map(|signature| root_signature_container(signature.to_bytes())))
     }
 
-    fn front_end(&mut self, tokens: Vec<Token>, profile: Profile) -> Option<Module> {
-        let options = self.options;
+    fn shader(&mut self, source: Preprocessed, profile: Profile, product: Product) -> Option<Vec<u8>> {
+        let Preprocessed { tokens, string_macro: root_signature, .. } = source;
         let optional_warnings = self.report.enables_optional_warnings();
-        let language = hlslc_sema::Options { optional_warnings, ..sema_options(options, profile) };
-        let ast = hlslc_sema::parse(&tokens, &mut self.names, language.version);
-        // Memory that has been touched is cheaper than new memory.
+        let language = hlslc_sema::Options { optional_warnings, ..sema_options(self.options, profile) };
+        if !self.shares_work {
+            let ast = hlslc_sema::parse(&tokens, &mut self.workspace.names, language.version);
+            // Memory that has been touched is cheaper than new memory.
+            drop(tokens);
+            let unit = hlslc_sema::check(&ast, &mut self.workspace.names, &language);
+            drop(ast);
+            return self.lower(unit, profile).and_then(|module| self.back_end(module, root_signature, product));
+        }
+        let route = self.workspace.prefixes.route(&tokens, &language);
+        let job = self.job(&root_signature).filter(|_| product == Product::Shader);
+        if let Some(compiled) = job.as_ref().and_then(|job| self.workspace.prefixes.output(&route, job)) {
+            return self.repeat(compiled.clone());
+        }
+        let unit = self.workspace.prefixes.check(&route, &tokens, &mut self.workspace.names, &language);
         drop(tokens);
-        let unit = hlslc_sema::check(&ast, &mut self.names, &language);
-        drop(ast);
+        let bytes = self.lower(unit, profile).and_then(|module| self.back_end(module, root_signature, product))?;
+        if let Some(job) = job {
+            let warnings = self.phase_ends.windows(2).map(|ends| self.diagnostics.list()[ends[0]..ends[1]].to_vec());
+            let compiled = Compiled { warnings: warnings.collect(), bytes: bytes.clone() };
+            self.workspace.prefixes.keep_output(&route, job, compiled);
+        }
+        Some(bytes)
+    }
+
+    /// `None` if the same tokens could give something else. The optimiser keeps quiet where another phase has spoken.
+    fn job(&self, root_signature: &Option<(String, Span)>) -> Option<Job> {
+        (!self.options.describes_source() && self.diagnostics.list().is_empty()).then(|| Job {
+            options: Options { preprocess: Default::default(), ..self.options.clone() },
+            path: self.search.dependencies.first().cloned().unwrap_or_default(),
+            root_signature: root_signature.clone(),
+        })
+    }
+
+    /// Warnings go through the flags and pragmas again, and are placed in this compilation's files.
+    fn repeat(&mut self, compiled: Compiled) -> Option<Vec<u8>> {
+        for warnings in &compiled.warnings {
+            self.diagnostics.extend(warnings);
+            self.end_phase("reuse", Some(()))?;
+        }
+        Some(compiled.bytes)
+    }
+
+    fn lower(&mut self, unit: Unit, profile: Profile) -> Option<Module> {
+        let options = self.options;
         self.diagnostics.extend(&unit.diagnostics);
-        let roots = hlslc_sema::entry_points(&unit, &self.names, profile, &options.entry, &mut self.diagnostics);
+        let roots =
+            hlslc_sema::entry_points(&unit, &self.workspace.names, profile, &options.entry, &mut self.diagnostics);
         let roots = self.end_phase("parse and check", roots)?;
         let lower_options = hlslc_lower::Options {
             target: options.target.description(),
@@ -174,7 +230,8 @@ impl Compilation<'_, '_> {
             default_hints: options.default_hints,
             debug_variables: options.target == Target::Spirv && options.vulkan.describes_variables(),
         };
-        let module = hlslc_lower::lower(&unit.program, &roots, &self.names, &lower_options, &mut self.diagnostics);
+        let module =
+            hlslc_lower::lower(&unit.program, &roots, &self.workspace.names, &lower_options, &mut self.diagnostics);
         let module = self.end_phase("lower", module)?;
         if cfg!(debug_assertions)
             && let Err(fault) = hlslc_ir::verify(&module)

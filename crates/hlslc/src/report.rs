@@ -13,7 +13,7 @@ enum Level {
     Error,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ReportOptions {
     /// What followed each `-W`, in order.
     pub warning_flags: Vec<String>,

@@ -8,13 +8,37 @@ use hlslc_source::Span;
 use crate::limits;
 use crate::state::Preprocessor;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Budget {
     calls: usize,
     copied_tokens: usize,
     made_bytes: usize,
     /// The tokens that the calls whose arguments are being expanded have set aside.
     pub waiting_tokens: usize,
+}
+
+impl Budget {
+    pub fn since(self, earlier: Budget) -> Budget {
+        Budget {
+            calls: self.calls - earlier.calls,
+            copied_tokens: self.copied_tokens - earlier.copied_tokens,
+            made_bytes: self.made_bytes - earlier.made_bytes,
+            waiting_tokens: 0,
+        }
+    }
+
+    pub fn add(&mut self, cost: Budget) {
+        self.calls += cost.calls;
+        self.copied_tokens += cost.copied_tokens;
+        self.made_bytes += cost.made_bytes;
+    }
+
+    pub fn has_room_for(mut self, cost: Budget) -> bool {
+        self.add(cost);
+        self.calls <= limits::CALLS
+            && self.copied_tokens <= limits::COPIED_TOKENS
+            && self.made_bytes <= limits::MADE_BYTES
+    }
 }
 
 impl Preprocessor<'_> {

@@ -5,13 +5,13 @@ use std::fmt::Write;
 use hlslc_source::{Interner, Span, Symbol};
 use smallvec::SmallVec;
 
-use crate::define::{Form, Macros};
+use crate::macros::{Form, Macros};
 use crate::state::Preprocessor;
 use crate::token::{quote, spell};
 use crate::{Options, Token, TokenKind};
 
 /// What the predefined macros tell a shader about its compilation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Target {
     /// The year, with 2029 for 202x.
     pub language_version: u32,
@@ -149,7 +149,10 @@ impl Preprocessor<'_> {
         let (kind, text) = match builtin {
             Builtin::Line => number(self.map.locate(place).map_or(0, |location| location.line)),
             Builtin::File => string(self.map.locate(place).map_or("", |location| location.file)),
-            Builtin::BaseFile => string(&self.includers.first().unwrap_or(&self.file).path),
+            Builtin::BaseFile => {
+                self.log.unrepeatable += 1;
+                string(&self.includers.first().unwrap_or(&self.file).path)
+            }
             Builtin::Counter => {
                 self.counter += 1;
                 number(self.counter - 1)

@@ -8,6 +8,7 @@ use crate::{Token, TokenKind, limits};
 impl Preprocessor<'_> {
     /// Evaluates the rest of the line.
     pub fn condition(&mut self, directive: Span) -> bool {
+        let (mark, diagnostics) = (self.map.mark(), self.diagnostics.list().len());
         self.in_condition = true;
         let tokens = self.read_expanded_line();
         self.in_condition = false;
@@ -17,10 +18,12 @@ impl Preprocessor<'_> {
             self.warning("", span, message);
         }
         self.recycle(tokens);
-        outcome.unwrap_or_else(|(span, message)| {
-            self.error(span, message);
-            false
-        })
+        let holds = outcome.map_err(|(span, message)| self.error(span, message)).unwrap_or(false);
+        // Later tokens then have the same spans, however the condition came to its answer.
+        if self.diagnostics.list().len() == diagnostics {
+            self.map.forget_expansions(mark);
+        }
+        holds
     }
 
     /// Reads the operand of `defined`, unexpanded, and returns the answer as a number.

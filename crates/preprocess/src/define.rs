@@ -1,106 +1,12 @@
-//! The macro table, `#define` and `#undef`.
+//! `#define` and `#undef`.
 
-use std::num::NonZeroU32;
-use std::ops::{Index, Range};
+use std::ops::Range;
 
 use hlslc_source::{Diagnostic, Span, Symbol};
 
-use crate::builtin::Builtin;
+use crate::macros::{BodyToken, Form};
 use crate::state::Preprocessor;
 use crate::{Token, TokenKind};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct MacroId(NonZeroU32);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Form {
-    Object,
-    /// The count includes the variadic parameter, which is last.
-    Function {
-        parameters: u16,
-        is_variadic: bool,
-    },
-    Builtin(Builtin),
-}
-
-pub(crate) struct Macro {
-    pub form: Form,
-    pub defined_at: Span,
-    /// A range of [`Macros::bodies`].
-    pub body: Range<usize>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct BodyToken {
-    pub token: Token,
-    pub parameter: Option<u16>,
-}
-
-#[derive(Default)]
-pub(crate) struct Macros {
-    by_symbol: Vec<Option<MacroId>>,
-    /// Whether each name's macro is being rescanned. It is as long as `by_symbol`.
-    active: Vec<bool>,
-    /// Never shrinks, since a macro can be undefined while its arguments are being read.
-    list: Vec<Macro>,
-    pub bodies: Vec<BodyToken>,
-    /// What `#pragma push_macro` saved.
-    pub saved: Vec<(Symbol, Option<MacroId>)>,
-}
-
-impl Macros {
-    #[inline]
-    pub fn lookup(&self, name: Symbol) -> Option<MacroId> {
-        *self.by_symbol.get(name.index())?
-    }
-
-    #[inline]
-    pub fn is_active(&self, name: Symbol) -> bool {
-        self.active.get(name.index()).is_some_and(|&is_active| is_active)
-    }
-
-    /// The name has been bound.
-    pub fn set_active(&mut self, name: Symbol, is_active: bool) {
-        self.active[name.index()] = is_active;
-    }
-
-    /// A name that is read during its own expansion stays unexpanded, even once that expansion is over.
-    #[inline]
-    pub fn as_argument(&self, token: Token) -> Token {
-        Token { starts_line: false, no_expand: token.no_expand | self.is_active(token.text), ..token }
-    }
-
-    fn is_builtin(&self, name: Symbol) -> bool {
-        self.lookup(name).is_some_and(|id| matches!(self[id].form, Form::Builtin(_)))
-    }
-
-    pub fn bind(&mut self, name: Symbol, id: Option<MacroId>) {
-        if self.by_symbol.len() <= name.index() {
-            self.by_symbol.resize(name.index() + 1, None);
-            self.active.resize(name.index() + 1, false);
-        }
-        self.by_symbol[name.index()] = id;
-    }
-
-    pub fn define(&mut self, name: Symbol, form: Form, defined_at: Span, body: Range<usize>) {
-        self.bind(name, Some(MacroId(NonZeroU32::MIN.saturating_add(self.list.len() as u32))));
-        self.list.push(Macro { form, defined_at, body });
-    }
-
-    fn has_definition(&self, id: MacroId, form: Form, body: Range<usize>) -> bool {
-        let key = |item: &BodyToken| (item.token.kind, item.token.text, item.token.follows_space, item.parameter);
-        self[id].form == form
-            && self.bodies[self[id].body.clone()].iter().map(key).eq(self.bodies[body].iter().map(key))
-    }
-}
-
-impl Index<MacroId> for Macros {
-    type Output = Macro;
-
-    fn index(&self, id: MacroId) -> &Macro {
-        &self.list[id.0.get() as usize - 1]
-    }
-}
 
 /// C asks for 127.
 const MAX_PARAMETERS: usize = 1024;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use hlslc_source::{Diagnostic, Span, Symbol};
 use smallvec::SmallVec;
 
-use crate::define::{Form, MacroId};
+use crate::macros::{Form, MacroId};
 use crate::state::Preprocessor;
 use crate::substitute::Call;
 use crate::token::unquote;
@@ -100,6 +100,9 @@ impl Preprocessor<'_> {
                 }
             }
         }
+        if !self.in_condition {
+            self.macros.note_emitted(name.text);
+        }
         call.expansion = self.map.add_expansion(name.text, name.span);
         let mut result = self.buffer();
         self.substitute(&mut call, self.macros[id].body.clone(), form != Form::Object, &mut result);
@@ -154,6 +157,19 @@ impl Preprocessor<'_> {
 
     /// Splits what is between the coming parentheses at its first `separators` commas.
     pub fn read_parenthesised(
+        &mut self,
+        name: Token,
+        separators: usize,
+        tokens: &mut Vec<Token>,
+        arguments: &mut SmallVec<[Range<usize>; 8]>,
+    ) -> Option<Span> {
+        self.open_calls += 1;
+        let end = self.split_parenthesised(name, separators, tokens, arguments);
+        self.open_calls -= 1;
+        end
+    }
+
+    fn split_parenthesised(
         &mut self,
         name: Token,
         separators: usize,

@@ -1,9 +1,11 @@
 //! `#include`: the search order, and opening and closing files.
 
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use hlslc_source::{Span, Symbol};
 
+use crate::memory::Search;
 use crate::state::{OpenFile, Preprocessor};
 use crate::token::spell;
 use crate::{File, Token, TokenKind, limits};
@@ -12,15 +14,11 @@ use crate::{File, Token, TokenKind, limits};
 const LONGEST_GUARD: usize = 256;
 
 /// Why a file need not be read again.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Guard {
     Once,
     /// All of the file is inside `#ifndef` of this macro.
     Macro(Symbol),
-}
-
-fn directory(path: &str) -> &str {
-    &path[..path.rfind(['/', '\\']).map_or(0, |separator| separator + 1)]
 }
 
 /// Whether it starts with a drive or a server.
@@ -59,15 +57,15 @@ impl Preprocessor<'_> {
             Ok(None) => return self.halt(span, format!("'{}' file not found", &header[1..header.len() - 1])),
             Err(message) => return self.halt(span, message),
         };
+        if self.memory.is_some() {
+            self.log.guards.push((file.path.clone(), self.guards.get(&file.path).copied()));
+        }
         match self.guards.get(&file.path) {
             Some(Guard::Once) => return,
             Some(&Guard::Macro(name)) if self.macros.lookup(name).is_some() => return,
             _ => {}
         }
-        if let Some(file) = self.open(file, span) {
-            self.report_oddities();
-            self.includers.push(std::mem::replace(&mut self.file, file));
-        }
+        self.read_header(file, span);
     }
 
     /// Remembers that all of the open file is inside `#ifndef name`.
@@ -111,10 +109,10 @@ impl Preprocessor<'_> {
         };
         let name = header[1..header.len() - 1].replace('\\', "/");
         if is_absolute(&name) {
-            return self.includer.find(&[name]);
+            return self.find(vec![name]);
         }
         let open_files = std::iter::once(&self.file).chain(self.includers.iter().rev());
-        let mut directories: Vec<&str> = open_files.map(|file| directory(&file.path)).collect();
+        let mut directories: Vec<&str> = open_files.map(|file| file.directory()).collect();
         directories.dedup();
         let position = if is_angled { 0 } else { directories.len() };
         directories.splice(position..position, self.options.include_directories.iter().map(String::as_str));
@@ -127,7 +125,15 @@ impl Preprocessor<'_> {
         if name.starts_with('/') {
             paths.insert(if cfg!(windows) { paths.len() } else { 0 }, name.clone());
         }
-        Ok(self.includer.find(&paths)?.or_else(|| standard_header(&name)))
+        Ok(self.find(paths)?.or_else(|| standard_header(&name)))
+    }
+
+    fn find(&mut self, paths: Vec<String>) -> Result<Option<File>, String> {
+        let found = self.includer.find(&paths)?;
+        if self.log.recordings > 0 {
+            self.log.searches.push(Arc::new(Search { paths, found: found.clone() }));
+        }
+        Ok(found)
     }
 
     pub fn open(&mut self, file: File, included_at: Span) -> Option<OpenFile> {
@@ -135,7 +141,7 @@ impl Preprocessor<'_> {
             format!("#include is nested more than {} deep", limits::INCLUDE_DEPTH)
         } else if self.map.files().len() >= limits::INCLUDES {
             format!("more than {} files are included", limits::INCLUDES)
-        } else if self.map.size() as usize + file.text.len() > limits::SOURCE_BYTES {
+        } else if self.map.bytes() + file.text.len() > limits::SOURCE_BYTES {
             format!("the source and its includes exceed {} MiB", limits::SOURCE_BYTES >> 20)
         } else {
             self.make_room(file.text.len());
@@ -149,7 +155,7 @@ impl Preprocessor<'_> {
     /// A source that has grown past a few files is an engine's, and growing step by step would copy and rehash it often.
     fn make_room(&mut self, more_bytes: usize) {
         const LARGE_SOURCE: usize = 96 << 10;
-        if (self.map.size() as usize..self.map.size() as usize + more_bytes).contains(&LARGE_SOURCE) {
+        if (self.map.bytes()..self.map.bytes() + more_bytes).contains(&LARGE_SOURCE) {
             self.output.tokens.reserve(LARGE_SOURCE);
             self.names.reserve(4000);
         }
@@ -164,6 +170,9 @@ impl Preprocessor<'_> {
         }
         while let Some(open) = self.file.conditionals.pop() {
             self.error(open.opened_at, "this conditional has no #endif");
+        }
+        if let Some(recording) = self.file.recording.take() {
+            self.end_recording(*recording);
         }
         self.includers.pop().map(|includer| self.file = includer).is_some()
     }

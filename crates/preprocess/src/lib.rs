@@ -9,6 +9,8 @@ mod expand;
 mod include;
 mod lexed;
 mod lexer;
+mod macros;
+mod memory;
 mod oddity;
 mod plain;
 mod pragma;
@@ -23,6 +25,7 @@ use hlslc_source::{Diagnostics, Interner, SourceMap, Span};
 
 pub use builtin::Target;
 pub use lexed::Lexed;
+pub use memory::Memory;
 pub use print::print;
 pub use token::{Token, TokenKind};
 
@@ -71,7 +74,7 @@ pub trait Includer {
     fn find(&mut self, paths: &[String]) -> Result<Option<File>, String>;
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     pub target: Target,
     /// `NAME`, `NAME=value` or `NAME(a)=value`, as after `-D`.
@@ -105,6 +108,21 @@ pub struct Preprocessed {
     pub string_macro: Option<(String, Span)>,
     /// The text of each pragma that `-P` passes on, with the index of the token that follows it.
     pragmas: Vec<(usize, String)>,
+}
+
+/// Does what [`preprocess`] does, taking headers from `memory` and leaving them there.
+pub fn preprocess_with(
+    memory: &mut Memory,
+    main: File,
+    options: &Options,
+    includer: &mut dyn Includer,
+    map: &mut SourceMap,
+    names: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) -> Preprocessed {
+    let mut preprocessor = state::Preprocessor::new(options, includer, map, names, diagnostics);
+    preprocessor.memory = Some(memory);
+    preprocessor.run(main)
 }
 
 /// Preprocesses `main` and all that it includes.

@@ -24,10 +24,12 @@ impl Preprocessor<'_> {
             ["message", ..] => self.message(span, &tokens[1..]),
             ["push_macro", "(", name, ")"] if is_string(2) => {
                 let name = self.names.intern(&unquote(name));
+                self.log.unrepeatable += 1;
                 self.macros.saved.push((name, self.macros.lookup(name)));
             }
             ["pop_macro", "(", name, ")"] if is_string(2) => {
                 let name = self.names.intern(&unquote(name));
+                self.log.unrepeatable += 1;
                 if let Some(index) = self.macros.saved.iter().rposition(|saved| saved.0 == name) {
                     let (_, definition) = self.macros.saved.remove(index);
                     self.macros.bind(name, definition);

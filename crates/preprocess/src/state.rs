@@ -7,11 +7,17 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
 use crate::builtin::{self, Words};
-use crate::define::Macros;
 use crate::directive::Conditional;
 use crate::include::Guard;
 use crate::lexer::Lexer;
-use crate::{File, Includer, Options, Preprocessed, Token, TokenKind, limits};
+use crate::macros::Macros;
+use crate::memory::{Log, Recording};
+use crate::{File, Includer, Memory, Options, Preprocessed, Token, TokenKind, limits};
+
+/// The two texts that differ from job to job take this many offsets, or a multiple, so that headers get the same spans
+/// in every job, and what was made of them can be shared.
+const COMMAND_LINE_ROOM: u32 = 16 << 10;
+const MAIN_FILE_ROOM: u32 = 256 << 10;
 
 /// A file that is being read.
 pub(crate) struct OpenFile {
@@ -20,13 +26,24 @@ pub(crate) struct OpenFile {
     /// Where the first token is, which an include guard's `#ifndef` must be.
     pub first_token: u32,
     pub conditionals: Vec<Conditional>,
+    pub recording: Option<Box<Recording>>,
 }
 
 impl OpenFile {
     pub fn new(file: File, base: u32) -> OpenFile {
         let mut lexer = Lexer::new(file.text, base, file.lexed);
         lexer.peek();
-        OpenFile { first_token: lexer.span().offset(), lexer, path: file.path, conditionals: Vec::new() }
+        OpenFile {
+            first_token: lexer.span().offset(),
+            lexer,
+            path: file.path,
+            conditionals: Vec::new(),
+            recording: None,
+        }
+    }
+
+    pub fn directory(&self) -> &str {
+        &self.path[..self.path.rfind(['/', '\\']).map_or(0, |separator| separator + 1)]
     }
 }
 
@@ -36,6 +53,8 @@ pub(crate) struct Preprocessor<'a> {
     pub map: &'a mut SourceMap,
     pub names: &'a mut Interner,
     pub diagnostics: &'a mut Diagnostics,
+    pub memory: Option<&'a mut Memory>,
+    pub log: Log,
     pub words: Words,
     pub output: Preprocessed,
 
@@ -57,6 +76,8 @@ pub(crate) struct Preprocessor<'a> {
     pub call_end: Span,
     pub in_condition: bool,
     pub nesting: usize,
+    /// How many macro calls are reading their arguments.
+    pub open_calls: usize,
     pub budget: Budget,
     pub counter: u32,
     /// How many `#pragma dxc diagnostic push` have not been popped.
@@ -83,6 +104,8 @@ impl<'a> Preprocessor<'a> {
             map,
             names,
             diagnostics,
+            memory: None,
+            log: Log::default(),
             output: Preprocessed::default(),
             file: OpenFile::new(file, base),
             includers: Vec::new(),
@@ -94,6 +117,7 @@ impl<'a> Preprocessor<'a> {
             call_end: Span::NONE,
             in_condition: false,
             nesting: 0,
+            open_calls: 0,
             budget: Budget::default(),
             counter: 0,
             pushed_warnings: 0,
@@ -103,7 +127,9 @@ impl<'a> Preprocessor<'a> {
 
     pub fn run(mut self, main: File) -> Preprocessed {
         self.read_to_end();
+        self.map.skip_to_multiple(COMMAND_LINE_ROOM);
         if let Some(file) = self.open(main, Span::NONE) {
+            self.map.skip_to_multiple(MAIN_FILE_ROOM);
             self.file = file;
             self.read_to_end();
         }

@@ -39,6 +39,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn differs_only_in_profile(&self, other: &Options) -> bool {
+        *self == Options { profile: self.profile, ..other.clone() }
+    }
+
     /// What no further flag gives.
     pub fn new(target: Target, profile: Profile) -> Options {
         Options {

@@ -41,7 +41,7 @@ impl Validity {
         let own = &self.options;
         match self.names_profiles {
             true => own == options,
-            false => *own == Options { profile: own.profile, ..options.clone() },
+            false => own.differs_only_in_profile(options),
         }
     }
 }

@@ -8,7 +8,7 @@ mod span;
 mod symbol;
 
 pub use diagnostic::*;
-pub use map::{Location, SourceMap};
+pub use map::{Location, MapMark, MapPart, SourceMap};
 pub use render::*;
 pub use scope::{Scope, ScopeId, ScopeKind, ScopeTree};
 pub use span::Span;

@@ -18,6 +18,7 @@ pub struct Location<'a> {
 }
 
 /// One reading of a file. A file that is included twice has two.
+#[derive(Clone)]
 struct File {
     name: Arc<str>,
     text: Arc<str>,
@@ -31,6 +32,7 @@ struct File {
 }
 
 /// What a `#line` directive says about the lines that follow it.
+#[derive(Clone)]
 struct Renumbering {
     /// The end of the directive, from the start of the file.
     position: u32,
@@ -57,13 +59,37 @@ pub struct SourceMap {
     files: Vec<File>,
     /// The macro and the place of its use, for each value of `Span::expansion` from one.
     expansions: Vec<(Symbol, Span)>,
+    /// The last offset that is taken.
+    end: u32,
+    bytes: usize,
+}
+
+/// How far a map had come. Two maps with equal marks give the same spans to what is added next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct MapMark {
+    files: usize,
+    expansions: usize,
+    end: u32,
+}
+
+/// What a header added to a map.
+pub struct MapPart {
+    files: Vec<File>,
+    expansions: Vec<(Symbol, Span)>,
+}
+
+impl MapPart {
+    pub fn bytes(&self) -> usize {
+        let files = self.files.iter().map(|file| size_of::<File>() + size_of_val(&*file.macro_calls));
+        files.sum::<usize>() + size_of_val(&*self.expansions)
+    }
 }
 
 impl SourceMap {
-    /// Returns the offset of the file's first byte. The caller keeps [`size`](Self::size) well below 4 GiB.
+    /// Returns the offset of the file's first byte. The caller keeps [`bytes`](Self::bytes) within what a span can hold.
     pub fn add_file(&mut self, name: Arc<str>, text: Arc<str>, included_at: Span) -> u32 {
-        let start = self.size() + 1;
-        self.files.push(File {
+        let start = self.end + 1;
+        self.push(File {
             name,
             text,
             start,
@@ -75,9 +101,40 @@ impl SourceMap {
         start
     }
 
-    /// The offset of the end of the last file.
-    pub fn size(&self) -> u32 {
-        self.files.last().map_or(0, |file| file.start + file.text.len() as u32)
+    fn push(&mut self, file: File) {
+        (self.end, self.bytes) = (file.start + file.text.len() as u32, self.bytes + file.text.len());
+        self.files.push(file);
+    }
+
+    /// Leaves offsets unused before the next file.
+    pub fn skip_to_multiple(&mut self, multiple: u32) {
+        self.end = self.end.next_multiple_of(multiple);
+    }
+
+    /// The length of all the files.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn mark(&self) -> MapMark {
+        MapMark { files: self.files.len(), expansions: self.expansions.len(), end: self.end }
+    }
+
+    pub fn since(&self, mark: MapMark) -> MapPart {
+        MapPart { files: self.files[mark.files..].to_vec(), expansions: self.expansions[mark.expansions..].to_vec() }
+    }
+
+    /// Adds a part to a map that has come to the mark at which the part began.
+    pub fn append(&mut self, part: &MapPart, included_at: Span) {
+        for (index, file) in part.files.iter().enumerate() {
+            self.push(File { included_at: if index == 0 { included_at } else { file.included_at }, ..file.clone() });
+        }
+        self.expansions.extend_from_slice(&part.expansions);
+    }
+
+    /// No span may refer to an expansion since the mark.
+    pub fn forget_expansions(&mut self, mark: MapMark) {
+        self.expansions.truncate(mark.expansions);
     }
 
     /// The name and text of each file, once for each time that it was read.

@@ -13,6 +13,11 @@ impl Symbol {
     /// The empty string.
     pub const EMPTY: Symbol = Symbol(0);
 
+    /// The inverse of [`index`](Self::index).
+    pub fn at(index: usize) -> Symbol {
+        Symbol(index as u32)
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -162,6 +167,10 @@ impl Interner {
     }
 
     /// One more than the largest symbol's index.
+    pub fn bytes(&self) -> usize {
+        self.buffer.len()
+    }
+
     pub fn count(&self) -> usize {
         self.bounds.len() - 1
     }

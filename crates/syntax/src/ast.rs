@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, Index};
 
 macro_rules! pools {
     ($($field:ident: $node:ty,)*) => {
-        #[derive(Debug, Default)]
+        #[derive(Clone, Debug, Default)]
         pub struct Ast {
             pub declarations: Vec<Declaration>,
             /// Syntax errors in source order. An `Error` node marks where each belongs among sema's own.
@@ -15,6 +15,21 @@ macro_rules! pools {
             /// In the order in which they end.
             pub scopes: Vec<hlslc_source::Scope>,
             $($field: Vec<$node>,)*
+        }
+
+        impl Ast {
+            /// Unlike `clone_from`, this keeps the room that each pool has.
+            pub(crate) fn copy_from(&mut self, other: &Ast) {
+                self.declarations.clone_from(&other.declarations);
+                self.errors.clone_from(&other.errors);
+                self.marks.clone_from(&other.marks);
+                self.scopes.clone_from(&other.scopes);
+                $(self.$field.clone_from(&other.$field);)*
+            }
+
+            pub(crate) fn bytes(&self) -> usize {
+                size_of_val(&*self.declarations) + size_of_val(&*self.scopes) $(+ size_of_val(&*self.$field))*
+            }
         }
         $(
             impl Holds<$node> for Ast {

@@ -12,5 +12,5 @@ mod parser;
 mod pool;
 
 pub use marks::{Mark, Marks};
-pub use parser::{BuiltinName, Dialect, MAX_NESTING, parse};
+pub use parser::{BuiltinName, Dialect, MAX_NESTING, Parsing, parse};
 pub use pool::{Id, List};

@@ -18,7 +18,7 @@ pub enum Mark {
     Repeated(Modifiers),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Marks {
     pub list: Vec<(Mark, Span)>,
     /// The operators of the expressions that fill a pair of parentheses. Sorted once parsing ends.

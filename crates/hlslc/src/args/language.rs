@@ -6,7 +6,7 @@ use hlslc_sema::LanguageVersion::{self, V202x, V2016, V2017, V2018, V2021};
 use super::{Flag, choice, flag, switch};
 use crate::Options;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Language {
     version: Option<LanguageVersion>,
     pub native_16_bit_types: bool,

@@ -8,6 +8,7 @@ use hlslc_preprocess::Lexed;
 use rustc_hash::FxHashMap;
 
 use super::{Includes, decode};
+use crate::reuse::Kept;
 
 /// Lexing all of a file, and keeping the tokens, pays only for one that many compilations read.
 const READERS_BEFORE_LEXING: usize = 3;
@@ -37,10 +38,10 @@ impl Text {
 
 /// The last text seen at each path. It never stands in for reading the file, so it cannot be stale.
 #[derive(Default)]
-pub(crate) struct KeptTexts(Mutex<Kept>);
+pub(crate) struct KeptTexts(Mutex<Texts>);
 
 #[derive(Default)]
-struct Kept {
+struct Texts {
     by_path: FxHashMap<String, Arc<Text>>,
     /// Counts replaced texts too, until all are dropped.
     bytes: usize,
@@ -59,7 +60,7 @@ impl KeptTexts {
         }
         let (text, mut kept) = (Text::new(text), lock());
         if kept.bytes > KEPT_BYTES {
-            *kept = Kept::default();
+            *kept = Texts::default();
         }
         kept.bytes += path.len() + text.text.len();
         kept.by_path.insert(path.to_owned(), text.clone());
@@ -73,7 +74,7 @@ type Listing = FxHashMap<String, Vec<String>>;
 /// The files as one compilation, or one batch, sees them: each path and each directory is asked for once.
 pub struct Snapshot<'a> {
     includes: &'a dyn Includes,
-    kept: Option<&'a KeptTexts>,
+    pub(crate) kept: Option<&'a Kept>,
     files: RwLock<FxHashMap<String, Option<Arc<Text>>>>,
     listings: Mutex<FxHashMap<String, Listing>>,
 }
@@ -84,7 +85,8 @@ impl<'a> Snapshot<'a> {
         Snapshot { includes, kept: None, files: RwLock::default(), listings: Mutex::default() }
     }
 
-    pub(crate) fn reusing(self, kept: &'a KeptTexts) -> Snapshot<'a> {
+    /// Lets its compilations share work with the others that use `kept`.
+    pub fn reusing(self, kept: &'a Kept) -> Snapshot<'a> {
         Snapshot { kept: Some(kept), ..self }
     }
 
@@ -99,7 +101,9 @@ impl<'a> Snapshot<'a> {
             return Ok(known.clone());
         }
         let text = match self.includes.read(path) {
-            Ok(bytes) => Some(self.kept.map_or_else(|| Text::new(decode(&bytes)), |kept| kept.text(path, &bytes))),
+            Ok(bytes) => {
+                Some(self.kept.map_or_else(|| Text::new(decode(&bytes)), |kept| kept.texts.text(path, &bytes)))
+            }
             Err(error) => match error.kind() {
                 ErrorKind::NotFound
                 | ErrorKind::NotADirectory

@@ -10,7 +10,7 @@ use super::{IGNORES_CASE, Snapshot};
 
 /// Finds one compilation's files, and lists them.
 pub struct Search<'a> {
-    snapshot: &'a Snapshot<'a>,
+    pub(crate) snapshot: &'a Snapshot<'a>,
     working_directory: PathBuf,
     by_identity: FxHashMap<PathBuf, File>,
     /// Most `#include`s name a file that has been met before.

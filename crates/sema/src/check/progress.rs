@@ -49,6 +49,41 @@ impl Declarations {
         }
     }
 
+    /// Whether checking with these options would have given the same so far.
+    pub fn serves(&self, options: &Options) -> bool {
+        self.validity.covers(options)
+    }
+
+    /// A copy that is to go on with this tree, and with options that it serves.
+    pub fn copy_for(&self, ast: &Ast, options: &Options) -> Declarations {
+        Declarations {
+            validity: Validity { options: options.clone(), ..self.validity },
+            count: self.count,
+            program: self.program.copy_for(ast),
+            types: self.types.clone(),
+            scopes: self.scopes.clone(),
+            structs: self.structs.clone(),
+            enums: self.enums.clone(),
+            functions: self.functions.clone(),
+            overloads: self.overloads.clone(),
+            templates: self.templates.clone(),
+            specials: self.specials.clone(),
+            lints: self.lints.clone(),
+            reports: self.reports.clone(),
+            names: self.names.clone(),
+        }
+    }
+
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        /// With their share of the tables that are not counted.
+        const PER_EXPRESSION: usize = 56;
+        const PER_DECLARATION: usize = 640;
+        let Program { expressions, functions, structs, globals, .. } = &self.program;
+        let declarations = functions.len() + structs.len() + globals.len() + self.reports.list.len();
+        PER_EXPRESSION * expressions.len() + PER_DECLARATION * declarations + self.scopes.bytes()
+    }
+
     /// Takes in the tree's declarations before the one at `end`.
     pub fn advance(self, ast: &Ast, end: usize, interner: &mut Interner) -> Declarations {
         let (start, options) = (self.count, self.validity.options.clone());

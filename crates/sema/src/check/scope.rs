@@ -165,6 +165,10 @@ impl Scopes {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.scopes) + size_of_val(&*self.members) + size_of_val(&*self.symbols)
+    }
+
     pub fn add(&mut self, parent: ScopeId, name: Symbol) -> ScopeId {
         self.scopes.push(Scope::new(Some(parent), name, self.get(parent).horizon));
         ScopeId(self.scopes.len() as u32 - 1)

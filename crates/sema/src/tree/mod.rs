@@ -55,6 +55,27 @@ impl Program {
             ..Program::default()
         }
     }
+
+    /// A copy with such room.
+    pub(crate) fn copy_for(&self, ast: &Ast) -> Program {
+        let mut copy = Program {
+            types: self.types.clone(),
+            structs: self.structs.clone(),
+            spirv_types: self.spirv_types.clone(),
+            globals: self.globals.clone(),
+            operands: self.operands.clone(),
+            cases: self.cases.clone(),
+            subobjects: self.subobjects.clone(),
+            scopes: self.scopes.clone(),
+            ..Program::with_room_for(ast, self.version)
+        };
+        copy.functions.extend_from_slice(&self.functions);
+        copy.locals.extend_from_slice(&self.locals);
+        copy.expressions.extend_from_slice(&self.expressions);
+        copy.arguments.extend_from_slice(&self.arguments);
+        copy.statements.extend_from_slice(&self.statements);
+        copy
+    }
 }
 
 macro_rules! ids {

@@ -5,6 +5,7 @@ mod declaration;
 mod expression;
 mod marks;
 mod names;
+mod progress;
 mod statement;
 mod types;
 
@@ -15,6 +16,7 @@ use hlslc_preprocess::{Token, TokenKind};
 use hlslc_source::{Diagnostic, Interner, Span, Symbol};
 pub use names::BuiltinName;
 use names::Names;
+pub use progress::Parsing;
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
@@ -35,32 +37,7 @@ pub struct Dialect {
 
 /// Parses tokens that end in [`TokenKind::End`].
 pub fn parse(tokens: &[Token], interner: &mut Interner, dialect: Dialect) -> Ast {
-    let (tokens, pragmas) = split_pragmas(tokens);
-    let Some(&token) = tokens.first() else { return Ast::default() };
-    let mut parser = Parser {
-        tokens: &tokens,
-        position: 0,
-        token,
-        keyword: Keyword::None,
-        pragmas,
-        names: Names::new(interner.count(), dialect),
-        interner,
-        year: dialect.year,
-        ast: Ast::with_room_for(tokens.len()),
-        open_statements: Vec::new(),
-        recent_numbers: [(Symbol::EMPTY, ExpressionKind::Omitted); RECENT_NUMBERS],
-        depth: 0,
-        in_template_arguments: false,
-        open_templates: 0,
-        declaring: Symbol::EMPTY,
-    };
-    parser.seek(0);
-    while !parser.at(TokenKind::End) {
-        let declaration = parser.recovering_declaration(declaration::Place::Namespace);
-        parser.ast.declarations.push(declaration);
-    }
-    parser.ast.marks.parenthesized.sort();
-    parser.ast
+    Parsing::new(tokens.len(), dialect).finish(tokens, interner)
 }
 
 /// A `#pragma pack_matrix`, and the position of the token after it.
@@ -97,6 +74,8 @@ struct Parser<'a> {
     /// What the current token is, if it is an identifier.
     keyword: Keyword,
     pragmas: Vec<PackPragma>,
+    /// What holds before the first of them.
+    first_packs_rows: Option<bool>,
     names: Names,
     interner: &'a mut Interner,
     year: u16,
@@ -292,9 +271,12 @@ impl Parser<'_> {
         result
     }
 
+    fn pragmas_passed(&self) -> usize {
+        self.pragmas.partition_point(|pragma| pragma.position <= self.position)
+    }
+
     fn packs_rows(&self) -> Option<bool> {
-        let earlier = self.pragmas.partition_point(|pragma| pragma.position <= self.position);
-        Some(self.pragmas[earlier.checked_sub(1)?].packs_rows)
+        self.pragmas[..self.pragmas_passed()].last().map(|pragma| pragma.packs_rows).or(self.first_packs_rows)
     }
 
     /// Skips the rest of the statement or declaration that began at `start`, and stands in for it.

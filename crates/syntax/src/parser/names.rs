@@ -32,6 +32,7 @@ struct Entry {
     local: u8,
 }
 
+#[derive(Clone)]
 pub(super) struct Names {
     entries: Vec<Entry>,
     shadowed: Vec<(Symbol, u8)>,
@@ -39,8 +40,20 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub(super) fn new(symbols: usize, dialect: Dialect) -> Self {
-        Names { entries: vec![Entry::default(); symbols], shadowed: Vec::new(), dialect }
+    pub(super) fn new(dialect: Dialect) -> Self {
+        Names { entries: Vec::new(), shadowed: Vec::new(), dialect }
+    }
+
+    pub(super) fn cover(&mut self, symbols: usize) {
+        self.entries.resize(symbols, Entry::default());
+    }
+
+    pub(super) fn year(&self) -> u16 {
+        self.dialect.year
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.entries)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
 use hlslc::FileSystem;
-use hlslc::driver::{self, Snapshot};
+use hlslc::driver::{self, Kept, Snapshot};
 use indicatif::{ProgressBar, ProgressStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -151,14 +151,23 @@ impl Batch {
         finished
     }
 
+    /// Neighbouring jobs share the most work, so a thread takes a run of them. Runs shrink so that all end together.
+    fn claim(&self, next: &AtomicUsize) -> Option<Range<usize>> {
+        const LONGEST_RUN: usize = 64;
+        const RUNS_FOR_A_THREAD: usize = 8;
+        let left = self.jobs.saturating_sub(next.load(Ordering::Relaxed));
+        let length = (left / RUNS_FOR_A_THREAD / self.threads).clamp(1, LONGEST_RUN);
+        let start = next.fetch_add(length, Ordering::Relaxed);
+        (start < self.jobs).then(|| start..self.jobs.min(start + length))
+    }
+
     pub fn run(&self) -> Result<Transcript, String> {
         let shared = self.check_outputs()?;
+        let kept = Kept::default();
         let (snapshot, next, progress) =
-            (Snapshot::new(&FileSystem), AtomicUsize::new(0), Mutex::new(Progress::new(self.jobs)));
+            (Snapshot::new(&FileSystem).reusing(&kept), AtomicUsize::new(0), Mutex::new(Progress::new(self.jobs)));
         let work = || {
-            for job in
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&job| job < self.jobs)
-            {
+            for job in std::iter::from_fn(|| self.claim(&next)).flatten() {
                 let finished = self.run_job(&snapshot, &shared, job);
                 progress.lock().unwrap_or_else(PoisonError::into_inner).finish(job, finished);
             }

@@ -1,0 +1,279 @@
+//! Headers that need not be read again.
+//!
+//! Reading a header gives the same tokens and macros whenever it starts from the same place in the source map, the
+//! macros that it looked at are the same, and its own includes find the same files.
+
+use std::sync::Arc;
+
+use hlslc_source::{MapMark, MapPart, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::budget::Budget;
+use crate::include::Guard;
+use crate::macros::{Assumptions, Changes, MacroMark};
+use crate::state::Preprocessor;
+use crate::{File, Token, WarningPragma, limits};
+
+/// Each is tried in turn, the most recently used first.
+const READINGS_OF_A_HEADER: usize = 32;
+/// Each costs a pass over all names, and holds on to memory until the compilation ends.
+const RECORDINGS_IN_A_COMPILATION: usize = 256;
+
+/// What earlier compilations made of their headers. All that use one must use the same interner.
+#[derive(Default)]
+pub struct Memory {
+    headers: FxHashMap<Arc<str>, Header>,
+    bytes: usize,
+}
+
+impl Memory {
+    /// About how much it has taken, counting what it has since dropped.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+struct Header {
+    text: Arc<str>,
+    readings: Vec<Arc<Reading>>,
+}
+
+/// What a header can tell of its surroundings, apart from macros and files.
+#[derive(PartialEq)]
+struct Start {
+    map: MapMark,
+    /// Those of the open files, and then those of `-I`.
+    directories: [Vec<String>; 2],
+    flags: [bool; 3],
+    counter: u32,
+    pushed_warnings: usize,
+}
+
+/// One question to the includer, and its answer.
+pub(crate) struct Search {
+    pub paths: Vec<String>,
+    pub found: Option<File>,
+}
+
+/// A header from its first token to its last, with all that it includes.
+struct Reading {
+    start: Start,
+    assumptions: Assumptions,
+    searches: Vec<Arc<Search>>,
+    /// The guard of each file that it includes, before and after.
+    guards: Vec<(Arc<str>, [Option<Guard>; 2])>,
+
+    /// A piece is shared with the readings of the headers around and inside this one.
+    tokens: Vec<Arc<[Token]>>,
+    token_count: usize,
+    changes: Changes,
+    map: MapPart,
+    pragmas: Vec<(usize, String)>,
+    warning_pragmas: Vec<(Span, WarningPragma)>,
+    cost: Budget,
+    counter: u32,
+    pushed_warnings: usize,
+}
+
+/// How far each list had come when a header was opened.
+pub(crate) struct Recording {
+    start: Start,
+    macros: MacroMark,
+    budget: Budget,
+    tokens: usize,
+    pragmas: usize,
+    warning_pragmas: usize,
+    diagnostics: usize,
+    pieces: usize,
+    searches: usize,
+    guards: usize,
+    unrepeatable: usize,
+}
+
+/// What has happened while any header was being recorded.
+#[derive(Default)]
+pub(crate) struct Log {
+    /// How many open files have a [`Recording`].
+    pub recordings: usize,
+    /// How many have had one.
+    begun: usize,
+    pub searches: Vec<Arc<Search>>,
+    /// Each included file, with its guard at that moment.
+    pub guards: Vec<(Arc<str>, Option<Guard>)>,
+    /// Runs of the output that are already shared, each with its position.
+    pieces: Vec<(usize, Arc<[Token]>)>,
+    /// Counts what a reading cannot record, such as `#pragma push_macro`.
+    pub unrepeatable: usize,
+}
+
+fn is_same(one: &Arc<str>, other: &Arc<str>) -> bool {
+    Arc::ptr_eq(one, other) || one == other
+}
+
+impl Preprocessor<'_> {
+    /// An `#include` can also stand among a macro's arguments.
+    fn is_between_calls(&self) -> bool {
+        self.pending.is_empty() && self.active.is_empty() && self.nesting == 0 && self.open_calls == 0 && !self.halted
+    }
+
+    fn start(&self) -> Start {
+        let open_files = self.includers.iter().chain([&self.file]);
+        let options = self.options;
+        Start {
+            map: self.map.mark(),
+            directories: [
+                open_files.map(|it| it.directory().to_owned()).collect(),
+                options.include_directories.clone(),
+            ],
+            flags: [options.legacy_macro_expansion, options.ignore_line_directives, options.target.spirv.is_some()],
+            counter: self.counter,
+            pushed_warnings: self.pushed_warnings,
+        }
+    }
+
+    /// Includes a file, from memory if it can.
+    pub fn read_header(&mut self, file: File, included_at: Span) {
+        self.report_oddities();
+        let readings = self.known_readings(&file);
+        let start = readings.is_some().then(|| self.start());
+        let fits = |reading: &&Arc<Reading>| start.as_ref() == Some(&reading.start) && self.holds(reading);
+        if let Some(reading) = readings.iter().flatten().find(fits) {
+            self.replay(reading, included_at);
+            return self.remember(&file.path, reading.clone());
+        }
+        let recording =
+            start.filter(|_| self.log.begun < RECORDINGS_IN_A_COMPILATION).map(|start| self.begin_recording(start));
+        if let Some(mut file) = self.open(file, included_at) {
+            file.recording = recording;
+            self.includers.push(std::mem::replace(&mut self.file, file));
+        }
+    }
+
+    /// `None` if the file is not worth recording, or cannot be: most files that are read once are never read again.
+    fn known_readings(&mut self, file: &File) -> Option<Vec<Arc<Reading>>> {
+        let is_possible = self.is_between_calls();
+        let memory = self.memory.as_mut().filter(|_| is_possible)?;
+        match memory.headers.get(&file.path) {
+            Some(header) if is_same(&header.text, &file.text) => Some(header.readings.clone()),
+            _ => {
+                memory.bytes += file.text.len() + size_of::<Header>();
+                memory.headers.insert(file.path.clone(), Header { text: file.text.clone(), readings: Vec::new() });
+                None
+            }
+        }
+    }
+
+    fn remember(&mut self, path: &str, reading: Arc<Reading>) {
+        let Some(header) = self.memory.as_mut().and_then(|memory| memory.headers.get_mut(path)) else { return };
+        header.readings.retain(|other| !Arc::ptr_eq(other, &reading));
+        header.readings.truncate(READINGS_OF_A_HEADER - 1);
+        header.readings.insert(0, reading);
+    }
+
+    /// Files are looked for last and in order, so the includer is asked only what reading the header would ask it.
+    fn holds(&mut self, reading: &Reading) -> bool {
+        let finds_the_same = |search: &Arc<Search>| match (self.includer.find(&search.paths), &search.found) {
+            (Ok(Some(now)), Some(then)) => now.path == then.path && is_same(&now.text, &then.text),
+            (Ok(None), None) => true,
+            _ => false,
+        };
+        self.macros.satisfy(&reading.assumptions)
+            && reading.guards.iter().all(|(path, [before, _])| self.guards.get(path) == before.as_ref())
+            && self.budget.has_room_for(reading.cost)
+            && self.output.tokens.len() + reading.token_count < limits::TOKENS
+            && reading.searches.iter().all(finds_the_same)
+    }
+
+    fn replay(&mut self, reading: &Reading, included_at: Span) {
+        let (first_token, is_recording) = (self.output.tokens.len(), self.log.recordings > 0);
+        if is_recording {
+            self.macros.note_reads(&reading.assumptions);
+            self.log.searches.extend(reading.searches.iter().cloned());
+            self.log.guards.extend(reading.guards.iter().map(|(path, [before, _])| (path.clone(), *before)));
+        }
+        self.output.tokens.reserve(reading.token_count);
+        for piece in &reading.tokens {
+            self.log.pieces.extend(is_recording.then(|| (self.output.tokens.len(), piece.clone())));
+            self.output.tokens.extend_from_slice(piece);
+        }
+        self.macros.apply(&reading.changes);
+        self.guards.extend(reading.guards.iter().filter_map(|(path, [_, after])| Some((path.clone(), (*after)?))));
+        self.map.append(&reading.map, included_at);
+        self.output.pragmas.extend(reading.pragmas.iter().map(|(at, text)| (first_token + at, text.clone())));
+        self.output.warning_pragmas.extend_from_slice(&reading.warning_pragmas);
+        self.budget.add(reading.cost);
+        (self.counter, self.pushed_warnings) = (reading.counter, reading.pushed_warnings);
+    }
+
+    fn begin_recording(&mut self, start: Start) -> Box<Recording> {
+        self.log.recordings += 1;
+        self.log.begun += 1;
+        Box::new(Recording {
+            start,
+            macros: self.macros.mark(self.names.count()),
+            budget: self.budget,
+            tokens: self.output.tokens.len(),
+            pragmas: self.output.pragmas.len(),
+            warning_pragmas: self.output.warning_pragmas.len(),
+            diagnostics: self.diagnostics.list().len(),
+            pieces: self.log.pieces.len(),
+            searches: self.log.searches.len(),
+            // The header's own guard has just been logged.
+            guards: self.log.guards.len() - 1,
+            unrepeatable: self.log.unrepeatable,
+        })
+    }
+
+    /// Keeps what the open file has given, now that it has ended. One that had something to say is read every time.
+    pub fn end_recording(&mut self, recording: Recording) {
+        self.log.recordings -= 1;
+        let is_repeatable = self.is_between_calls()
+            && self.diagnostics.list().len() == recording.diagnostics
+            && self.log.unrepeatable == recording.unrepeatable;
+        let Some((assumptions, changes)) = is_repeatable.then(|| self.macros.since(recording.macros)).flatten() else {
+            return;
+        };
+        let (mut asked, mut included) = (FxHashSet::default(), FxHashSet::default());
+        let searches = self.log.searches[recording.searches..].iter().filter(|it| asked.insert(&it.paths));
+        let guards = self.log.guards[recording.guards..].iter().filter(|it| included.insert(&it.0));
+        let guards = guards.map(|(path, before)| (path.clone(), [*before, self.guards.get(path).copied()]));
+        let (searches, guards) = (searches.cloned().collect(), guards.collect());
+        let pragmas = self.output.pragmas[recording.pragmas..].iter();
+        let reading = Reading {
+            pragmas: pragmas.map(|(at, text)| (at - recording.tokens, text.clone())).collect(),
+            warning_pragmas: self.output.warning_pragmas[recording.warning_pragmas..].to_vec(),
+            tokens: self.share_tokens(&recording),
+            token_count: self.output.tokens.len() - recording.tokens,
+            map: self.map.since(recording.start.map),
+            cost: self.budget.since(recording.budget),
+            counter: self.counter,
+            pushed_warnings: self.pushed_warnings,
+            start: recording.start,
+            assumptions,
+            changes,
+            searches,
+            guards,
+        };
+        self.charge(size_of::<Reading>() + reading.assumptions.bytes() + reading.changes.bytes() + reading.map.bytes());
+        self.remember(&self.file.path.clone(), Arc::new(reading));
+    }
+
+    fn charge(&mut self, bytes: usize) {
+        self.memory.iter_mut().for_each(|memory| memory.bytes += bytes);
+    }
+
+    /// The output since the recording began, with copies of only what no piece holds yet.
+    fn share_tokens(&mut self, recording: &Recording) -> Vec<Arc<[Token]>> {
+        let (mut position, end) = (recording.tokens, self.output.tokens.len());
+        let shared = self.log.pieces.split_off(recording.pieces).into_iter().map(|(at, piece)| (at, Some(piece)));
+        for (at, piece) in shared.chain([(end, None)]) {
+            if position < at {
+                self.charge((at - position) * size_of::<Token>());
+                self.log.pieces.push((position, self.output.tokens[position..at].into()));
+            }
+            position = at + piece.as_ref().map_or(0, |piece| piece.len());
+            self.log.pieces.extend(piece.map(|piece| (at, piece)));
+        }
+        self.log.pieces[recording.pieces..].iter().map(|(_, piece)| piece.clone()).collect()
+    }
+}
