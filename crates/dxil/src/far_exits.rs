@@ -94,6 +94,7 @@ impl Rewriter<'_> {
         let function = self.plan.function;
         while let Some(inst) = function.insts.get(self.copies.len()) {
             let value = Value::at(self.copies.len());
+            self.out.function.copy_records(function, value, &self.copies);
             let copy_of = |&arg: &Value| if arg.is_constant() { arg } else { self.copies[arg.index()] };
             let args: Vec<_> = function.args(value).iter().map(copy_of).collect();
             (self.out.span, self.out.precise) = (inst.span, inst.precise);

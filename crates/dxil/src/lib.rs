@@ -10,6 +10,7 @@ mod bindings;
 mod bounds;
 mod convergence;
 mod counters;
+mod debug;
 mod dependencies;
 mod expand;
 mod far_exits;
@@ -31,13 +32,21 @@ mod write;
 
 use hlslc_interface::Stage;
 use hlslc_ir::{Linkage, Module};
-use hlslc_source::{Diagnostics, Span};
+use hlslc_source::{Diagnostics, SourceMap, Span};
 
 use layout::Layouts;
 pub use listing::disassemble;
 pub use options::{Denormals, MACHINE, Options};
 use program::Program;
 use signature::Signatures;
+pub use write::DebugModule;
+
+pub struct Compiled {
+    /// Signed, and with no debug parts.
+    pub container: Vec<u8>,
+    /// Present if [`Options::debug_info`] asks for it.
+    pub debug: Option<DebugModule>,
+}
 
 /// The first steps of [`compile`], which leave the module as the rest of the back end gets it.
 pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
@@ -50,47 +59,64 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
     hlslc_opt::optimize(module, &options.optimizer(), diagnostics);
 }
 
-/// Compiles a module to a signed container, or reports why it cannot be.
-pub fn compile(mut module: Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
+/// Compiles a module, or reports why it cannot be. It must have records if [`Options::needs_records`].
+pub fn compile(
+    mut module: Module,
+    options: &Options,
+    map: &SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Option<Compiled> {
+    let outline = options.needs_records().then(|| debug::prepare(&mut module, options, map));
+    let compiled = run_phases(&mut module, options, outline.as_ref(), diagnostics);
+    diagnostics.map_spans(|span| module.frames.source_span(span));
+    compiled
+}
+
+fn run_phases(
+    module: &mut Module,
+    options: &Options,
+    outline: Option<&debug::Outline>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Compiled> {
     let succeeded = |diagnostics: &Diagnostics| (!diagnostics.has_errors()).then_some(());
     let model = module.profile.model;
     if options.validator().0 < model.minor {
         diagnostics.error(Span::NONE, format!("Shader Model {model} needs validator version 1.{}", model.minor));
     }
     let signatures: Vec<_> =
-        module.entry_points.iter().map(|entry| Signatures::new(&module, entry, options, diagnostics)).collect();
+        module.entry_points.iter().map(|entry| Signatures::new(module, entry, options, diagnostics)).collect();
     succeeded(diagnostics)?;
 
-    optimize(&mut module, options, diagnostics);
+    optimize(module, options, diagnostics);
     succeeded(diagnostics)?;
-    hlslc_opt::check_resources(&module, diagnostics);
+    hlslc_opt::check_resources(module, diagnostics);
     succeeded(diagnostics)?;
     if options.optimizer().full {
-        hlslc_opt::rotate_loops(&mut module);
+        hlslc_opt::rotate_loops(module);
     }
 
-    let mut layouts = Layouts::new(&module);
+    let mut layouts = Layouts::new(module);
     let routes = signatures.iter().flat_map(|signatures| signatures.routes.iter().copied()).collect();
-    lower::lower(&mut module, &routes, &mut layouts, diagnostics);
+    lower::lower(module, &routes, &mut layouts, diagnostics);
     succeeded(diagnostics)?;
-    debug_assert_eq!(hlslc_ir::verify(&module), Ok(()));
-    hlslc_opt::clean_up(&mut module, &options.optimizer());
-    while bounds::drop_accesses_out_of_range(&mut module) {
-        hlslc_opt::clean_up(&mut module, &options.optimizer());
+    debug_assert_eq!(hlslc_ir::verify(module), Ok(()));
+    hlslc_opt::clean_up(module, &options.optimizer());
+    while bounds::drop_accesses_out_of_range(module) {
+        hlslc_opt::clean_up(module, &options.optimizer());
     }
-    if handles::resolve(&mut module, diagnostics) {
-        hlslc_opt::clean_up(&mut module, &options.optimizer());
+    if handles::resolve(module, diagnostics) {
+        hlslc_opt::clean_up(module, &options.optimizer());
     }
     succeeded(diagnostics)?;
 
-    far_exits::shorten_far_exits(&mut module);
-    convergence::keep_code_in_loops(&mut module);
-    debug_assert_eq!(hlslc_ir::verify(&module), Ok(()));
-    patch_functions::share(&mut module);
-    let program = Program::new(&module, options, signatures, &mut layouts, diagnostics);
+    far_exits::shorten_far_exits(module);
+    convergence::keep_code_in_loops(module);
+    debug_assert_eq!(hlslc_ir::verify(module), Ok(()));
+    patch_functions::share(module);
+    let program = Program::new(module, options, outline, signatures, &mut layouts, diagnostics);
     rules::check(&program, &mut layouts, diagnostics);
     succeeded(diagnostics)?;
     let written = write::write(&program, &mut layouts, diagnostics);
     let container = assemble::container(&program, &written, diagnostics);
-    succeeded(diagnostics).map(|()| container.signed())
+    succeeded(diagnostics).map(|()| Compiled { container: container.signed(), debug: written.debug })
 }

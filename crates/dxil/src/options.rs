@@ -9,6 +9,8 @@ use hlslc_source::Span;
 pub struct Options {
     /// `-Od`.
     pub disable_optimizations: bool,
+    /// `-Zi`.
+    pub debug_info: bool,
     /// The minor number in `-validator-version`, from 4 to 10.
     pub validator_version: Option<u8>,
     /// `-all-resources-bound`.
@@ -68,6 +70,11 @@ const DEFAULT_VALIDATOR: u8 = 9;
 impl Options {
     pub(crate) fn validator(&self) -> ValidatorVersion {
         ValidatorVersion(self.validator_version.unwrap_or(DEFAULT_VALIDATOR))
+    }
+
+    /// Without optimisation every line gets an instruction to stop at, with or without debug information.
+    pub fn needs_records(&self) -> bool {
+        self.debug_info || self.disable_optimizations
     }
 
     /// How the optimiser is run.

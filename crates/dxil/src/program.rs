@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::Options;
 use crate::bindings::Bindings;
+use crate::debug::Outline;
 use crate::dependencies::dependencies;
 use crate::layout::Layouts;
 use crate::operation::Operation;
@@ -32,6 +33,8 @@ pub struct Entry<'a> {
 pub struct Program<'a> {
     pub module: &'a Module,
     pub options: &'a Options,
+    /// Present if the module has records.
+    pub outline: Option<&'a Outline<'a>>,
     pub bindings: Bindings,
     pub entries: Vec<Entry<'a>>,
 }
@@ -40,6 +43,7 @@ impl<'a> Program<'a> {
     pub fn new(
         module: &'a Module,
         options: &'a Options,
+        outline: Option<&'a Outline<'a>>,
         signatures: Vec<Signatures>,
         layouts: &mut Layouts,
         diagnostics: &mut Diagnostics,
@@ -48,7 +52,7 @@ impl<'a> Program<'a> {
         let entries = module.entry_points.iter().zip(signatures);
         let entries =
             entries.map(|(point, signatures)| Entry::new(module, options, point, signatures, layouts, diagnostics));
-        Program { module, options, bindings, entries: entries.collect() }
+        Program { module, options, outline, bindings, entries: entries.collect() }
     }
 
     pub fn is_library(&self) -> bool {

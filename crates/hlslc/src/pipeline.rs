@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use hlslc_container::{Container, Tag};
 use hlslc_interface::{Profile, Target};
 use hlslc_ir::Module;
+use hlslc_lower::DebugVariables;
 use hlslc_preprocess::Preprocessed;
 use hlslc_rootsig::{RootSignature, Scope, Version};
 use hlslc_sema::Unit;
@@ -52,6 +53,7 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
         report: Report::new(&options.report),
         clock: options.time_report.then(Instant::now),
         times: Vec::new(),
+        debug_module: None,
     };
     let outcome = catch_unwind(AssertUnwindSafe(|| compilation.run(input, product)));
     if let Some(kept) = kept {
@@ -63,7 +65,9 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
         Ok(Some(bytes)) => {
             let dependencies = compilation.search.dependencies.clone();
             let output = Output { bytes, messages, dependencies, pdb: None, unstripped: None };
-            package::finish(output, options, &compilation.map, None)
+            let bitcode =
+                compilation.debug_module.as_ref().map(|module| move |sources: Option<&_>| module.bitcode(sources));
+            package::finish(output, options, &compilation.map, bitcode.as_ref().map(|it| it as package::DebugModule))
         }
         Ok(None) => Err(Error { kind: ErrorKind::Source, messages }),
         Err(panic) => {
@@ -107,6 +111,7 @@ struct Compilation<'a, 'files> {
     /// When the current phase started, if phases are being timed.
     clock: Option<Instant>,
     times: Vec<(&'static str, Duration)>,
+    debug_module: Option<hlslc_dxil::DebugModule>,
 }
 
 impl Compilation<'_, '_> {
@@ -228,7 +233,11 @@ impl Compilation<'_, '_> {
             ieee_strict: options.ieee_strict,
             precise_semantics: options.precise_semantics.clone(),
             default_hints: options.default_hints,
-            debug_variables: options.target == Target::Spirv && options.vulkan.describes_variables(),
+            debug_variables: match options.target {
+                Target::Spirv if options.vulkan.describes_variables() => DebugVariables::Instructions,
+                Target::Dxil if options.direct3d.needs_records() => DebugVariables::Records,
+                _ => DebugVariables::None,
+            },
         };
         let module =
             hlslc_lower::lower(&unit.program, &roots, &self.workspace.names, &lower_options, &mut self.diagnostics);
@@ -269,8 +278,10 @@ impl Compilation<'_, '_> {
                     module.entry_points.iter_mut().for_each(|entry| entry.attributes.root_signature = None);
                 }
                 let options = hlslc_dxil::Options { root_signature, ..self.options.direct3d.clone() };
-                let bytes = hlslc_dxil::compile(module, &options, &mut self.diagnostics);
-                self.end_phase("optimize and write DXIL", bytes)
+                let compiled = hlslc_dxil::compile(module, &options, &self.map, &mut self.diagnostics);
+                let compiled = self.end_phase("optimize and write DXIL", compiled)?;
+                self.debug_module = compiled.debug;
+                Some(compiled.container)
             }
         }
     }

@@ -39,7 +39,7 @@ impl Source {
         let roots = hlslc_sema::entry_points(unit, &self.names, profile, entry, &mut diagnostics).unwrap();
         let options = hlslc_lower::Options::new(Target::Dxil.description(), profile, entry);
         let module = hlslc_lower::lower(&unit.program, &roots, &self.names, &options, &mut diagnostics).unwrap();
-        hlslc_dxil::compile(module, &Default::default(), &mut diagnostics).unwrap()
+        hlslc_dxil::compile(module, &Default::default(), &self.map, &mut diagnostics).unwrap().container
     }
 
     fn line(&self, span: Span) -> u32 {

@@ -11,6 +11,9 @@ use crate::FunctionId;
 /// Expansions from this number up are positions in [`Frames::places`]. The preprocessor's stay below it.
 const FIRST_FRAMED_EXPANSION: u32 = Span::MAX_EXPANSION / 2 + 1;
 
+/// Past this many frames or places, inlined code is said to be at its call.
+const MOST_PLACES: usize = 1 << 19;
+
 /// One call of a function, or the run of an entry point or an export.
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
@@ -25,6 +28,42 @@ pub struct Frames {
     /// Each pair of a macro expansion and a frame that some span is in.
     places: Vec<(u32, usize)>,
     known_places: FxHashMap<(u32, usize), u32>,
+}
+
+/// A call whose callee is being copied. The callee's spans are in its own frame, and in those of calls already inlined
+/// there. Each of those frames gets a copy under the call.
+pub struct InlinedCall {
+    call: Span,
+    copies: FxHashMap<usize, usize>,
+}
+
+impl InlinedCall {
+    pub fn new(call: Span) -> InlinedCall {
+        InlinedCall { call, copies: FxHashMap::default() }
+    }
+
+    /// What a span of the callee becomes. `None` if there is no room for more frames.
+    pub fn span(&mut self, frames: &mut Frames, span: Span) -> Option<Span> {
+        let (Some(caller), Some(frame)) = (frames.frame_of(self.call), frames.frame_of(span)) else {
+            return Some(span);
+        };
+        if frames.list.len().max(frames.places.len()) > MOST_PLACES {
+            return None;
+        }
+        let callers = std::iter::successors(Some(frame), |&frame| frames.list[frame].call.map(|call| call.0));
+        let uncopied: Vec<_> = callers.take_while(|frame| !self.copies.contains_key(frame)).collect();
+        for original in uncopied.into_iter().rev() {
+            let Frame { function, call } = frames.list[original];
+            let copy = match call {
+                Some((outer, place)) => frames.add(function, Some((self.copies[&outer], place))),
+                // An entry point's function and the code that calls it have one frame.
+                None if original == caller => caller,
+                None => frames.add(function, Some((caller, frames.source_span(self.call)))),
+            };
+            self.copies.insert(original, copy);
+        }
+        Some(frames.span_in(frames.source_span(span), self.copies[&frame]))
+    }
 }
 
 impl Frames {

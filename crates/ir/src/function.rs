@@ -2,7 +2,7 @@
 
 use hlslc_source::Span;
 
-use crate::{Effect, ImageOp, Op, Pool, Type};
+use crate::{Effect, ImageOp, Op, Pool, Records, Type};
 
 /// An instruction of the current function, or one of the pool's constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -90,6 +90,7 @@ pub struct Function {
     /// Starts with one `Parameter` for each parameter, in order, even if unused.
     pub insts: Vec<Inst>,
     pub operands: Vec<Value>,
+    pub records: Records,
 }
 
 impl Default for Function {
@@ -110,6 +111,7 @@ impl Function {
             span,
             insts: Vec::new(),
             operands: Vec::new(),
+            records: Records::default(),
         }
     }
 
@@ -122,6 +124,7 @@ impl Function {
             parameters: self.parameters.clone(),
             insts: Vec::with_capacity(room(self.insts.len())),
             operands: Vec::with_capacity(room(self.operands.len())),
+            records: Records::default(),
             ..*self
         }
     }

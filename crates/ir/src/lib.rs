@@ -45,6 +45,7 @@ mod function;
 mod module;
 mod op;
 mod print;
+mod records;
 mod resource_op;
 mod rewrite;
 mod types;
@@ -54,7 +55,7 @@ pub use arithmetic::transposed;
 pub use builder::Builder;
 pub use constant::{Constant, Pool};
 pub use entry::{Direction, EntryPoint, ExecutionMode, MeshOutputs, ModeOperand, Signature, Varying};
-pub use frames::{Frame, Frames};
+pub use frames::{Frame, Frames, InlinedCall};
 pub use function::{Function, Inst, Linkage, Operands, Value};
 pub use module::{
     FunctionId, Global, GlobalId, GlobalKind, InlineInstruction, Module, Resource, SourceVariable, SpecConstant,
@@ -62,6 +63,7 @@ pub use module::{
 pub use op::{
     Barrier, Binary, Compare, Derivative, Effect, Formula, Interpolate, Math, Op, Packing, Reduction, TargetOp, Wave,
 };
+pub use records::{DebugTables, Fact, Holding, Record, Records, ScalarCounts, Slice, SourceGlobal, Subject};
 pub use resource_op::{Atomic, ImageOp, ImageOperands, RayProperty, RayQueryOp};
 pub use rewrite::{expand, rewrite};
 pub use types::{Member, ResourceType, Space, SpirvOperand, SpirvType, Struct, StructId, Type, TypeKind, Types};

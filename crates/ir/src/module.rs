@@ -3,7 +3,7 @@
 use hlslc_interface::{Binding, MatrixLayout, Normalization, Profile, SpirvAttributes, SpirvInstruction, Subobject};
 use hlslc_source::Span;
 
-use crate::{EntryPoint, Frames, Function, Linkage, Pool, Space, Type, Value, Varying};
+use crate::{DebugTables, EntryPoint, Frames, Function, Linkage, Pool, Space, Type, Value, Varying};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(pub u32);
@@ -42,6 +42,7 @@ pub struct Module {
     pub source_variables: Vec<SourceVariable>,
     /// Empty unless debug information describes calls.
     pub frames: Frames,
+    pub debug: DebugTables,
     pub inline_instructions: Vec<InlineInstruction>,
     /// The capabilities and extensions that `vk::ext_*` attributes ask for on functions and variables in use.
     pub spirv: SpirvAttributes,
@@ -61,6 +62,7 @@ impl Module {
             strings: Vec::new(),
             source_variables: Vec::new(),
             frames: Frames::default(),
+            debug: DebugTables::default(),
             inline_instructions: Vec::new(),
             spirv: SpirvAttributes::default(),
         }
@@ -176,7 +178,7 @@ pub struct SourceVariable {
     pub name: String,
     pub ty: Type,
     pub span: Span,
-    /// A parameter's position, from one.
+    /// A parameter's position, from one. Zero for a static that is shown among an entry point's parameters.
     pub argument: Option<u32>,
 }
 

@@ -33,6 +33,7 @@ pub fn rewrite(
     let mut args = Vec::new();
     for value in function.values() {
         let inst = function.inst(value);
+        builder.function.copy_records(function, value, &copies);
         args.clear();
         args.extend(function.args(value).iter().map(|&arg| if arg.is_constant() { arg } else { copies[arg.index()] }));
         (builder.span, builder.precise) = (inst.span, inst.precise);

@@ -128,7 +128,7 @@ impl Lowerer<'_> {
             self.body.locals.insert(parameter.local, place);
             self.describe_variable(parameter.local, Some(position));
         }
-        self.block(body);
+        self.recorded_block(body);
         if !self.region_is_ended() {
             let ty = self.ir.function.result;
             let result = (ty != Type::VOID).then(|| self.ir.pool.unset(ty));

@@ -8,6 +8,7 @@ mod call;
 mod cast;
 mod cast_place;
 mod coherence;
+mod debug;
 mod emit;
 mod entry;
 mod expression;
@@ -25,7 +26,7 @@ mod types;
 mod uniforms;
 mod writes;
 
-pub use options::Options;
+pub use options::{DebugVariables, Options};
 
 use hlslc_ir::{Module, Pool};
 use hlslc_sema::Roots;
@@ -51,6 +52,7 @@ pub fn lower(
     }
     lowerer.finish_statics();
     lowerer.check_recursion();
+    lowerer.finish_records();
     let module = lowerer.module;
     (!diagnostics.has_errors()).then_some(Module { pool, ..module })
 }

@@ -1,7 +1,7 @@
 //! The state that every part of lowering shares.
 
 use hlslc_interface::SpirvAttributes;
-use hlslc_ir::{Builder, Function, Module, Pool, Type, Value};
+use hlslc_ir::{Builder, Function, Module, Pool, ScalarCounts, Type, Value};
 use hlslc_sema::tree::{ExpressionId, GlobalId, LocalId, Program};
 use hlslc_source::{Diagnostics, Interner, Span, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +28,7 @@ pub struct Lowerer<'a> {
     pub body: Body,
     pub writes: Writes,
     pub types: TypeCache,
+    pub scalar_counts: ScalarCounts,
     /// Where each of the program's globals is, once it has been declared.
     pub homes: Vec<Option<Home>>,
     pub nodes: Vec<Node>,
@@ -74,6 +75,7 @@ impl<'a> Lowerer<'a> {
             body: Body::default(),
             writes: Writes::find(program),
             types: TypeCache::new(program),
+            scalar_counts: ScalarCounts::default(),
             homes: vec![None; program.globals.len()],
             nodes: Vec::new(),
             resources_in_buffers: FxHashMap::default(),

@@ -24,8 +24,17 @@ pub struct Options {
     pub precise_semantics: Vec<String>,
     /// `-Gfa` and `-Gfp`: the hints of statements that have no attribute.
     pub default_hints: (BranchHint, LoopHint),
-    /// Whether to emit `Op::Declare` for local variables and parameters.
-    pub debug_variables: bool,
+    pub debug_variables: DebugVariables,
+}
+
+/// How a debugger is told of local variables and parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DebugVariables {
+    None,
+    /// By `Op::Declare`, which lets a back end keep values alive for the debugger's sake.
+    Instructions,
+    /// By [`hlslc_ir::Record`]s, which have no effect on the code.
+    Records,
 }
 
 impl Options {
@@ -43,7 +52,7 @@ impl Options {
             ieee_strict: false,
             precise_semantics: Vec::new(),
             default_hints: Default::default(),
-            debug_variables: false,
+            debug_variables: DebugVariables::None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Statements and control flow.
 
 use hlslc_interface::{BranchHint, LoopHint, Scalar};
-use hlslc_ir::{Op, RayQueryOp, SourceVariable, Type, Value};
+use hlslc_ir::{Op, RayQueryOp, Value};
 use hlslc_sema::tree::{self, Block, Case, ExpressionId, LocalId, Statement, StatementKind, TypeId};
 
 use crate::lowerer::Lowerer;
@@ -42,7 +42,7 @@ impl Lowerer<'_> {
                 let hint = self.branch_hint(hint);
                 let construct = self.ir.emit_void(Op::If(hint), &[condition]);
                 for (block, closer) in [(then, Op::Else), (otherwise, Op::End)] {
-                    self.block(block);
+                    self.recorded_block(block);
                     self.close_region(Op::Exit, construct, closer, &[]);
                 }
             }
@@ -110,22 +110,6 @@ impl Lowerer<'_> {
         self.describe_variable(id, None);
     }
 
-    /// Tells a debugger where a local or a parameter is, if it holds plain data.
-    pub fn describe_variable(&mut self, id: LocalId, argument: Option<u32>) {
-        let local = &self.program[id];
-        let is_object = |ty| matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_) | tree::Type::Spirv(_));
-        if self.options.debug_variables
-            && !self.holds(local.ty, is_object)
-            && let Some(&(Place::Pointer(value) | Place::Value(value))) = self.body.locals.get(&id)
-        {
-            let op = Op::Declare(self.module.source_variables.len() as u32);
-            let (name, ty) = (self.text(local.name).to_owned(), self.ir.type_of(value));
-            let ty = self.ir.pool.types.as_pointer(ty).map_or(ty, |(_, pointee)| pointee);
-            self.module.source_variables.push(SourceVariable { name, ty, span: local.span, argument });
-            self.ir.function.push(op, Type::VOID, &[value], local.span, false);
-        }
-    }
-
     pub fn holds_ray_query(&self, ty: TypeId) -> bool {
         self.holds(ty, |ty| matches!(ty, tree::Type::RayQuery(_)))
     }
@@ -161,7 +145,7 @@ impl Lowerer<'_> {
         let iteration = self.continues(body).then(|| self.ir.emit_void(Op::Block, &[]));
         let outer = (self.body.break_target, self.body.continue_target);
         (self.body.break_target, self.body.continue_target) = (Some(construct), iteration);
-        self.block(body);
+        self.recorded_block(body);
         (self.body.break_target, self.body.continue_target) = outer;
         if let Some(iteration) = iteration {
             self.close_region(Op::Exit, iteration, Op::End, &[]);

@@ -4,42 +4,24 @@
 use hlslc_ir::{Builder, Function, FunctionId, Linkage, Module, Op, Pool, Value, rewrite};
 use rustc_hash::FxHashMap;
 
-use crate::calls::is_inlined;
+use crate::calls::{callees, is_inlined};
 
-/// Past this many instructions, calls get no frames of their own. The optimiser's limits are near.
-const MOST_COPIED: usize = 1 << 20;
 /// A longer array is not read back whole after each store to an element that is chosen at run time.
 const LONGEST_READ_BACK: u32 = 64;
 
-/// Gives each call that will be inlined its own copy of the callee, whose spans say which frame they are in.
+/// Puts each function's spans in a frame of its own, so that inlining keeps track of calls.
 pub fn describe_calls(module: &mut Module) {
-    let originals = module.functions.clone();
-    let mut pending = Vec::new();
-    for (id, function) in (0..).map(FunctionId).zip(&originals) {
-        if function.linkage != Linkage::Internal {
-            pending.push((id, module.frames.add(id, None)));
-        }
+    let mut frames: Vec<_> =
+        (0..module.functions.len() as u32).map(|id| module.frames.add(FunctionId(id), None)).collect();
+    for (index, wrapper) in module.functions.iter().enumerate().filter(|(_, it)| it.linkage == Linkage::Entry) {
+        // The code that loads a stage's inputs is part of the user's function, as far as the user knows.
+        let is_wrapped = |&id: &FunctionId| module.function(id).span == wrapper.span && is_inlined(module.function(id));
+        callees(wrapper).filter(is_wrapped).for_each(|id| frames[id.index()] = frames[index]);
     }
-    let mut room = MOST_COPIED;
-    while let Some((id, frame)) = pending.pop() {
-        let mut function = std::mem::take(&mut module.functions[id.index()]);
-        for inst in &mut function.insts {
-            if let Op::Call(callee) = inst.op
-                && let original = &originals[callee.index()]
-                && is_inlined(original)
-                && let Some(left) = room.checked_sub(original.insts.len())
-            {
-                room = left;
-                // The code that loads a stage's inputs is part of the user's function, as far as the user knows.
-                let is_entry = function.linkage == Linkage::Entry && function.span == original.span;
-                let called = if is_entry { frame } else { module.frames.add(callee, Some((frame, inst.span))) };
-                let copy = module.add_function(Function { linkage: Linkage::Internal, ..original.clone() });
-                inst.op = Op::Call(copy);
-                pending.push((copy, called));
-            }
-            inst.span = module.frames.span_in(inst.span, frame);
-        }
-        module.functions[id.index()] = function;
+    for (function, frame) in module.functions.iter_mut().zip(frames) {
+        let instructions = function.insts.iter_mut().map(|inst| &mut inst.span);
+        let records = function.records.list.iter_mut().map(|record| &mut record.span);
+        instructions.chain(records).for_each(|span| *span = module.frames.span_in(*span, frame));
     }
 }
 

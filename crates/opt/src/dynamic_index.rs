@@ -76,6 +76,7 @@ pub fn place_indexed_values(function: &mut Function, module: &mut Module, consta
         if !matches!(inst.op, Op::Phi | Op::Parameter(_)) {
             unplaced.drain(..).for_each(|whole| placer.store(whole));
         }
+        placer.out.function.copy_records(function, value, &map);
         args.clear();
         args.extend(function.args(value).iter().map(|&arg| mapped(&map, arg)));
         (placer.out.span, placer.out.precise) = (inst.span, inst.precise);

@@ -19,6 +19,7 @@ mod narrow;
 mod pipeline;
 mod precise;
 mod promote;
+mod records;
 mod rotate;
 mod shape;
 mod shared_memory;

@@ -93,6 +93,7 @@ pub fn merge_handles(function: &mut Function, pool: &mut Pool) -> bool {
                     handle_at(&mut out, origins[phi.index()], function.inst(phi).ty, indices[phi.index()]);
             }
         }
+        out.function.copy_records(function, value, &map);
         (out.span, out.precise) = (inst.span, inst.precise);
         let index_of = |handle: Value| if handle.is_constant() { None } else { indices[handle.index()].present() };
         let index_of = |handle: Value| index_of(handle).unwrap_or(zero);

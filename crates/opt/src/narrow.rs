@@ -1,6 +1,7 @@
 //! Where a struct or an array is loaded only to be taken apart, loads just the parts, at the same place.
 
-use hlslc_ir::{Builder, Function, Op, Pool, Value};
+use hlslc_ir::{Builder, Fact, Function, Holding, Op, Pool, ScalarCounts, Value};
+use hlslc_source::Span;
 use smallvec::SmallVec;
 
 use crate::shape::{Lists, is_aggregate, mapped};
@@ -13,6 +14,7 @@ struct Narrower<'a> {
     extracts: Lists,
     /// Whether it is such an aggregate, and nothing else uses it.
     only_extracted: Vec<bool>,
+    counts: ScalarCounts,
 }
 
 /// Says whether anything changed.
@@ -37,7 +39,8 @@ pub fn narrow_loads(function: &mut Function, pool: &mut Pool) -> bool {
         return false;
     }
     let out = Builder::new(pool, function.without_body());
-    let mut narrower = Narrower { source: function, out, map: vec![Value::NONE; count], extracts, only_extracted };
+    let (map, counts) = (vec![Value::NONE; count], ScalarCounts::default());
+    let mut narrower = Narrower { source: function, out, map, extracts, only_extracted, counts };
     narrower.run();
     *function = narrower.out.function;
     true
@@ -48,6 +51,12 @@ impl Narrower<'_> {
         let mut done = vec![false; self.map.len()];
         let mut args = Vec::new();
         for value in self.source.values() {
+            self.out.function.copy_records(self.source, value, &self.map);
+            for record in self.source.records.before(value) {
+                if let Fact::Value(holding) = record.fact {
+                    self.record_parts(record.span, holding);
+                }
+            }
             if done[value.index()] {
                 continue;
             }
@@ -59,6 +68,23 @@ impl Narrower<'_> {
                 self.load(args[0], &[value], &mut done);
             } else {
                 self.map[value.index()] = self.out.emit(inst.op, inst.ty, &args);
+            }
+        }
+    }
+
+    /// For an aggregate that is no longer loaded whole, records the parts that are.
+    fn record_parts(&mut self, span: Span, whole: Holding) {
+        if mapped(&self.map, whole.value) != Value::NONE || whole.value.is_constant() {
+            return;
+        }
+        for extract in self.extracts.of(whole.value).collect::<SmallVec<[Value; 8]>>() {
+            let (inst, types) = (self.source.inst(extract), &self.out.pool.types);
+            let Op::Extract(index) = inst.op else { continue };
+            let start = self.counts.before(types, self.source.inst(whole.value).ty, index);
+            let Some(part) = whole.in_part(start, self.counts.total(types, inst.ty), extract) else { continue };
+            match self.map[extract.index()].present() {
+                Some(value) => self.out.function.record(span, Fact::Value(Holding { value, ..part })),
+                None => self.record_parts(span, part),
             }
         }
     }

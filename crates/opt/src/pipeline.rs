@@ -13,7 +13,7 @@ use crate::merge_handles::merge_handles;
 use crate::mistakes::{report_bad_constants, report_unset_values};
 use crate::narrow::narrow_loads;
 use crate::precise::propagate_precise;
-use crate::promote::{DynamicReads, Fresh, promote};
+use crate::promote::{DynamicReads, Fresh, LastStores, promote};
 use crate::shared_memory::drop_unread_stores;
 use crate::simplify::{Settings, simplify};
 use crate::split_phis::split_phis;
@@ -88,7 +88,7 @@ fn drop_unreachable(module: &mut Module) {
     let mut is_reachable = vec![false; module.functions.len()];
     CallGraph::new(module, module.roots()).order.iter().for_each(|id| is_reachable[id.index()] = true);
     for (function, _) in module.functions.iter_mut().zip(is_reachable).filter(|(_, is_reachable)| !is_reachable) {
-        (function.insts, function.operands) = (Vec::new(), Vec::new());
+        (function.insts, function.operands, function.records) = Default::default();
     }
 }
 
@@ -190,7 +190,8 @@ impl<'a> Optimizer<'a> {
 
     fn inline(&mut self, function: &mut Function) -> Result<(), TooLarge> {
         let before = function.insts.len();
-        inline_calls(function, &self.module.functions, self.written + self.room.min(GROWTH_LIMIT))?;
+        let limit = self.written + self.room.min(GROWTH_LIMIT);
+        inline_calls(function, &self.module.functions, &mut self.module.frames, limit)?;
         self.room = self.room.saturating_sub(function.insts.len().saturating_sub(before));
         Ok(())
     }
@@ -299,7 +300,8 @@ impl<'a> Optimizer<'a> {
             (false, false) => DynamicReads::UnlessCarried,
             (false, true) => DynamicReads::All,
         };
-        let promoted = promote(function, &mut self.module.pool, dynamic_reads, self.fresh);
+        let last_stores = if self.options.full { LastStores::Dropped } else { LastStores::Kept };
+        let promoted = promote(function, &mut self.module.pool, dynamic_reads, last_stores, self.fresh);
         self.check(function);
         let mut again = self.fold(function, &[])?;
         // What was stored through a variable may be the index or the address that kept another in memory.

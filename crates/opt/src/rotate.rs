@@ -105,9 +105,14 @@ impl Rotator<'_> {
 
     fn copy(&mut self, instructions: Range<usize>) {
         for at in instructions {
-            let inst = &self.source.insts[at];
-            self.map[at] = self.out.push(inst.op, inst.ty, &self.arguments(at), inst.span, inst.precise);
+            self.out.copy_records(self.source, Value::at(at), &self.map);
+            self.copy_instruction(at);
         }
+    }
+
+    fn copy_instruction(&mut self, at: usize) {
+        let inst = &self.source.insts[at];
+        self.map[at] = self.out.push(inst.op, inst.ty, &self.arguments(at), inst.span, inst.precise);
     }
 
     fn emit(&mut self, test: &Test, op: Op, args: &[Value]) -> Value {
@@ -125,6 +130,7 @@ impl Rotator<'_> {
     }
 
     fn open(&mut self, start: usize, end: usize, test: Test) -> Open {
+        self.out.copy_records(self.source, Value::at(start), &self.map);
         let first: Values = test.phis.clone().map(|phi| self.arguments(phi)[0]).collect();
         self.copy_condition(&test, &first);
         let skipped = Values::from_slice(&self.arguments(test.leave)[1..]);
@@ -134,13 +140,15 @@ impl Rotator<'_> {
             self.emit(&test, Op::Else, &[]);
         }
         // The body may use parts of the condition.
-        self.copy(start..test.branch);
+        self.copy_instruction(start);
+        self.copy(start + 1..test.branch);
         Open { test, end, guard, skipped }
     }
 
     /// Returns where the source goes on.
     fn close(&mut self, Open { test, end, guard, skipped }: Open) -> usize {
         let (repeat, results) = (self.arguments(end - 1), end + 1..end + 1 + skipped.len());
+        self.out.copy_records(self.source, Value::at(end - 1), &self.map);
         self.copy_condition(&test, &repeat[1..]);
         self.copy(test.branch..test.branch + BRANCH_LENGTH);
         self.emit(&test, Op::Repeat, &repeat);

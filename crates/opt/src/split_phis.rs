@@ -43,6 +43,7 @@ pub fn split_phis(function: &mut Function, pool: &mut Pool) -> bool {
     let brackets = function.brackets();
     while let Some(inst) = function.insts.get(map.len()) {
         let value = Value::at(map.len());
+        out.function.copy_records(function, value, &map);
         args.clear();
         args.extend(function.args(value).iter().map(|&arg| mapped(&map, arg)));
         (out.span, out.precise) = (inst.span, inst.precise);

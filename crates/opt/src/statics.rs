@@ -86,6 +86,7 @@ fn copy_with_locals(function: &Function, builder: &mut Builder, locals: &[Value]
     let mut args = Vec::new();
     for value in function.values() {
         let inst = function.inst(value);
+        builder.function.map_records(function, value, |recorded| moved(builder.pool, recorded));
         args.clear();
         args.extend(function.args(value).iter().map(|&arg| moved(builder.pool, arg)));
         (builder.span, builder.precise) = (inst.span, inst.precise);

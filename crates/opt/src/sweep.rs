@@ -4,6 +4,7 @@ use hlslc_interface::BranchHint;
 use hlslc_ir::{Effect, Function, Op, Pool, RayQueryOp, Type, Value};
 
 use crate::liveness::{ALL, Liveness};
+use crate::records::Salvager;
 use crate::shape::Values;
 
 /// Says whether what went may leave more to do: a construct, a load from a variable, or part of the cost of an `If`
@@ -18,9 +19,11 @@ pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
     let mut uncovered = false;
     // While nothing with an effect has followed the last `If`: whether anything has gone since.
     let mut is_lighter = None;
+    let mut salvager = Salvager::new(function, &masks.masks);
     let mut at = 0;
     while let Some(inst) = function.insts.get(at) {
         let (args, mask) = (function.args(Value::at(at)), masks[at]);
+        salvager.copy_records(&mut out, pool, Value::at(at), &map);
         if let Op::Describe { keeps_value: false, .. } = inst.op {
             let (value, ty) = (args[0], function.type_of(pool, args[0]));
             let is_whole = || masks[value.index()].trailing_ones() >= ty.lanes().into();
@@ -34,6 +37,7 @@ pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
         }
         if mask == 0 && !is_structure(inst.op) {
             if inst.op.opens_construct() {
+                salvager.forget(&mut out, Value::at(at), Value::at(masks.ends[at] as usize));
                 at = masks.ends[at] as usize;
                 uncovered = true;
             } else if matches!(inst.op, Op::Load) {

@@ -2,7 +2,7 @@
 
 use super::function::{Operation, ParsedFunction};
 use super::records::Record;
-use super::{Item, ParsedModule, ValueId};
+use super::{Item, Node, ParsedModule, ValueId};
 use crate::codes::{block, instruction, metadata as code};
 use crate::debug::{AUTOMATIC_TAG, BIT_PIECE};
 use crate::{Intrinsic, Location, Metadata};
@@ -11,13 +11,16 @@ use crate::{Intrinsic, Location, Metadata};
 const DEEPEST_SCOPE: usize = 1 << 12;
 
 /// A call of `llvm.dbg.value` or `llvm.dbg.declare`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Description<'a> {
     pub intrinsic: Intrinsic,
     pub value: ValueId,
     pub variable: Variable<'a>,
     /// The offset and the size, in bits, of the part that is meant. `None` is all of it.
     pub piece: Option<(u64, u64)>,
+    /// From `dx.dbg.varlayout`, for an array whose elements are not next to each other in the variable: the first
+    /// offset, and then a stride and a length for each dimension from the innermost.
+    pub layout: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,8 +116,10 @@ impl<'a> ParsedFunction<'a> {
     }
 
     /// What an instruction tells a debugger, if it is such a call.
-    pub fn description(&self, operation: &Operation) -> Option<Description<'a>> {
-        let Operation::Call { callee, arguments, .. } = operation else { return None };
+    pub fn description(&self, instruction: usize) -> Option<Description<'a>> {
+        let Operation::Call { callee, arguments, .. } = &self.instructions.get(instruction)?.operation else {
+            return None;
+        };
         let (module, &[described, .., variable, expression]) = (self.module, &arguments[..]) else { return None };
         let intrinsic =
             [Intrinsic::Declare, Intrinsic::Value].into_iter().find(|it| module.name(*callee) == Some(it.name()))?;
@@ -129,6 +134,10 @@ impl<'a> ParsedFunction<'a> {
             (code::EXPRESSION, &[BIT_PIECE, offset, size]) => Some((offset, size)),
             _ => None,
         };
-        Some(Description { intrinsic, value, variable: module.variable(variable + 1)?, piece })
+        let mut attached = self.attachments.get(&instruction).into_iter().flat_map(|pairs| pairs.chunks_exact(2));
+        let layout = attached.find(|pair| module.kinds.get(&pair[0]).is_some_and(|kind| kind == "dx.dbg.varlayout"));
+        let layout = Node { module, item: layout.and_then(|pair| module.items.get(pair[1] as usize)) };
+        let layout = layout.operands().map(Node::word).collect::<Option<_>>()?;
+        Some(Description { intrinsic, value, variable: module.variable(variable + 1)?, piece, layout })
     }
 }

@@ -12,13 +12,16 @@ mod math;
 mod memory;
 mod place;
 mod ray;
+mod records;
 mod varying;
 mod wave;
 
 use std::ops::Range;
 
 use hlslc_interface::{Profile, Scalar, Stage};
-use hlslc_ir::{Builder, Compare, Effect, Function, Global, GlobalId, Inst, Module, Op, Type, Value};
+use hlslc_ir::{
+    Builder, Compare, Effect, Function, Global, GlobalId, Inst, Module, Op, ScalarCounts, Slice, Type, Value,
+};
 use hlslc_source::{Diagnostics, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
@@ -49,6 +52,9 @@ struct Context<'a> {
     host_structs: FxHashMap<Type, Type>,
     /// Before Shader Model 6.6, the variable that remembers a `discard` for `IsHelperLane`.
     discarded: Option<Value>,
+    scalars: ScalarCounts,
+    slices: &'a mut Vec<Slice>,
+    known_slices: FxHashMap<Slice, u32>,
 }
 
 struct Lowering<'a, 'm> {
@@ -70,7 +76,7 @@ pub fn lower(
 ) {
     let discarded = wave::discard_flag(module);
     let roots = Roots::new(module);
-    let Module { profile, pool, globals, functions, entry_points, .. } = module;
+    let Module { profile, pool, globals, functions, entry_points, debug, .. } = module;
     let mut context = Context {
         profile: *profile,
         globals,
@@ -84,6 +90,9 @@ pub fn lower(
         global_places: FxHashMap::default(),
         host_structs: FxHashMap::default(),
         discarded,
+        scalars: ScalarCounts::default(),
+        slices: &mut debug.slices,
+        known_slices: FxHashMap::default(),
     };
     let stages: FxHashMap<_, _> = entry_points.iter().map(|entry| (entry.function.index(), entry.stage)).collect();
     for (index, function) in functions.iter_mut().enumerate() {
@@ -172,6 +181,7 @@ impl Lowering<'_, '_> {
 
     fn lower(&mut self, value: Value) {
         let (inst, args) = (self.source.inst(value), self.source.args(value));
+        self.lower_records(value);
         (self.out.span, self.out.precise) = (inst.span, inst.precise);
         let range = if self.out.pool.types.as_pointer(inst.ty).is_some() {
             let place = self.lower_pointer(value, inst, args);

@@ -1,7 +1,7 @@
 //! Turns structured control flow into basic blocks, with no more of them than it needs.
 
 use hlslc_bitcode as llvm;
-use hlslc_bitcode::{Block, GlobalVariable, Metadata, Predicate};
+use hlslc_bitcode::{Block, Metadata, Predicate};
 use hlslc_interface::{BranchHint, LoopHint};
 use hlslc_ir::{Effect, Function, Op, Type, Value};
 use smallvec::SmallVec;
@@ -96,6 +96,9 @@ impl FunctionWriter<'_, '_> {
         let mut value = Value::at(0);
         while value.index() < self.function.insts.len() {
             let (op, args) = (self.op(value), self.function.args(value));
+            if self.flow.is_reachable && !matches!(op, Op::Else | Op::Case { .. } | Op::End | Op::Phi) {
+                self.write_records(value);
+            }
             match op {
                 Op::Else | Op::Case { .. } => self.start_region(value),
                 Op::End => self.close(value),
@@ -149,6 +152,10 @@ impl FunctionWriter<'_, '_> {
             let first_phi = self.flow.open[depth].end.index() + 1;
             let next = Value::at(first_phi + values.len());
             let Some((Op::Exit, [target, passed @ ..])) = self.function.definition(next) else { break };
+            if self.must_pass(next) {
+                break;
+            }
+            self.skip_records(next);
             let is_phi = |value: Value| !value.is_constant() && value.index() >= first_phi;
             let substitute =
                 |&it: &Value| if is_phi(it) { values[it.index() - first_phi] } else { self.operand_or_undefined(it) };
@@ -182,8 +189,12 @@ impl FunctionWriter<'_, '_> {
     fn open_if(&mut self, construct: Value, hint: BranchHint, condition: Value) {
         self.open(construct);
         let (condition, otherwise) = (self.operand(condition), self.flow.next_marker(construct));
-        let mut bypasses =
-            [construct, otherwise].map(after).map(|it| (self.op(it) == Op::Exit).then(|| self.destination(it)));
+        let mut bypasses = [construct, otherwise].map(after).map(|it| {
+            (self.op(it) == Op::Exit && !self.must_pass(it)).then(|| {
+                self.skip_records(it);
+                self.destination(it)
+            })
+        });
 
         if matches!(&bypasses, [Some(a), Some(b)] if a.0 == b.0) {
             bypasses[0] = None;
@@ -352,22 +363,8 @@ impl FunctionWriter<'_, '_> {
 
     /// Writes [`OPAQUE_TRUE`](crate::target::OPAQUE_TRUE).
     pub fn break_condition(&mut self) -> llvm::Value {
-        let (llvm, word) = (&mut self.writer.llvm, llvm::Type::I32);
-        let zero = llvm.zero(word);
-        let pointer = *self.writer.break_condition.get_or_insert_with(|| {
-            let (value_type, pointer_type) = (llvm.array_type(word, 1), llvm.pointer_type(word, 0));
-            let variable = GlobalVariable {
-                name: "dx.break.cond".into(),
-                value_type,
-                address_space: 0,
-                constant: true,
-                initializer: Some(llvm.zero(value_type)),
-                linkage: llvm::Linkage::Internal,
-                alignment: 0,
-            };
-            let variable = llvm.add_variable(variable);
-            llvm.element_address(pointer_type, &[variable, zero, zero])
-        });
+        let (word, pointer) = (llvm::Type::I32, self.writer.zero_in_memory("dx.break.cond"));
+        let zero = self.writer.llvm.zero(word);
         let loaded = self.body.load(word, pointer, 0);
         self.body.compare(Predicate::Equal, loaded, zero, false)
     }

@@ -9,6 +9,7 @@ use hlslc_ir::{Constant, Function, FunctionId, GlobalId, Linkage, Op, Pool, Type
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::control::Flow;
+use super::debug::Progress;
 use super::types::{GROUP_SHARED_SPACE, scalar_type};
 use super::{Writer, WrittenFunction};
 use crate::flags::Needs;
@@ -31,6 +32,7 @@ pub struct FunctionWriter<'a, 'w> {
     pub body: llvm::Body,
     pub values: Vec<Emitted>,
     pub flow: Flow,
+    pub progress: Progress,
     pub needs: Needs,
     /// Whether the instruction being written is precise.
     pub precise: bool,
@@ -64,6 +66,7 @@ pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) ->
         body: llvm::Body::new(&writer.parameter_types(id, entry_index)),
         values: vec![Emitted::Nothing; function.insts.len()],
         flow: Flow::new(function),
+        progress: Progress::default(),
         needs: Needs::new(program),
         precise: false,
         payloads: FxHashMap::default(),
@@ -75,6 +78,7 @@ pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) ->
         callees: FxHashSet::default(),
         writer,
     };
+    this.start_records(id);
     this.allocate_variables(entry.map(|entry| entry.point));
     this.create_fixed_handles();
     this.write_regions();

@@ -15,6 +15,8 @@ use crate::program::Entry;
 use crate::signature::Side;
 use crate::stage::MOST_TESS_FACTOR;
 
+pub const COMPILER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
+
 pub type Tagged = SmallVec<[(u32, Metadata); 8]>;
 
 impl Writer<'_> {
@@ -65,7 +67,7 @@ impl Writer<'_> {
 
     pub fn write_metadata(&mut self, flags: Flags) {
         let (program, minor) = (self.program, u32::from(self.program.model()));
-        let compiler = self.llvm.metadata_string(concat!("hlslc ", env!("CARGO_PKG_VERSION")));
+        let compiler = self.llvm.metadata_string(COMPILER);
         let profile = self.llvm.metadata_string(self.module.profile.stage.profile_prefix().unwrap_or("lib"));
         let classes = RegisterClass::ALL.map(|class| {
             let records: Vec<_> =

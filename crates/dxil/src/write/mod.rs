@@ -4,6 +4,7 @@ mod annotations;
 mod arithmetic;
 mod call;
 mod control;
+mod debug;
 mod function;
 mod handle;
 mod memory;
@@ -19,10 +20,12 @@ use hlslc_source::Diagnostics;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Denormals;
+use crate::debug::Outline;
 use crate::flags::{Needs, module_flags};
 use crate::layout::Layouts;
 use crate::program::Program;
 use annotations::Annotations;
+pub use debug::DebugModule;
 
 const TRIPLE: &str = "dxil-ms-dx";
 /// Minimum-precision values take four bytes in memory.
@@ -34,6 +37,7 @@ pub struct Written {
     pub bitcode: Vec<u8>,
     /// The bitcode of the `STAT` part.
     pub reflection: Vec<u8>,
+    pub debug: Option<DebugModule>,
     pub flags: Flags,
     pub functions: Vec<WrittenFunction>,
     /// The names of the functions that are called but not defined.
@@ -56,6 +60,7 @@ pub struct WrittenFunction {
 enum Part {
     Code,
     Reflection,
+    Debug,
 }
 
 struct Writer<'a> {
@@ -81,11 +86,14 @@ struct Writer<'a> {
     imports: Vec<FunctionId>,
     /// The `dx.op` functions, by class and overload.
     operations: FxHashMap<(&'static str, llvm::Type), llvm::Value>,
-    break_condition: Option<llvm::Value>,
     tally: llvm::Tally,
+    /// The addresses that [`Writer::zero_in_memory`] has given.
+    zeros: FxHashMap<&'static str, llvm::Value>,
     part: Part,
     /// Present when the module describes its resources for reflection.
     annotations: Option<Annotations>,
+    /// Present in the debug module.
+    debug: Option<Box<debug::Nodes>>,
 }
 
 pub fn write(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnostics) -> Written {
@@ -109,7 +117,19 @@ pub fn write(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnos
     writer.declare_all(&ids, &entries);
     writer.write_metadata(flags);
     let reflection = writer.llvm.write();
-    Written { bitcode, reflection, flags, functions, imports }
+
+    let debug = (program.options.debug_info && !diagnostics.has_errors()).then(|| {
+        let mut writer = Writer::new(program, layouts, diagnostics, Part::Debug);
+        writer.start_debug_information();
+        writer.declare_all(&ids, &entries);
+        writer.find_mutable_globals();
+        ids.iter().for_each(|id| _ = function::write(&mut writer, *id, entries.get(id).copied()));
+        writer.tally = tally;
+        writer.finish_debug_information();
+        writer.write_metadata(flags);
+        DebugModule(writer.llvm)
+    });
+    Written { bitcode, reflection, debug, flags, functions, imports }
 }
 
 fn settle_needs(program: &Program, ids: &[FunctionId], functions: &mut [WrittenFunction]) {
@@ -151,12 +171,36 @@ impl<'a> Writer<'a> {
             functions: FxHashMap::default(),
             imports: Vec::new(),
             operations: FxHashMap::default(),
-            break_condition: None,
             tally: llvm::Tally::default(),
+            zeros: FxHashMap::default(),
+            debug: None,
             part,
-            annotations: (part == Part::Reflection || program.options.keep_reflection)
-                .then(|| Annotations::new(program)),
+            annotations: (part != Part::Code || program.options.keep_reflection).then(|| Annotations::new(program)),
         }
+    }
+
+    fn outline(&self) -> &'a Outline<'a> {
+        self.program.outline.expect("the module has records")
+    }
+
+    /// The address of a constant zero, in an array with a name that drivers or debuggers know.
+    fn zero_in_memory(&mut self, name: &'static str) -> llvm::Value {
+        let (llvm, word) = (&mut self.llvm, llvm::Type::I32);
+        let zero = llvm.zero(word);
+        *self.zeros.entry(name).or_insert_with(|| {
+            let (value_type, pointer_type) = (llvm.array_type(word, 1), llvm.pointer_type(word, 0));
+            let variable = llvm::GlobalVariable {
+                name: name.into(),
+                value_type,
+                address_space: 0,
+                constant: true,
+                initializer: Some(llvm.zero(value_type)),
+                linkage: llvm::Linkage::Internal,
+                alignment: 0,
+            };
+            let variable = llvm.add_variable(variable);
+            llvm.element_address(pointer_type, &[variable, zero, zero])
+        })
     }
 
     fn declare_all(&mut self, functions: &[FunctionId], entries: &FxHashMap<FunctionId, usize>) {
@@ -230,7 +274,7 @@ impl<'a> Writer<'a> {
         let payload: &[_] = if point.is_some() && !parameters.is_empty() { &[Attribute::NoAlias] } else { &[] };
         let attributes =
             self.llvm.attributes(&[(AttributeTarget::Parameter(0), payload), (AttributeTarget::Function, &own)]);
-        let is_internal = function.linkage == Linkage::NoInline && self.part == Part::Code;
+        let is_internal = function.linkage == Linkage::NoInline && self.part != Part::Reflection;
         let linkage = if is_internal { llvm::Linkage::Internal } else { llvm::Linkage::External };
         let value = self.llvm.declare(name.clone(), signature, linkage, attributes);
         self.functions.insert(id, (value, name));

@@ -27,7 +27,7 @@ pub fn scalar_type(scalar: Scalar) -> llvm::Type {
 }
 
 /// The name of a resource's type in HLSL, without its template arguments.
-fn resource_class_name(kind: ResourceKind) -> String {
+pub fn resource_class_name(kind: ResourceKind) -> String {
     let shape = match (kind, kind.dimension()) {
         (ResourceKind::Feedback { array, .. }, _) => {
             return format!("FeedbackTexture2D{}", if array { "Array" } else { "" });

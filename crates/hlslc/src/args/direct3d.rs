@@ -66,6 +66,7 @@ pub fn finish(options: &mut Options) {
     }
     let direct3d = &mut options.direct3d;
     direct3d.disable_optimizations = !options.optimize;
+    direct3d.debug_info = options.debug_info;
     direct3d.ieee_strict = options.ieee_strict;
     direct3d.lenient_unroll = options.language.version() == LanguageVersion::V2016;
     direct3d.auto_binding_space = options.auto_binding_space;

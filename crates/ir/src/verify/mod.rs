@@ -28,6 +28,12 @@ pub fn verify_function(module: &Module, function: &Function) -> Result<(), Strin
             format!("in {}, at {}: `{inst}`: {rule}", function.name, value.index())
         })?;
     }
+    let records = &function.records.list;
+    if !records.is_sorted_by_key(|it| it.before)
+        || records.last().is_some_and(|it| it.before.index() >= function.insts.len())
+    {
+        return Err(format!("the records of {} are out of order", function.name));
+    }
     if !checker.open.is_empty() || !function.insts.last().is_some_and(|inst| inst.op.is_terminator()) {
         return Err(format!("{} does not end in a terminator of its own", function.name));
     }
@@ -62,9 +68,18 @@ impl Checker<'_> {
     }
 
     fn check(&mut self, value: Value) -> Verdict {
-        for arg in self.function.args(value).iter().filter(|arg| !arg.is_constant()) {
-            let visible = self.regions.get(arg.index()).is_some_and(|&end| value.index() < end as usize);
-            require(visible, "an operand is not visible here")?;
+        let is_visible = |arg: Value| {
+            arg.is_constant() || self.regions.get(arg.index()).is_some_and(|&end| value.index() < end as usize)
+        };
+        require(self.function.args(value).iter().all(|&arg| is_visible(arg)), "an operand is not visible here")?;
+        for record in self.function.records.before(value) {
+            let op = self.function.inst(value).op;
+            let is_marker = matches!(op, Op::Parameter(_) | Op::Phi | Op::Else | Op::Case { .. } | Op::End);
+            require(!is_marker, "no record may precede this")?;
+            require(
+                record.fact.holding().is_none_or(|it| is_visible(it.value)),
+                "a recorded value is not visible here",
+            )?;
         }
         self.regions.push(self.open.last().map_or(u32::MAX, |open| self.brackets[open.region.index()]));
         self.check_structure(value)?;

@@ -1,19 +1,27 @@
 //! Splits variables, and turns their parts into values.
 
 mod plan;
+mod records;
 
 use hlslc_ir::{Builder, Compare, Function, Inst, Op, Pool, Type, Value};
 
 use crate::shape::{Values, access_path, constant_index, mapped};
-pub use plan::DynamicReads;
+pub use plan::{DynamicReads, LastStores};
 use plan::{Node, Plan};
+use records::Residents;
 
 pub type Fresh = fn(&mut Pool, Type) -> Value;
 
 /// With `dynamic_reads`, it may make an `ExtractDynamic` of an array or a matrix. Says whether anything changed.
 /// `fresh` gives what a variable holds before its first store.
-pub fn promote(function: &mut Function, pool: &mut Pool, dynamic_reads: DynamicReads, fresh: Fresh) -> bool {
-    let Some(plan) = Plan::new(function, pool, dynamic_reads) else { return false };
+pub fn promote(
+    function: &mut Function,
+    pool: &mut Pool,
+    dynamic_reads: DynamicReads,
+    last_stores: LastStores,
+    fresh: Fresh,
+) -> bool {
+    let Some(plan) = Plan::new(function, pool, dynamic_reads, last_stores) else { return false };
     let mut promoter = Promoter {
         source: function,
         out: Builder::new(pool, function.without_body()),
@@ -26,8 +34,10 @@ pub fn promote(function: &mut Function, pool: &mut Pool, dynamic_reads: DynamicR
         opened: 0,
         after_phis: None,
         args: Vec::new(),
+        residents: Residents::default(),
     };
     function.values().for_each(|value| promoter.visit(value));
+    promoter.out.function.forget_memory(&promoter.residents.stale);
     *function = promoter.out.function;
     true
 }
@@ -62,6 +72,7 @@ struct Promoter<'a> {
     opened: usize,
     after_phis: Option<NewPhis>,
     args: Vec<Value>,
+    residents: Residents,
 }
 
 impl<'a> Promoter<'a> {
@@ -72,6 +83,7 @@ impl<'a> Promoter<'a> {
         {
             self.add_phis(phis);
         }
+        self.copy_records(value);
         (self.out.span, self.out.precise) = (inst.span, inst.precise);
         let owner =
             if matches!(inst.op, Op::Variable) { Some(&value) } else { args.first() }.and_then(|&v| self.plan.owner(v));
@@ -87,6 +99,7 @@ impl<'a> Promoter<'a> {
                 if value.index() as u32 <= self.plan.variables[variable].last_read {
                     self.store(variable, args[0], mapped(&self.map, args[1]));
                 }
+                self.record_store(variable, value);
                 Value::NONE
             }
             _ => self.copy(value, inst, args),
@@ -176,6 +189,7 @@ impl<'a> Promoter<'a> {
                 NewPhis::Results(_) => Value::NONE,
             };
         }
+        self.changed(construct).iter().for_each(|&node| self.record_node(node));
     }
 
     fn node(&self, node: u32) -> &'a Node {

@@ -30,6 +30,14 @@ pub enum DynamicReads {
     All,
 }
 
+/// What becomes of the stores after the last read of a variable that stays in memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LastStores {
+    Dropped,
+    /// A debugger may look.
+    Kept,
+}
+
 /// A variable, or a part of one. It is split only where a store goes below it, so that a copy of a large struct which
 /// is only read stays one value.
 #[derive(Clone)]
@@ -92,7 +100,7 @@ struct Accesses {
 
 impl Plan {
     /// There is no plan if it would change nothing.
-    pub fn new(function: &Function, pool: &Pool, dynamic_reads: DynamicReads) -> Option<Plan> {
+    pub fn new(function: &Function, pool: &Pool, dynamic_reads: DynamicReads, last_stores: LastStores) -> Option<Plan> {
         if !function.insts.iter().any(|inst| matches!(inst.op, Op::Variable)) {
             return None;
         }
@@ -100,6 +108,9 @@ impl Plan {
         let accesses = plan.scan(function, pool);
         for &(pointer, reachable_from) in &accesses.dynamic_loads {
             plan.judge_dynamic_load(function, pool, pointer, reachable_from, dynamic_reads);
+        }
+        if last_stores == LastStores::Kept {
+            plan.variables.iter_mut().filter(|v| v.has_memory && v.last_read > 0).for_each(|v| v.last_read = u32::MAX);
         }
         let stays = |v: &Variable| plan.nodes[v.node as usize].in_memory && v.last_store <= v.last_read;
         if plan.variables.iter().all(stays) {

@@ -72,6 +72,7 @@ impl Simplifier<'_> {
         }
         let condition = self.out.args(branch)[0];
         [branch].iter().chain(markers).for_each(|&marker| self.blank(marker));
+        self.out.records.forget_after(branch);
         // What was learnt from the branch is no longer true.
         self.forget_facts(facts);
         for value in range.map(Value::at) {

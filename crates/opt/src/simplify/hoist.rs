@@ -53,4 +53,12 @@ pub fn reorder(function: &mut Function, mut hoisted: Vec<(Value, Value)>) {
         *operand = positions[operand.index()].unwrap_or(*operand);
     }
     function.insts = insts;
+    // A record stays behind what came before it, even if its instruction has moved.
+    let (mut passed, mut next) = (0, 0);
+    for record in &mut function.records.list {
+        let earlier = positions[passed..record.before.index()].iter().flatten();
+        (passed, next) = (record.before.index(), earlier.fold(next, |next, position| next.max(position.index() + 1)));
+        let moved = |value: Value| if value.is_constant() { value } else { positions[value.index()].unwrap_or(value) };
+        (record.before, record.fact) = (Value::at(next), record.fact.map(moved).unwrap_or(record.fact));
+    }
 }

@@ -205,6 +205,7 @@ impl Simplifier<'_> {
             if let Some(position) = object.writes.iter().rposition(|&write| write == earlier) {
                 object.writes.remove(position);
                 self.blank(earlier);
+                self.stale.insert(root);
             }
         }
     }

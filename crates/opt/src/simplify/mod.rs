@@ -17,7 +17,7 @@ mod numbering;
 
 use hlslc_ir::{Binary, Effect, Function, Op, Pool, Type, Value};
 use hlslc_source::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Machine;
 use crate::fold::{fold, is_foldable};
@@ -70,9 +70,11 @@ pub fn simplify(function: &mut Function, pool: &mut Pool, settings: &Settings) -
         alike: FxHashMap::default(),
         walked: 0,
         ceilings: FxHashMap::default(),
+        stale: FxHashSet::default(),
         again: false,
     };
     simplifier.run()?;
+    simplifier.out.forget_memory(&simplifier.stale);
     let again = simplifier.again;
     let hoisted = simplifier.hoisted;
     *function = simplifier.out;
@@ -127,6 +129,8 @@ struct Simplifier<'a> {
     walked: usize,
     /// For an integer `Phi` of the copy that chooses among small constants, the largest.
     ceilings: FxHashMap<Value, u64>,
+    /// The memory from which a store has been taken back, so that it is no use to a debugger.
+    stale: FxHashSet<Value>,
     again: bool,
 }
 
@@ -140,6 +144,7 @@ impl Simplifier<'_> {
         while let Some(inst) = source.insts.get(self.at) {
             let at = self.at;
             self.at += 1;
+            self.out.copy_records(source, Value::at(at), &self.map);
             (self.span, self.precise) = (inst.span, inst.precise);
             args.clear();
             args.extend(source.args(Value::at(at)).iter().map(|&arg| mapped(&self.map, arg)));
