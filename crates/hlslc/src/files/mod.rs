@@ -57,13 +57,21 @@ pub trait Includes: Send + Sync {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FileSystem;
 
+/// Windows's error for a drive with no disk in it.
+const NOT_READY: i32 = 21;
+
+/// Windows has its own ways to say that no file is there, which would end the search for one.
+fn as_on_unix(error: io::Error, path: &Path) -> io::Error {
+    match error.kind() {
+        ErrorKind::PermissionDenied if path.is_dir() => ErrorKind::IsADirectory.into(),
+        _ if cfg!(windows) && error.raw_os_error() == Some(NOT_READY) => io::Error::new(ErrorKind::NotFound, error),
+        _ => error,
+    }
+}
+
 impl Includes for FileSystem {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        // Windows says that access to a directory is denied, which would end the search for a file of its name.
-        let file = fs::File::open(path).map_err(|error| match error.kind() {
-            ErrorKind::PermissionDenied if Path::new(path).is_dir() => ErrorKind::IsADirectory.into(),
-            _ => error,
-        })?;
+        let file = fs::File::open(path).map_err(|error| as_on_unix(error, Path::new(path)))?;
         let limit = limits::SOURCE_BYTES as u64;
         let size = file.metadata()?.len();
         let mut bytes = Vec::new();
@@ -97,4 +105,15 @@ pub fn decode(bytes: &[u8]) -> Arc<str> {
         return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into();
     }
     text.into()
+}
+
+#[cfg(all(test, windows))]
+mod windows_tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_drive_has_no_files() {
+        let error = as_on_unix(io::Error::from_raw_os_error(NOT_READY), Path::new("D:/a.h"));
+        assert_eq!(error.kind(), ErrorKind::NotFound);
+    }
 }

@@ -29,7 +29,7 @@ impl<'a> Search<'a> {
 
     /// The same for `a/../b.h`, `./b.h` and the absolute path.
     fn identity(&self, path: &str) -> PathBuf {
-        let whole = self.working_directory.join(path);
+        let whole = if cfg!(windows) { as_windows_reads(path) } else { self.working_directory.join(path) };
         let mut plain = PathBuf::with_capacity(whole.as_os_str().len());
         for component in whole.components() {
             if component != Component::ParentDir || !plain.pop() {
@@ -87,6 +87,15 @@ impl<'a> Search<'a> {
     }
 }
 
+/// An absolute path without the `\\?\` that `fs::canonicalize` adds, or the dots at a name's end that Windows drops.
+fn as_windows_reads(path: &str) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let Some(rest) = [r"\\?\", r"\\.\"].iter().find_map(|prefix| whole.to_str()?.strip_prefix(prefix)) else {
+        return whole;
+    };
+    rest.strip_prefix(r"UNC\").map_or_else(|| rest.into(), |share| format!(r"\\{share}").into())
+}
+
 impl Includer for Search<'_> {
     fn find(&mut self, paths: &[String]) -> Result<Option<File>, String> {
         for path in paths {
@@ -95,5 +104,17 @@ impl Includer for Search<'_> {
             }
         }
         paths.iter().find_map(|path| self.open_ignoring_case(path).transpose()).transpose()
+    }
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_has_one_path() {
+        for path in ["//server/share/a.h", r"\\?\UNC\server\share\a.h", "//?/UNC/server/share/b/../a.h"] {
+            assert_eq!(as_windows_reads(path).to_str(), Some(r"\\server\share\a.h"));
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod outputs;
 mod overwriting;
 mod parts;
+mod windows;
 
 use std::fs;
 use std::path::PathBuf;

@@ -25,7 +25,8 @@ impl Identity {
             return None;
         }
         get_file_id(path).ok().map(Identity::Existing).or_else(|| {
-            let path = through_links(path);
+            // On Windows this drops the dots and spaces that end a name, as making the file would.
+            let path = std::path::absolute(through_links(path)).ok()?;
             let name = path.file_name()?;
             let name = if IGNORES_CASE { name.to_string_lossy().to_lowercase().into() } else { name.to_owned() };
             Some(Identity::New(get_file_id(folder_of(&path)).ok()?, name))
@@ -40,10 +41,16 @@ impl Identity {
 
 /// Whether the path is a device, a pipe or one of the process's own open files, none of which can be replaced.
 pub fn is_stream(path: &Path) -> bool {
-    let is_windows_device = |path: PathBuf| matches!(path.components().next(), Some(Component::Prefix(prefix)) if matches!(prefix.kind(), Prefix::DeviceNS(_)));
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start))
-        || (cfg!(windows) && std::path::absolute(path).is_ok_and(is_windows_device))
+        || (cfg!(windows) && is_windows_device(path))
         || fs::metadata(path).is_ok_and(|file| !file.is_file())
+}
+
+/// Such as `NUL`, which is short for `\\.\NUL`, or `\\.\pipe\name`. `\\.\C:\name` is only a file.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(path) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
 /// Where a symbolic link leads, whether or not anything is there yet.

@@ -81,8 +81,21 @@ impl Staged {
 
     pub fn commit(self) -> Result<(), String> {
         let mut temporaries = temporaries();
-        let renamed = temporaries.remove(&self.key).map_or(Ok(()), |temporary| temporary.persist(&self.destination));
-        renamed.map_err(|failure| describe(&self.path, failure.error))
+        let replaced = temporaries.remove(&self.key).map_or(Ok(()), |temporary| replace(&self.destination, temporary));
+        replaced.map_err(|error| describe(&self.path, error))
+    }
+}
+
+fn replace(destination: &Path, mut temporary: TempPath) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    // `TempPath::persist` fails on Windows for a path of over 260 characters, which the standard library handles.
+    match fs::rename(&temporary, destination) {
+        // Windows does not replace a file that a running game has open, but may let it be written, as dxc does.
+        Err(error) if cfg!(windows) && is_in_use(&error) => fs::write(destination, fs::read(&temporary)?),
+        renamed => renamed.map(|()| temporary.disable_cleanup(true)),
     }
 }
 
@@ -90,8 +103,9 @@ impl Staged {
 pub fn stage<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<Vec<Staged>, String> {
     let (streams, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_stream(Path::new(path)));
     for (path, contents) in streams {
-        let written = File::options().append(true).open(path).and_then(|mut stream| stream.write_all(contents));
-        written.map_err(|error| describe(path, error))?;
+        // `/dev/stdout` may be a file that the shell appends to. On Windows, a right to append is none to write a pipe.
+        let stream = File::options().write(true).append(!cfg!(windows)).open(path);
+        stream.and_then(|mut stream| stream.write_all(contents)).map_err(|error| describe(path, error))?;
     }
     files
         .into_iter()
