@@ -1,13 +1,26 @@
 //! What a program computes.
 
+use crate::dialect::Target;
 use crate::operations::convert;
 use crate::tree::*;
+use crate::types::*;
 
 /// One thread: each variable's leaves, and the hash of all that it has observed.
 struct Thread<'a> {
     program: &'a Program,
+    target: Target,
+    lane: usize,
     memory: Vec<Leaves>,
+    /// The parameters that stand for their arguments, instead of holding copies.
+    aliases: Vec<Option<Location>>,
     hash: u32,
+}
+
+/// Some of a variable's leaves.
+#[derive(Clone)]
+struct Location {
+    variable: usize,
+    positions: Vec<usize>,
 }
 
 enum Flow {
@@ -18,12 +31,12 @@ enum Flow {
 }
 
 /// Each thread's hash at the end.
-pub fn evaluate(program: &Program) -> Vec<u32> {
-    let mut threads: Vec<Thread> = (0..LANES as i128)
+pub fn evaluate(program: &Program, target: Target) -> Vec<u32> {
+    let mut threads: Vec<Thread> = (0..LANES)
         .map(|lane| {
             let mut memory: Vec<Leaves> = program.variables.iter().map(|variable| variable.initial.clone()).collect();
-            memory[0] = vec![lane];
-            Thread { program, memory, hash: 0 }
+            memory[0] = vec![lane as i128];
+            Thread { program, target, lane, aliases: vec![None; memory.len()], memory, hash: 0 }
         })
         .collect();
     for statement in &program.main {
@@ -54,17 +67,17 @@ fn wave(threads: &mut [Thread], place: &Place, operation: WaveOperation, express
 }
 
 impl Thread<'_> {
-    /// The positions of a place's leaves in its variable.
-    fn locate(&self, place: &Place) -> Vec<usize> {
+    fn locate(&self, place: &Place) -> Location {
         let mut ty = self.program.variables[place.variable].ty.clone();
-        let mut leaves: Vec<usize> = (0..self.program.scalars(&ty).len()).collect();
+        let whole = || Location { variable: place.variable, positions: (0..self.program.leaf_count(&ty)).collect() };
+        let Location { variable, positions: mut leaves } = self.aliases[place.variable].clone().unwrap_or_else(whole);
         for step in &place.steps {
             let part = self.program.after_step(&ty, step);
-            let size = self.program.scalars(&part).len();
+            let size = self.program.leaf_count(&part);
             leaves = match (step, &ty) {
                 (Step::Member(index), Type::Struct(id)) => {
-                    let before = &self.program.structs[*id][..*index];
-                    leaves[before.iter().map(|member| self.program.scalars(&member.ty).len()).sum()..][..size].to_vec()
+                    let before = &self.program.structs[*id].members[..*index];
+                    leaves[before.iter().map(|member| self.program.leaf_count(&member.ty)).sum()..][..size].to_vec()
                 }
                 (Step::Index(index, length), _) => {
                     leaves[self.value(index)[0] as usize % length * size..][..size].to_vec()
@@ -77,22 +90,23 @@ impl Thread<'_> {
             };
             ty = part;
         }
-        leaves
+        Location { variable, positions: leaves }
     }
 
     fn assign(&mut self, place: &Place, value: Leaves) {
-        let positions = self.locate(place);
-        self.write(place.variable, &positions, value);
+        self.write(&self.locate(place), value);
     }
 
-    fn write(&mut self, variable: usize, positions: &[usize], value: Leaves) {
-        for (&position, leaf) in positions.iter().zip(value) {
-            self.memory[variable][position] = leaf;
+    fn write(&mut self, Location { variable, positions }: &Location, value: Leaves) {
+        let leaves = self.program.leaves(&self.program.variables[*variable].ty);
+        for (&position, number) in positions.iter().zip(value) {
+            self.memory[*variable][position] = leaves[position].range.wrap(number);
         }
     }
 
     fn read(&self, place: &Place) -> Leaves {
-        self.locate(place).into_iter().map(|position| self.memory[place.variable][position]).collect()
+        let Location { variable, positions } = self.locate(place);
+        positions.into_iter().map(|position| self.memory[variable][position]).collect()
     }
 
     fn value(&self, expression: &Expression) -> Leaves {
@@ -110,8 +124,22 @@ impl Thread<'_> {
                 args[0].iter().map(|&leaf| convert(leaf, first().scalar, expression.numeric().scalar)).collect()
             }
             Kind::Construct => {
-                args.concat().into_iter().cycle().take(self.program.scalars(&expression.ty).len()).collect()
+                args.concat().into_iter().cycle().take(self.program.leaf_count(&expression.ty)).collect()
             }
+            Kind::Cast => self.cast(&args[0], &expression.operands[0].ty, &expression.ty),
+            Kind::Pack(widths) => {
+                vec![widths.iter().zip(&args[0]).rfold(0, |word, (width, field)| word << width | field)]
+            }
+            Kind::Unpack(widths) => {
+                let mut rest = args[0][0];
+                let take = |&width: &u32| {
+                    let field = Scalar::Unsigned(width).wrap(rest);
+                    rest >>= width;
+                    field
+                };
+                widths.iter().map(take).collect()
+            }
+            Kind::ToEnum => vec![self.program.leaves(&expression.ty)[0].range.wrap(args[0][0])],
             Kind::Swizzle(picks) => picks.iter().map(|&pick| args[0][pick]).collect(),
             &Kind::Product([rows, inner, columns]) => (0..rows * columns)
                 .map(|cell| {
@@ -131,6 +159,20 @@ impl Thread<'_> {
         }
     }
 
+    fn cast(&self, value: &[i128], from: &Type, to: &Type) -> Leaves {
+        let source = |position: usize| match (from, to) {
+            (Type::Numeric(from), Type::Numeric(to)) if from.rows > 0 && to.rows > 0 => {
+                value[position / to.columns * from.columns + position % to.columns]
+            }
+            _ => value[position % value.len()],
+        };
+        self.program.leaves(to).iter().enumerate().map(|(position, leaf)| leaf.range.wrap(source(position))).collect()
+    }
+
+    fn observe(&mut self, word: u32) {
+        self.hash = self.hash.wrapping_mul(31).wrapping_add(word);
+    }
+
     fn block(&mut self, block: &[Statement]) -> Flow {
         block
             .iter()
@@ -143,6 +185,7 @@ impl Thread<'_> {
         let value = statement.expressions.first().map(|expression| self.value(expression)).unwrap_or_default();
         match &statement.head {
             Head::Declare(variable) => self.memory[*variable] = value,
+            Head::DeclareStatic(_) => {}
             Head::Assign(place) => self.assign(place, value),
             Head::Compound(place, operation) => {
                 let scalar = statement.expressions[0].numeric().scalar;
@@ -150,18 +193,24 @@ impl Thread<'_> {
                 self.assign(place, self.read(place).into_iter().zip(value).map(combine).collect());
             }
             Head::Observe => {
-                for (leaf, scalar) in value.into_iter().zip(self.program.scalars(&statement.expressions[0].ty)) {
-                    let is_wide = matches!(scalar, Scalar::Signed(64) | Scalar::Unsigned(64));
-                    self.hash = self
-                        .hash
-                        .wrapping_mul(31)
-                        .wrapping_add((if is_wide { leaf ^ leaf >> 32 } else { leaf }) as u32);
+                for (number, leaf) in value.into_iter().zip(self.program.leaves(&statement.expressions[0].ty)) {
+                    let is_wide = matches!(leaf.scalar, Scalar::Signed(64) | Scalar::Unsigned(64));
+                    self.observe((if is_wide { number ^ number >> 32 } else { number }) as u32);
                 }
+            }
+            &Head::Read { probe, reading } => {
+                self.observe(self.program.probes[probe].readings[reading].value(self.target, self.lane));
             }
             Head::Call { result, function } => self.memory[*result] = self.call(*function, &statement.expressions),
             Head::If(_) => return self.block(&statement.blocks[usize::from(value[0] == 0)]),
-            Head::Loop { counter, count, form, .. } => {
+            Head::Loop { counter, count, form, hint } => {
                 let count = value.first().map_or(*count as i128, |number| number % (*count as i128 + 1));
+                let count = match hint {
+                    LoopHint::UnrollAtMost(bound) if self.target == Target::Dxil && *form != LoopForm::Either => {
+                        count.min(*bound as i128)
+                    }
+                    _ => count,
+                };
                 for index in 0..count.max((*form == LoopForm::DoWhile).into()) {
                     self.memory[*counter] = vec![index];
                     match self.block(&statement.blocks[0]) {
@@ -185,19 +234,25 @@ impl Thread<'_> {
         Flow::Next
     }
 
+    /// Outputs are copied in and out, but on Vulkan not those in memory that other threads can see.
     fn call(&mut self, function: usize, arguments: &[Expression]) -> Leaves {
         let function = &self.program.functions[function];
-        let mut outputs = Vec::new();
+        let mut copies = Vec::new();
         for (argument, &(parameter, passing)) in arguments.iter().zip(&function.parameters) {
-            self.memory[parameter] = self.value(argument);
+            (self.memory[parameter], self.aliases[parameter]) = (self.value(argument), None);
             if let (Kind::Load(place), Passing::Out | Passing::InOut) = (&argument.kind, passing) {
-                outputs.push((parameter, place.variable, self.locate(place)));
+                let location = self.locate(place);
+                if self.target == Target::Spirv && self.program.variables[location.variable].storage.is_shared() {
+                    self.aliases[parameter] = Some(location);
+                } else {
+                    copies.push((parameter, location));
+                }
             }
         }
         let result =
             if let Flow::Return(value) = self.block(&function.body) { value } else { self.value(&function.last) };
-        for (parameter, variable, positions) in outputs {
-            self.write(variable, &positions, self.memory[parameter].clone());
+        for (parameter, location) in copies {
+            self.write(&location, self.memory[parameter].clone());
         }
         result
     }

@@ -1,6 +1,8 @@
 //! Where each leaf of a value lies in a buffer, under each set of rules.
 
-use crate::tree::{Numeric, Program, Scalar, Storage, Type, Variable};
+use crate::dialect::{DefaultOrientation, Orientation, Target};
+use crate::tree::{Program, Storage, Variable};
+use crate::types::{Member, Numeric, Role, Scalar, Type};
 
 /// The flag that is given for Vulkan. Only Direct3D's rules can be checked on both targets.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,8 +24,21 @@ enum Packing {
     Standard { least: usize, relaxed: bool },
 }
 
+/// The bits that hold a leaf.
+#[derive(Clone, Copy)]
+struct Cell {
+    first: usize,
+    width: usize,
+}
+
+impl Cell {
+    fn moved(self, bytes: usize) -> Cell {
+        Cell { first: self.first + 8 * bytes, ..self }
+    }
+}
+
 struct Laid {
-    offsets: Vec<usize>,
+    cells: Vec<Cell>,
     size: usize,
     alignment: usize,
 }
@@ -32,7 +47,8 @@ impl Packing {
     fn vector(self, scalar: Scalar, length: usize) -> Laid {
         let bytes = scalar.bits() as usize / 8;
         let alignment = if let Packing::Standard { .. } = self { bytes * length.next_power_of_two() } else { bytes };
-        Laid { offsets: (0..length).map(|index| index * bytes).collect(), size: bytes * length, alignment }
+        let cells = (0..length).map(|index| Cell { first: 0, width: 8 * bytes }.moved(index * bytes)).collect();
+        Laid { cells, size: bytes * length, alignment }
     }
 
     fn aggregate_alignment(self, of_parts: usize) -> usize {
@@ -46,18 +62,18 @@ impl Packing {
     fn array(self, element: Laid, length: usize) -> Laid {
         let alignment = self.aggregate_alignment(element.alignment);
         let stride = element.size.next_multiple_of(alignment);
-        let offsets = (0..length).flat_map(|index| element.offsets.iter().map(move |offset| index * stride + offset));
+        let cells = (0..length).flat_map(|index| element.cells.iter().map(move |cell| cell.moved(index * stride)));
         let last = if let Packing::Rows = self { element.size } else { stride };
-        Laid { offsets: offsets.collect(), size: stride * (length - 1) + last, alignment }
+        Laid { cells: cells.collect(), size: stride * (length - 1) + last, alignment }
     }
 
-    fn matrix(self, Numeric { scalar, rows, columns }: Numeric, row_major: bool) -> Laid {
-        if row_major {
+    fn matrix(self, Numeric { scalar, rows, columns }: Numeric, orientation: Orientation) -> Laid {
+        if orientation == Orientation::Rows {
             return self.array(self.vector(scalar, columns), rows);
         }
         let stored = self.array(self.vector(scalar, rows), columns);
-        let offsets = (0..rows * columns).map(|leaf| stored.offsets[leaf % columns * rows + leaf / columns]).collect();
-        Laid { offsets, ..stored }
+        let cells = (0..rows * columns).map(|leaf| stored.cells[leaf % columns * rows + leaf / columns]).collect();
+        Laid { cells, ..stored }
     }
 
     /// Where a member starts, if the one before it ends at `end`.
@@ -71,26 +87,70 @@ impl Packing {
             _ => end.next_multiple_of(member.alignment),
         }
     }
+}
 
-    fn lay_out(self, program: &Program, ty: &Type, row_major: bool) -> Laid {
+struct Layout<'a> {
+    program: &'a Program,
+    target: Target,
+    packing: Packing,
+}
+
+/// The storage unit of the last bit field.
+#[derive(Clone, Copy)]
+struct Unit {
+    scalar: Scalar,
+    start: usize,
+    bits_taken: u32,
+}
+
+impl Layout<'_> {
+    /// What holds a scalar or an enum.
+    fn stored(&self, ty: &Type) -> Scalar {
+        let scalar = self.program.leaves(ty)[0].scalar;
+        let is_int = matches!(ty, Type::Enum(_)) && self.target == Target::Spirv && scalar.bits() <= 32;
+        if is_int { Scalar::Signed(32) } else { scalar }
+    }
+
+    fn lay_out(&self, ty: &Type, orientation: Option<Orientation>) -> Laid {
+        let usual = match self.program.orientation {
+            DefaultOrientation::Columns => Orientation::Columns,
+            DefaultOrientation::RowsByFlag | DefaultOrientation::RowsByPragma => Orientation::Rows,
+        };
         match ty {
-            Type::Numeric(numeric) if numeric.rows > 0 => self.matrix(*numeric, row_major),
-            Type::Numeric(numeric) => self.vector(numeric.scalar, numeric.columns),
-            Type::Array(element, length) => self.array(self.lay_out(program, element, row_major), *length),
-            Type::Struct(id) => {
-                let mut whole = Laid { offsets: Vec::new(), size: 0, alignment: self.aggregate_alignment(1) };
-                for member in &program.structs[*id] {
-                    let laid = self.lay_out(program, &member.ty, member.row_major);
-                    let start = self.start(whole.size, &member.ty, &laid);
-                    whole.offsets.extend(laid.offsets.iter().map(|offset| start + offset));
-                    (whole.size, whole.alignment) = (start + laid.size, whole.alignment.max(laid.alignment));
-                }
-                if !matches!(self, Packing::Rows) {
-                    whole.size = whole.size.next_multiple_of(whole.alignment);
-                }
-                whole
-            }
+            Type::Numeric(numeric) if numeric.rows > 0 => self.packing.matrix(*numeric, orientation.unwrap_or(usual)),
+            Type::Numeric(numeric) => self.packing.vector(numeric.scalar, numeric.columns),
+            Type::Enum(_) => self.packing.vector(self.stored(ty), 1),
+            Type::Array(element, length) => self.packing.array(self.lay_out(element, orientation), *length),
+            Type::Struct(id) => self.structure(&self.program.structs[*id].members),
         }
+    }
+
+    fn structure(&self, members: &[Member]) -> Laid {
+        let mut whole = Laid { cells: Vec::new(), size: 0, alignment: self.packing.aggregate_alignment(1) };
+        let mut open: Option<Unit> = None;
+        for member in members {
+            let laid = self.lay_out(&member.ty, member.orientation);
+            let ty = if let Type::Enum(_) = member.ty { &Type::scalar(self.stored(&member.ty)) } else { &member.ty };
+            let mut start = self.packing.start(whole.size, ty, &laid);
+            if let Role::BitField(width) = member.role {
+                let scalar = self.stored(ty);
+                let has_room = |unit: &Unit| {
+                    let mixes_signs = self.target == Target::Dxil && unit.scalar.bits() == scalar.bits();
+                    (unit.scalar == scalar || mixes_signs) && unit.bits_taken + width <= scalar.bits()
+                };
+                let unit = open.filter(has_room).unwrap_or(Unit { scalar, start, bits_taken: 0 });
+                whole.cells.push(Cell { first: unit.bits_taken as usize, width: width as usize }.moved(unit.start));
+                (start, open) = (unit.start, Some(Unit { bits_taken: unit.bits_taken + width, ..unit }));
+            } else {
+                whole.cells.extend(laid.cells.iter().map(|cell| cell.moved(start)));
+                open = None;
+            }
+            (whole.size, whole.alignment) = (start + laid.size, whole.alignment.max(laid.alignment));
+        }
+        if !matches!(self.packing, Packing::Rows) {
+            whole.size = whole.size.next_multiple_of(whole.alignment);
+        }
+        whole
     }
 }
 
@@ -109,20 +169,24 @@ fn encode(scalar: Scalar, number: i128) -> u64 {
 
 /// The words of the buffer that holds a variable. A structured buffer has it as its second element, after one of
 /// padding, and a byte-address buffer has it at the same place.
-pub fn buffer_words(program: &Program, variable: &Variable) -> Vec<u32> {
-    let is_constant = variable.storage == Storage::ConstantBuffer;
+pub fn buffer_words(program: &Program, variable: &Variable, target: Target) -> Vec<u32> {
+    let is_constant = matches!(variable.storage, Storage::ConstantBuffer | Storage::Uniform);
     let packing = match program.rules {
         _ if variable.storage == Storage::ByteAddressBuffer => Packing::Tight,
         Rules::Direct3d if is_constant => Packing::Rows,
         Rules::Direct3d | Rules::Scalar => Packing::Tight,
         rules => Packing::Standard { least: if is_constant { 16 } else { 1 }, relaxed: rules == Rules::Relaxed },
     };
-    let laid = packing.lay_out(program, &variable.ty, false);
+    // For Direct3D a keyword means nothing in a buffer's template argument.
+    let orientation = variable.orientation.filter(|_| target == Target::Spirv);
+    let laid = Layout { program, target, packing }.lay_out(&variable.ty, orientation);
     let start = if is_constant { 0 } else { laid.size };
     let mut bytes = vec![0xcd; (start + laid.size).next_multiple_of(16)];
-    for ((offset, scalar), &number) in laid.offsets.iter().zip(program.scalars(&variable.ty)).zip(&variable.initial) {
-        let width = scalar.bits() as usize / 8;
-        bytes[start + offset..][..width].copy_from_slice(&encode(scalar, number).to_le_bytes()[..width]);
+    for ((cell, leaf), &number) in laid.cells.iter().zip(program.leaves(&variable.ty)).zip(&variable.initial) {
+        let encoded = encode(leaf.scalar, number);
+        for (from, to) in (0..cell.width).zip(cell.moved(start).first..) {
+            bytes[to / 8] = bytes[to / 8] & !(1 << (to % 8)) | ((encoded >> from & 1) as u8) << (to % 8);
+        }
     }
     bytes.chunks(4).map(|word| u32::from_le_bytes([word[0], word[1], word[2], word[3]])).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! Whatever keeps an operation defined is part of its text, so any operands of the right type will do.
 
-use crate::tree::Scalar;
+use crate::types::Scalar;
 
 pub const BOOL: u8 = 1;
 pub const SIGNED: u8 = 2;

@@ -2,6 +2,7 @@
 
 use crate::print::variable_name;
 use crate::tree::*;
+use crate::types::Type;
 
 /// Makes the `remaining`th of all the possible simplifications, counting down as it passes each.
 struct Edit {
@@ -22,7 +23,9 @@ impl Edit {
     fn block(&mut self, block: &mut Vec<Statement>, first: usize) {
         for at in (first..block.len()).rev() {
             if self.is_now() {
-                if let Head::Declare(variable) | Head::Call { result: variable, .. } = block.remove(at).head {
+                if let Head::Declare(variable) | Head::DeclareStatic(variable) | Head::Call { result: variable, .. } =
+                    block.remove(at).head
+                {
                     self.undeclared.push(variable);
                 }
                 return;
@@ -97,6 +100,6 @@ mod tests {
         let program = (0..).map(generate).find(has_switch).unwrap();
         let small = shrink(program.clone(), has_switch);
         assert_eq!(small.code().matches("switch").count(), 1);
-        assert!(small.code().len() * 3 < program.code().len(), "{small}");
+        assert!(small.code().len() * 3 < program.code().len(), "{}", small.code());
     }
 }

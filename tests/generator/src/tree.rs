@@ -1,97 +1,72 @@
-//! Programs, their types and their values.
+//! Programs: their variables, expressions and statements.
 
+use crate::dialect::{DefaultOrientation, Orientation, Version};
 use crate::layout::Rules;
 use crate::operations::Operation;
+use crate::probes::Probe;
+use crate::types::{Enumeration, Leaves, Numeric, Struct, Type};
 
 /// The threads in the one group, which are all in one wave.
 pub const LANES: usize = 4;
 
-/// The scalars of a value, in order, with a matrix's by rows. Floats only ever hold small whole numbers, so every
-/// order of operations gives the same result.
-pub type Leaves = Vec<i128>;
-
-/// No float in a variable or a result is further from zero.
-pub const LARGEST_FLOAT: i128 = 7;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scalar {
-    Bool,
-    Signed(u32),
-    Unsigned(u32),
-    Float(u32),
-}
-
-impl Scalar {
-    pub fn bits(self) -> u32 {
-        match self {
-            Scalar::Bool => 32,
-            Scalar::Signed(bits) | Scalar::Unsigned(bits) | Scalar::Float(bits) => bits,
-        }
-    }
-
-    /// The value that `number` becomes in this type.
-    pub fn wrap(self, number: i128) -> i128 {
-        match self {
-            Scalar::Bool => (number != 0).into(),
-            Scalar::Signed(bits) => number << (128 - bits) >> (128 - bits),
-            Scalar::Unsigned(bits) => number & ((1 << bits) - 1),
-            Scalar::Float(_) => number.clamp(-LARGEST_FLOAT, LARGEST_FLOAT),
-        }
-    }
-}
-
-/// A scalar has one column and no rows, and a vector has no rows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Numeric {
-    pub scalar: Scalar,
-    pub rows: usize,
-    pub columns: usize,
-}
-
-impl Numeric {
-    pub const UINT: Numeric = Numeric::vector(Scalar::Unsigned(32), 1);
-    pub const BOOL: Numeric = Numeric::vector(Scalar::Bool, 1);
-
-    pub const fn vector(scalar: Scalar, columns: usize) -> Numeric {
-        Numeric { scalar, rows: 0, columns }
-    }
-
-    pub fn count(self) -> usize {
-        self.rows.max(1) * self.columns
-    }
-}
-
-#[derive(Clone, PartialEq, Eq)]
-pub enum Type {
-    Numeric(Numeric),
-    Array(Box<Type>, usize),
-    Struct(usize),
-}
-
-#[derive(Clone)]
-pub struct Member {
-    pub ty: Type,
-    pub row_major: bool,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Storage {
     Local,
+    Parameter,
+    /// The `this` of a method.
+    Object,
     /// A loop's counter, or the thread's number: never assigned by a statement.
     Counter,
-    Static,
+    Static(Home),
+    Constant(Home),
     /// Each thread has its own element, as in the next.
     GroupShared,
     Scratch,
     ConstantBuffer,
+    /// The one variable of a `cbuffer`.
+    Uniform,
     StructuredBuffer,
     ByteAddressBuffer,
 }
 
+/// Where a static is declared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Home {
+    Global,
+    Namespace,
+    Struct,
+    Function,
+}
+
 impl Storage {
     pub fn is_writable(self) -> bool {
-        matches!(self, Storage::Local | Storage::Static | Storage::GroupShared | Storage::Scratch)
+        self.is_shared() || matches!(self, Storage::Local | Storage::Parameter | Storage::Object | Storage::Static(_))
     }
+
+    pub fn is_shared(self) -> bool {
+        matches!(self, Storage::GroupShared | Storage::Scratch)
+    }
+}
+
+/// One way in which a resource is handed on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hop {
+    Initialized,
+    Assigned,
+    InStruct,
+    InArray,
+    Returned,
+    Passed,
+    PassedOut,
+}
+
+/// How code comes by a buffer.
+#[derive(Clone, Default)]
+pub struct Route {
+    /// With none, it has a register.
+    pub heap_index: Option<usize>,
+    pub hops: Vec<Hop>,
+    pub is_coherent: bool,
 }
 
 #[derive(Clone)]
@@ -100,6 +75,8 @@ pub struct Variable {
     pub storage: Storage,
     /// What a global holds at the start.
     pub initial: Leaves,
+    pub orientation: Option<Orientation>,
+    pub route: Route,
 }
 
 #[derive(Clone)]
@@ -135,6 +112,13 @@ pub enum Kind {
     Convert,
     /// From the operands' leaves, or all from a lone scalar.
     Construct,
+    /// The operand's first leaves, or its lone one in every leaf, or the top left of a matrix.
+    Cast,
+    /// A cast from bit fields of these widths to their word.
+    Pack(Vec<u32>),
+    Unpack(Vec<u32>),
+    /// From an integer, which is masked to fit.
+    ToEnum,
     Swizzle(Vec<usize>),
     /// `mul`, with these rows, inner length and columns.
     Product([usize; 3]),
@@ -158,6 +142,17 @@ pub enum LoopForm {
     While,
     DoWhile,
     Endless,
+    /// A `for` whose condition has `||`.
+    Either,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LoopHint {
+    None,
+    Loop,
+    Unroll,
+    /// In DXIL it also ends the loop, unless that has the form [`LoopForm::Either`].
+    UnrollAtMost(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -172,11 +167,18 @@ pub enum WaveOperation {
 #[derive(Clone)]
 pub enum Head {
     Declare(usize),
+    /// A function's static, which has its first value already.
+    DeclareStatic(usize),
     Assign(Place),
     /// One of the operations that has an assignment form.
     Compound(Place, &'static Operation),
     /// Mixes every leaf of the expression into the thread's result.
     Observe,
+    /// Observes one of a probe's readings. Only at the top level of `main`.
+    Read {
+        probe: usize,
+        reading: usize,
+    },
     /// Declares a variable that holds the function's result. The expressions are the arguments.
     Call {
         result: usize,
@@ -189,7 +191,7 @@ pub enum Head {
         counter: usize,
         count: usize,
         form: LoopForm,
-        attribute: &'static str,
+        hint: LoopHint,
     },
     /// The selector is taken modulo 8, and there is a block for each label. `None` is the default.
     Switch(Vec<Option<i128>>),
@@ -207,8 +209,25 @@ pub struct Statement {
     pub blocks: Vec<Vec<Statement>>,
 }
 
+/// How a function is declared and called. It means the same in each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FunctionForm {
+    Plain,
+    InNamespace,
+    /// Beside functions of the same name, each of which has other numbers in one parameter.
+    Overloaded,
+    /// Its parameters' types are deduced from the call.
+    Template,
+    /// Of a template that does something else.
+    Specialization,
+    StaticMethod,
+    /// Of the struct that is its first parameter.
+    Method(usize),
+}
+
 #[derive(Clone)]
 pub struct Function {
+    pub form: FunctionForm,
     pub parameters: Vec<(usize, Passing)>,
     pub result: Type,
     /// How many of the first statements give `out` parameters their values, and so must stay.
@@ -221,7 +240,11 @@ pub struct Function {
 #[derive(Clone)]
 pub struct Program {
     pub(crate) rules: Rules,
-    pub(crate) structs: Vec<Vec<Member>>,
+    pub(crate) version: Version,
+    pub(crate) orientation: DefaultOrientation,
+    pub(crate) enums: Vec<Enumeration>,
+    pub(crate) structs: Vec<Struct>,
+    pub(crate) probes: Vec<Probe>,
     /// The first is the thread's number.
     pub(crate) variables: Vec<Variable>,
     pub(crate) functions: Vec<Function>,
@@ -234,27 +257,6 @@ impl Program {
     /// Whether its buffers are laid out by rules that both targets have.
     pub fn suits_direct3d(&self) -> bool {
         self.rules == Rules::Direct3d
-    }
-
-    /// The scalar type of each leaf.
-    pub(crate) fn scalars(&self, ty: &Type) -> Vec<Scalar> {
-        match ty {
-            Type::Numeric(numeric) => vec![numeric.scalar; numeric.count()],
-            Type::Array(element, length) => self.scalars(element).repeat(*length),
-            Type::Struct(id) => self.structs[*id].iter().flat_map(|member| self.scalars(&member.ty)).collect(),
-        }
-    }
-
-    pub(crate) fn after_step(&self, ty: &Type, step: &Step) -> Type {
-        let vector = |numeric: &Numeric, length| Type::Numeric(Numeric::vector(numeric.scalar, length));
-        match (ty, step) {
-            (Type::Struct(id), Step::Member(index)) => self.structs[*id][*index].ty.clone(),
-            (Type::Array(element, _), _) => (**element).clone(),
-            (Type::Numeric(numeric), Step::Swizzle(picks)) => vector(numeric, picks.len()),
-            (Type::Numeric(numeric), Step::Cells(cells)) => vector(numeric, cells.len()),
-            (Type::Numeric(numeric), _) => vector(numeric, if numeric.rows > 0 { numeric.columns } else { 1 }),
-            (Type::Struct(_), _) => unreachable!("a struct has only members"),
-        }
     }
 }
 

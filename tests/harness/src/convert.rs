@@ -10,10 +10,15 @@ use dxil_spirv::binding::{
 use dxil_spirv::options::ConverterOption;
 use dxil_spirv::{Converter, ParsedBlob};
 
-use crate::case::{Case, Shader};
+use crate::case::{Case, Kind, Shader};
 use crate::gpu::Module;
 use crate::resource::Register;
 use crate::value::words;
+
+/// The buffers that a header gives for this register are the entries of `ResourceDescriptorHeap`.
+pub const HEAP: Register = Register { class: 'u', number: 15 };
+/// The space in which the converter asks for a heap.
+const HEAP_SPACE: u32 = u32::MAX;
 
 fn bind(class: char, resource: &D3dBinding) -> Option<VulkanBinding> {
     let descriptor_type = match resource.kind {
@@ -21,9 +26,10 @@ fn bind(class: char, resource: &D3dBinding) -> Option<VulkanBinding> {
         ResourceKind::TypedBuffer => VulkanDescriptorType::TexelBuffer,
         _ => VulkanDescriptorType::Identity,
     };
-    let binding = Register { class, number: resource.register_index }.binding()?;
-    let bindless = Bindless { heap_root_offset: 0, use_heap: false };
-    (resource.register_space == 0).then_some(VulkanBinding {
+    let use_heap = resource.register_space == HEAP_SPACE;
+    let binding = if use_heap { HEAP } else { Register { class, number: resource.register_index } }.binding()?;
+    let bindless = Bindless { heap_root_offset: 0, use_heap };
+    (resource.register_space == 0 || use_heap).then_some(VulkanBinding {
         set: 0,
         binding,
         root_constant_index: 0,
@@ -40,6 +46,12 @@ pub fn modules(case: &Case, files: &[impl AsRef<Path>]) -> Result<Vec<Module>> {
         bytes => Ok(Module { words: words(&bytes), entry: shader.entry.clone() }),
     };
     case.shaders.iter().zip(files).map(module).collect()
+}
+
+/// Writes what the converter makes of a case's one shader.
+pub fn to_file(case: &Path, shader: &Path, output: &Path) -> Result<()> {
+    let module = modules(&Case::read(case, Kind::Execution)?, &[shader])?.pop().context("the case has no shader")?;
+    Ok(std::fs::write(output, module.words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>())?)
 }
 
 /// What one stage's conversion tells the next.
