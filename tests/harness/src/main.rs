@@ -11,6 +11,7 @@ mod interpret;
 mod picture;
 mod process;
 mod resource;
+mod sweep;
 mod timing;
 mod validate;
 mod value;
@@ -84,7 +85,12 @@ fn main() -> ExitCode {
     let outcome = match &arguments[..] {
         [mode, shader] if mode == "--validate" => validate::with_library(Path::new(shader)).map(|()| ExitCode::SUCCESS),
         [mode] if mode == "--serve" => executor::serve().map(|()| ExitCode::SUCCESS),
-        [mode, seed] if mode == "--program" => generated::print(seed).map(|()| ExitCode::SUCCESS),
+        [mode, case, shader, output] if mode == "--convert" => {
+            convert::to_file(case.as_ref(), shader.as_ref(), output.as_ref()).map(|()| ExitCode::SUCCESS)
+        }
+        [mode, seeds] if mode == "--sweep" => sweep::run(seeds, None),
+        [mode, seeds, peer] if mode == "--sweep" => sweep::run(seeds, Some(peer)),
+        [mode, seed, target] if mode == "--program" => generated::print(seed, target).map(|()| ExitCode::SUCCESS),
         [mode, seed, target, level] if mode == "--shrink" => {
             generated::shrink(seed, target, level).map(|()| ExitCode::SUCCESS)
         }
