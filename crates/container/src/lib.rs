@@ -5,6 +5,7 @@ pub mod debug;
 mod digest;
 pub mod flags;
 pub mod metadata;
+pub mod node;
 mod order;
 pub mod packing;
 pub mod pipeline_state;

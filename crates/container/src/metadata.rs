@@ -41,7 +41,32 @@ pub mod property {
     pub const AMPLIFICATION: u32 = 10;
     pub const WAVE_SIZE: u32 = 11;
     pub const ROOT_SIGNATURE: u32 = 12;
+    pub const NODE_LAUNCH: u32 = 13;
+    pub const NODE_IS_PROGRAM_ENTRY: u32 = 14;
+    pub const NODE_NAME: u32 = 15;
+    pub const NODE_LOCAL_ROOT_TABLE: u32 = 16;
+    pub const NODE_SHARES_INPUT_OF: u32 = 17;
+    pub const NODE_GRID: u32 = 18;
+    pub const NODE_MAX_RECURSION: u32 = 19;
+    pub const NODE_INPUTS: u32 = 20;
+    pub const NODE_OUTPUTS: u32 = 21;
+    pub const NODE_MAX_GRID: u32 = 22;
     pub const WAVE_SIZE_RANGE: u32 = 23;
+}
+
+/// The tags of a node's input or output, and of its record.
+pub mod port {
+    pub const TARGET: u32 = 0;
+    pub const FLAGS: u32 = 1;
+    pub const RECORD: u32 = 2;
+    pub const MAX_RECORDS: u32 = 3;
+    pub const SHARES_RECORDS_WITH: u32 = 4;
+    pub const ARRAY_SIZE: u32 = 5;
+    pub const ALLOWS_SPARSE_NODES: u32 = 6;
+
+    pub const RECORD_BYTES: u32 = 0;
+    pub const RECORD_GRID: u32 = 1;
+    pub const RECORD_ALIGNMENT: u32 = 2;
 }
 
 /// The tags of a signature element's details.
@@ -57,6 +82,7 @@ pub mod view_detail {
     pub const STRIDE: u32 = 1;
     pub const FEEDBACK_KIND: u32 = 2;
     pub const HAS_64_BIT_ATOMICS: u32 = 3;
+    pub const REORDER_COHERENT: u32 = 4;
 }
 
 /// The tags of a field's annotation. A struct's annotation is its size and then one of these lists for each field.

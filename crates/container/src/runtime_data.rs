@@ -4,10 +4,11 @@
 
 use std::ffi::CStr;
 
-use hlslc_interface::Stage;
+use hlslc_interface::{Coherence, Stage};
 use rustc_hash::FxHashMap;
 
 use crate::container::version_word;
+use crate::node::{Node, Port};
 use crate::{ValidatorVersion, pad_to_word, push_text, push_words, word_at};
 
 /// Classes and kinds are given by their DXIL codes.
@@ -20,7 +21,7 @@ pub struct Resource {
     pub space: u32,
     pub first: u32,
     pub last: u32,
-    pub globally_coherent: bool,
+    pub coherence: Coherence,
     pub has_counter: bool,
     pub rasterizer_ordered: bool,
     pub has_64_bit_atomics: bool,
@@ -44,6 +45,7 @@ pub struct Function {
     /// The minor number of the lowest shader model that may.
     pub model: u8,
     pub wave_size: Option<(u32, u32)>,
+    pub node: Option<Node>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,6 +80,11 @@ const RESOURCES: u32 = 3;
 const FUNCTIONS: u32 = 4;
 const BLOBS: u32 = 5;
 const SUBOBJECTS: u32 = 6;
+const NODE_NAMES: u32 = 7;
+const PORT_ATTRIBUTES: u32 = 8;
+const NODE_ATTRIBUTES: u32 = 9;
+const PORTS: u32 = 10;
+const NODES: u32 = 11;
 
 /// A byte buffer that holds each distinct item once.
 #[derive(Default)]
@@ -100,6 +107,25 @@ struct Pools {
     strings: Pool,
     lists: Pool,
     blobs: Pool,
+    node_names: Records,
+    node_attributes: Records,
+    port_attributes: Records,
+    ports: Records,
+    nodes: Records,
+}
+
+/// A table that holds each distinct record once.
+#[derive(Default)]
+struct Records(Vec<Vec<u32>>);
+
+impl Records {
+    fn insert(&mut self, record: &[u32]) -> u32 {
+        let position = self.0.iter().position(|known| known == record).unwrap_or_else(|| {
+            self.0.push(record.to_vec());
+            self.0.len() - 1
+        });
+        position as u32
+    }
 }
 
 impl Pools {
@@ -121,7 +147,8 @@ impl Pools {
     }
 
     fn resource(&mut self, resource: &Resource) -> Vec<u32> {
-        let flags = u32::from(resource.globally_coherent)
+        let flags = u32::from(resource.coherence == Coherence::Global)
+            | u32::from(resource.coherence == Coherence::Reorder) << 5
             | u32::from(resource.has_counter) << 1
             | u32::from(resource.rasterizer_ordered) << 2
             | u32::from(resource.has_64_bit_atomics) << 4;
@@ -145,9 +172,66 @@ impl Pools {
             version_word(function.kind, function.model),
         ];
         if validator >= ValidatorVersion(8) {
-            record.extend([function.wave_size.map_or(0, |(least, most)| most << 8 | least), NONE]);
+            let is_program_entry = function.node.as_ref().is_some_and(|node| node.attributes.is_program_entry);
+            record.push(
+                function.wave_size.map_or(0, |(least, most)| most << 8 | least) | u32::from(is_program_entry) << 16,
+            );
+            record.push(function.node.as_ref().map_or(NONE, |node| self.node(node)));
         }
         record
+    }
+
+    fn node_name(&mut self, name: &hlslc_interface::NodeName) -> u32 {
+        let record = [self.string(&name.name), name.index];
+        self.node_names.insert(&record)
+    }
+
+    /// Each attribute is a kind and a value.
+    fn node(&mut self, node: &Node) -> u32 {
+        let given = &node.attributes;
+        let attributes = [
+            (1, Some(self.node_name(&node.name))),
+            (2, Some(self.list(&node.threads))),
+            (6, given.local_root_table),
+            (3, given.shares_input_of.as_ref().map(|name| self.node_name(name))),
+            (4, given.grid.map(|grid| self.list(&grid))),
+            (5, Some(given.max_recursion).filter(|&depth| depth > 0)),
+            (7, given.max_grid.map(|grid| self.list(&grid))),
+        ];
+        let attributes: Vec<_> = attributes
+            .into_iter()
+            .filter_map(|(kind, value)| Some(self.node_attributes.insert(&[kind, value?])))
+            .collect();
+        let attributes = self.list(&attributes);
+        let [inputs, outputs] = [&node.inputs, &node.outputs].map(|ports| {
+            let ports: Vec<_> = ports.iter().map(|port| self.port(port)).collect();
+            self.list(&ports)
+        });
+        self.nodes.insert(&[given.launch as u32, node.shared_bytes, attributes, outputs, inputs])
+    }
+
+    fn port(&mut self, port: &Port) -> u32 {
+        let attributes = [
+            (1, port.target.as_ref().map(|name| self.node_name(name))),
+            (6, port.target.as_ref().map(|_| port.array_size)),
+            (2, Some(port.max_records).filter(|&count| count > 0)),
+            (3, port.shares_records_with.filter(|_| port.max_records == 0)),
+            (7, port.allows_sparse_nodes.then_some(1)),
+            (4, port.record.map(|record| record.bytes)),
+            (
+                5,
+                port.record
+                    .and_then(|record| record.grid)
+                    .map(|grid| grid.offset & 0xffff | grid.count << 16 | grid.component << 18),
+            ),
+            (8, port.record.map(|record| record.alignment)),
+        ];
+        let attributes: Vec<_> = attributes
+            .into_iter()
+            .filter_map(|(kind, value)| Some(self.port_attributes.insert(&[kind, value?])))
+            .collect();
+        let record = [port.flags, self.list(&attributes)];
+        self.ports.insert(&record)
     }
 
     fn subobject(&mut self, name: &str, subobject: &Subobject) -> Vec<u32> {
@@ -192,7 +276,7 @@ impl RuntimeData {
         let functions = table(self.functions.iter().map(|it| pools.function(it, &imports, validator)).collect());
         let subobjects = table(self.subobjects.iter().map(|(name, it)| pools.subobject(name, it)).collect());
 
-        let Pools { strings, lists, blobs } = pools;
+        let Pools { strings, lists, blobs, .. } = pools;
         let mut sections = vec![
             (STRINGS, strings.bytes),
             (RESOURCES, resources),
@@ -200,6 +284,11 @@ impl RuntimeData {
             (LISTS, lists.bytes),
             (BLOBS, blobs.bytes),
             (SUBOBJECTS, subobjects),
+            (NODE_NAMES, table(pools.node_names.0)),
+            (NODE_ATTRIBUTES, table(pools.node_attributes.0)),
+            (PORT_ATTRIBUTES, table(pools.port_attributes.0)),
+            (PORTS, table(pools.ports.0)),
+            (NODES, table(pools.nodes.0)),
         ];
         sections.retain(|(_, contents)| !contents.is_empty());
         let mut bytes = Vec::new();
@@ -218,7 +307,7 @@ impl RuntimeData {
     }
 }
 
-/// The functions of an `RDAT` part, without their imports and wave sizes.
+/// The functions of an `RDAT` part, without their imports, wave sizes and nodes.
 pub fn read_functions(part: &[u8]) -> Option<Vec<Function>> {
     const MOST_SECTIONS: u32 = 64;
     let section = |kind: u32| {
@@ -256,6 +345,7 @@ pub fn read_functions(part: &[u8]) -> Option<Vec<Function>> {
             stages: field(9)?,
             model: field(10)? as u8 & 0xf,
             wave_size: None,
+            node: None,
         })
     });
     functions.collect()

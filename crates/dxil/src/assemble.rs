@@ -117,7 +117,7 @@ fn resource(bound: &Bound) -> runtime_data::Resource {
         space: bound.space,
         first: bound.first,
         last: bound.last(),
-        globally_coherent: properties.globally_coherent,
+        coherence: properties.coherence,
         has_counter: properties.has_counter,
         rasterizer_ordered: properties.is_ordered(),
         has_64_bit_atomics: bound.has_64_bit_atomics,
@@ -141,6 +141,7 @@ fn function(program: &Program, function: &WrittenFunction) -> runtime_data::Func
         stages: function.needs.stages,
         model: function.needs.model,
         wave_size: entry.and_then(Entry::wave_size),
+        node: entry.and_then(|entry| entry.node.clone()),
     }
 }
 

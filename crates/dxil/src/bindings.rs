@@ -2,7 +2,7 @@
 
 use hlslc_container::metadata::{self, CLASS_ORDER, UNASSIGNED};
 use hlslc_container::signature::ComponentType;
-use hlslc_interface::{Normalization, RegisterClass, ResourceKind, Scalar, Stage, Writability};
+use hlslc_interface::{Coherence, Normalization, RegisterClass, ResourceKind, Scalar, Stage, Writability};
 use hlslc_ir::{Global, GlobalId, Module, ResourceType, Type, TypeKind, Types};
 use hlslc_source::{Diagnostics, Span};
 use rustc_hash::FxHashMap;
@@ -25,7 +25,7 @@ pub struct Properties {
     pub bytes: u32,
     /// Of a struct in a structured buffer; otherwise one.
     pub alignment: u32,
-    pub globally_coherent: bool,
+    pub coherence: Coherence,
     pub has_counter: bool,
 }
 
@@ -40,7 +40,7 @@ impl Properties {
             sample_count: 0,
             bytes: layouts.size(types, rule, element, None),
             alignment: if is_aligned { layouts.alignment(types, element) } else { 1 },
-            globally_coherent: false,
+            coherence: Coherence::None,
             has_counter: false,
         }
     }
@@ -82,7 +82,8 @@ impl Properties {
             | self.alignment.ilog2() << 8
             | u32::from(self.kind.is_writable()) << 12
             | u32::from(self.is_ordered()) << 13
-            | u32::from(self.globally_coherent) << 14
+            | u32::from(self.coherence == Coherence::Global) << 14
+            | u32::from(self.coherence == Coherence::Reorder) << 16
             | u32::from(self.has_counter || self.kind == ResourceKind::ComparisonSampler) << 15;
         let detail = match self.kind {
             ResourceKind::Feedback { kind, .. } => kind as u32,
@@ -114,8 +115,9 @@ impl Properties {
             kind if kind.is_structured() && bytes > MOST_STRIDE => {
                 format!("an element of this structured buffer has {bytes} bytes, and the most is {MOST_STRIDE}")
             }
-            _ if self.has_counter && self.globally_coherent => {
-                "a buffer with a counter cannot be 'globallycoherent'".into()
+            _ if self.coherence == Coherence::Reorder && model < 9 => "'reordercoherent' needs Shader Model 6.9".into(),
+            _ if self.has_counter && self.coherence != Coherence::None => {
+                "a buffer with a counter cannot be 'globallycoherent' or 'reordercoherent'".into()
             }
             _ => return Ok(()),
         })
@@ -206,7 +208,7 @@ fn declare(module: &Module, layouts: &mut Layouts, id: GlobalId, usage: Usage) -
     let properties = Properties {
         normalization: resource.normalization,
         sample_count: resource.sample_count,
-        globally_coherent: resource.binding.globally_coherent && resource_type.kind.is_writable(),
+        coherence: if resource_type.kind.is_writable() { resource.binding.coherence } else { Coherence::None },
         has_counter: usage.counter,
         ..Properties::new(types, layouts, resource_type)
     };

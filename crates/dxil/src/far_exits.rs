@@ -37,7 +37,14 @@ impl<'a> Plan<'a> {
             arrivals[function.args(value)[0].index()] += 1;
         }
         let level = std::env::var("LEVEL").map_or(0, |it| it.parse().unwrap());
-        let mut plan = Plan { function, arrivals, level, partners: partners(function), open: Vec::new(), passing: FxHashMap::default() };
+        let mut plan = Plan {
+            function,
+            arrivals,
+            level,
+            partners: partners(function),
+            open: Vec::new(),
+            passing: FxHashMap::default(),
+        };
         for value in function.values() {
             match function.inst(value).op {
                 op if op.opens_construct() => plan.open.push(value),
@@ -65,12 +72,16 @@ impl<'a> Plan<'a> {
     /// The construct that an exit to `target` leaves first.
     fn first_step(&self, target: Value) -> Value {
         let mut crossed = self.open.iter().rev().take_while(|&&construct| construct != target);
-        let is_obstacle =
-            |&&construct: &&Value| matches!(self.function.inst(construct).op, Op::Loop(_) | Op::Switch(_))
-            || (self.arrivals[construct.index()] > 1 && match self.function.inst(target).op {
-                Op::Loop(_) => self.level & 2 != 0 || self.level & 4 != 0 && self.function.inst(construct).op == Op::Block,
-                _ => self.level & 1 != 0,
-            });
+        let is_obstacle = |&&construct: &&Value| {
+            matches!(self.function.inst(construct).op, Op::Loop(_) | Op::Switch(_))
+                || (self.arrivals[construct.index()] > 1
+                    && match self.function.inst(target).op {
+                        Op::Loop(_) => {
+                            self.level & 2 != 0 || self.level & 4 != 0 && self.function.inst(construct).op == Op::Block
+                        }
+                        _ => self.level & 1 != 0,
+                    })
+        };
         *crossed.find(is_obstacle).unwrap_or(&target)
     }
 

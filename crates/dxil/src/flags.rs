@@ -11,7 +11,7 @@ use crate::bindings::Properties;
 use crate::operation::{self, Operation};
 use crate::program::{Entry, Program};
 use crate::signature::Side;
-use crate::target::barrier_needs_group;
+use crate::target::{barrier_needs_group, barrier_stages};
 
 /// The minor number of the first shader model that has all these features.
 fn first_model(flags: Flags, validator: ValidatorVersion) -> u8 {
@@ -88,7 +88,7 @@ impl Needs {
             Fma => flags.add(DoubleExtensions),
             InnerCoverage => flags.add(Flag::InnerCoverage),
             ViewId => flags.add(Flag::ViewId),
-            AllocateRayQuery | GeometryIndex => flags.add(RayTracing11),
+            AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => flags.add(RayTracing11),
             AttributeAtVertex => flags.add(Barycentrics),
             SampleCmpLevel | TextureGatherRaw | TextureStoreSample => flags.add(AdvancedTextureOps),
             StartVertexLocation | StartInstanceLocation => flags.add(ExtendedCommandInfo),
@@ -106,8 +106,12 @@ impl Needs {
         if validator < 8 && operation.uses_derivatives() {
             self.stages &= operation::PIXEL_OR_LIBRARY.0;
         }
-        if barrier_needs_group(pool, operation, args) {
-            flags.add(RequiresGroup);
+        let needs_group = barrier_needs_group(pool, operation, args);
+        flags.add_if(RequiresGroup, needs_group);
+        if let Some(stages) = barrier_stages(pool, operation, args) {
+            self.stages &= stages.0;
+            self.model = self.model.max(if stages == operation::REORDERING { 9 } else { 0 });
+        } else if needs_group {
             self.stages &= if validator >= 5 { operation::GROUP_OR_LIBRARY.0 } else { operation::ANY.0 };
         }
     }
@@ -171,6 +175,7 @@ impl Needs {
         let uses_derivatives = self.flags.has(UsesDerivatives) && entry.point.stage.has_thread_groups();
         self.flags.add_if(DerivativesInMeshStages, is_mesh && uses_derivatives);
         let model = match entry.wave_size() {
+            _ if stage == Stage::Node => 8,
             Some((least, most)) if least != most => 8,
             size if size.is_some() || uses_derivatives => 6,
             _ if is_mesh => 5,

@@ -19,6 +19,7 @@ mod handles;
 mod layout;
 mod listing;
 mod lower;
+mod node;
 mod operation;
 mod options;
 mod patch_functions;

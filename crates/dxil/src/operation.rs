@@ -23,8 +23,7 @@ impl Stages {
     }
 }
 
-/// Work graphs are not supported, but the validator counts their stage in every set that has it.
-const NODE: Stages = Stages(1 << 15);
+const NODE: Stages = Stages::of(&[Stage::Node]);
 pub const ANY: Stages = Stages(0xffff);
 pub const GROUP: Stages = NODE.and(&[Stage::Compute, Stage::Mesh, Stage::Amplification]);
 pub const QUAD: Stages = GROUP.and(&[Stage::Library, Stage::Pixel]);
@@ -47,6 +46,8 @@ const RAY: Stages = HIT.and(&[Stage::Miss]);
 const DISPATCH: Stages = RAY.and(&[Stage::RayGeneration, Stage::Callable]);
 const TRACING: Stages = Stages::of(&[Stage::Library, Stage::RayGeneration, Stage::ClosestHit, Stage::Miss]);
 const CALLING: Stages = TRACING.and(&[Stage::Callable]);
+pub const REORDERING: Stages = Stages::of(&[Stage::Library, Stage::RayGeneration]);
+pub const NODE_OR_LIBRARY: Stages = NODE.and(&[Stage::Library]);
 
 /// What an operation does besides giving a result. It decides both LLVM's attributes and what the optimiser may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +76,8 @@ pub struct Description {
     ///
     /// `o` is the overload, `v` void, `b` i1, `c` i8, `i` i32, `h` half, `f` float and `H` a handle. The other capitals
     /// are the `dx.types` structs: `R` ResRet, `C` CBufRet, `D` Dimensions, `P` SamplePos, `S` splitdouble,
-    /// `Q` fouri32, `V` four of the overload, `B` ResBind and `A` ResourceProperties.
+    /// `Q` fouri32, `V` four of the overload, `B` ResBind, `A` ResourceProperties, `X` HitObject, `N` NodeHandle,
+    /// `E` NodeRecordHandle, `I` NodeInfo and `J` NodeRecordInfo.
     pub signature: &'static str,
     pub behaviour: Behaviour,
     /// The minor number of the first shader model that has it.
@@ -254,12 +256,43 @@ operations! {
     "textureGatherRaw" "RHHffffii" Fixed 7 ANY: TextureGatherRaw 223;
     "sampleCmpLevel" "RHHffffiiiff" Fixed 7 ANY: SampleCmpLevel 224;
     "textureStoreSample" "vHiiiooooci" Writes 7 ANY: TextureStoreSample 225;
-    "barrierByMemoryType" "vii" Barrier 8 ANY: BarrierByMemoryType 244;
+    "allocateNodeOutputRecords" "ENib" Writes 8 NODE: AllocateNodeOutputRecords 238;
+    "getNodeRecordPtr" "oEi" Pure 8 NODE: GetNodeRecordPtr 239;
+    "incrementOutputCount" "vNib" Writes 8 NODE: IncrementOutputCount 240;
+    "outputComplete" "vE" Writes 8 NODE: OutputComplete 241;
+    "getInputRecordCount" "iE" Fixed 8 NODE: GetInputRecordCount 242;
+    "finishedCrossGroupSharing" "bE" Writes 8 NODE: FinishedCrossGroupSharing 243;
+"barrierByMemoryType" "vii" Barrier 8 ANY: BarrierByMemoryType 244;
     "barrierByMemoryHandle" "vHi" Barrier 8 ANY: BarrierByMemoryHandle 245;
+    "barrierByNodeRecordHandle" "vEi" Barrier 8 NODE: BarrierByNodeRecordHandle 246;
+    "createNodeOutputHandle" "Ni" Pure 8 NODE: CreateNodeOutputHandle 247;
+    "indexNodeHandle" "NNi" Pure 8 NODE: IndexNodeHandle 248;
+    "annotateNodeHandle" "NNI" Pure 8 NODE: AnnotateNodeHandle 249;
+    "createNodeInputRecordHandle" "Ei" Pure 8 NODE: CreateNodeInputRecordHandle 250;
+    "annotateNodeRecordHandle" "EEJ" Pure 8 NODE: AnnotateNodeRecordHandle 251;
+    "nodeOutputIsValid" "bN" Fixed 8 NODE: NodeOutputIsValid 252;
+    "getRemainingRecursionLevels" "i" Fixed 8 NODE: GetRemainingRecursionLevels 253;
     "sampleCmpGrad" "RHHffffiiiffffffff" Fixed 8 ANY: SampleCmpGrad 254;
     "sampleCmpBias" "RHHffffiiifff" Samples 8 QUAD: SampleCmpBias 255;
     "startVertexLocation" "o" Pure 8 VERTEX: StartVertexLocation 256;
     "startInstanceLocation" "o" Pure 8 VERTEX: StartInstanceLocation 257;
+    "allocateRayQuery2" "iii" Writes 9 ANY: AllocateRayQuery2 258;
+    "hitObject_TraceRay" "XHiiiiiffffffffo" Writes 9 TRACING: HitTraceRay 262;
+    "hitObject_FromRayQuery" "Xi" Reads 9 TRACING: HitFromQuery 263;
+    "hitObject_FromRayQueryWithAttrs" "Xiio" Writes 9 TRACING: HitFromQueryWithAttributes 264;
+    "hitObject_MakeMiss" "Xiiffffffff" Pure 9 TRACING: HitMakeMiss 265;
+    "hitObject_MakeNop" "X" Pure 9 TRACING: HitMakeNop 266;
+    "hitObject_Invoke" "vXo" Writes 9 TRACING: HitInvoke 267;
+    "maybeReorderThread" "vXii" Writes 9 REORDERING: MaybeReorderThread 268;
+    "hitObject_StateScalar" "oX" Pure 9 TRACING: HitIsMiss 269, HitIsHit 270, HitIsNop 271, HitRayFlags 272,
+        HitRayTMin 273, HitRayTCurrent 274, HitGeometryIndex 281, HitInstanceIndex 282, HitInstanceId 283,
+        HitPrimitiveIndex 284, HitHitKind 285, HitShaderTableIndex 286;
+    "hitObject_StateVector" "oXi" Pure 9 TRACING: HitWorldRayOrigin 275, HitWorldRayDirection 276,
+        HitObjectRayOrigin 277, HitObjectRayDirection 278;
+    "hitObject_StateMatrix" "oXii" Pure 9 TRACING: HitObjectToWorld 279, HitWorldToObject 280;
+    "hitObject_SetShaderTableIndex" "XXi" Pure 9 TRACING: HitSetShaderTableIndex 287;
+    "hitObject_LoadLocalRootTableConstant" "iXi" Fixed 9 TRACING: HitLoadLocalRootTableConstant 288;
+    "hitObject_Attributes" "vXo" Writes 9 TRACING: HitAttributes 289;
 }
 
 impl Operation {
@@ -270,6 +303,12 @@ impl Operation {
 
     pub fn changes_ray_query(self) -> bool {
         (Operation::TraceRayInline as u16..=Operation::CommitProceduralPrimitiveHit as u16).contains(&(self as u16))
+    }
+
+    /// Whether it is one of Shader Model 6.8's, whose second operand has the scopes.
+    pub fn is_general_barrier(self) -> bool {
+        use Operation::*;
+        matches!(self, BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle)
     }
 
     pub fn writes_feedback(self) -> bool {

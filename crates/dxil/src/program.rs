@@ -23,8 +23,9 @@ pub struct Entry<'a> {
     pub functions: Vec<FunctionId>,
     pub signatures: Signatures,
     pub footprint: Footprint,
-    /// `None` for the ray-tracing stages.
+    /// `None` for nodes and the ray-tracing stages.
     pub info: Option<StageInfo>,
+    pub node: Option<hlslc_container::node::Node>,
     /// Empty in a library, which has nowhere to record them.
     pub dependencies: Dependencies,
     pub root_signature: Option<RootSignature>,
@@ -99,6 +100,8 @@ impl<'a> Entry<'a> {
         });
         Entry {
             point,
+            node: (point.stage == Stage::Node)
+                .then(|| crate::node::describe(&module.pool.types, layouts, point, footprint)),
             info: info.map_err(|message| diagnostics.error(point.span, message)).ok().flatten(),
             dependencies: if is_library { Dependencies::default() } else { dependencies(module, point, &signatures) },
             functions,

@@ -2,7 +2,7 @@
 
 use hlslc_container::packing::has_room_for_view_id;
 use hlslc_container::signature::{Interpolation, Role, SemanticKind};
-use hlslc_interface::{Domain, RegisterClass, Stage};
+use hlslc_interface::{Domain, NodeLaunch, RegisterClass, Stage};
 use hlslc_ir::{Effect, Function, GlobalId, Inst, Linkage, Op, Space, Value};
 use hlslc_source::{Diagnostic, Diagnostics, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +11,7 @@ use crate::layout::{Layouts, ROW_BYTES, Rule};
 use crate::operation::Operation;
 use crate::program::{Entry, Program};
 use crate::signature::{BOTH_COVERAGES, Side};
-use crate::target::{HandleSource, barrier_needs_group, operations};
+use crate::target::{HandleSource, barrier_needs_group, barrier_stages, operations};
 
 type Verdict = Result<(), String>;
 
@@ -32,6 +32,11 @@ pub fn check(program: &Program, layouts: &mut Layouts, diagnostics: &mut Diagnos
     let mut checker =
         Checker { program, layouts, diagnostics, reported: FxHashSet::default(), counter_steps: FxHashMap::default() };
     for function in program.defined_functions().map(|id| program.module.function(id)) {
+        if program.model() >= 8 && program.is_library() {
+            for (span, message) in crate::node::misuses(function, &program.module.pool) {
+                checker.report(span, Err(message.into()));
+            }
+        }
         for (value, operation, args) in operations(function) {
             let description = operation.describe();
             let suits_function = function.linkage == Linkage::Entry || description.stages.contains(Stage::Library);
@@ -73,6 +78,22 @@ fn always_after(function: &Function, event: Value) -> Vec<bool> {
         before
     });
     answers.collect()
+}
+
+/// The stage, and a node's launch mode.
+fn kind(entry: &Entry) -> String {
+    match entry.point.stage {
+        Stage::Node => format!("{} node", entry.point.attributes.node.launch.name()),
+        stage => stage.name().into(),
+    }
+}
+
+fn suits_launch(launch: NodeLaunch, operation: Operation) -> bool {
+    match operation {
+        Operation::ThreadId | Operation::GroupId => launch == NodeLaunch::Broadcasting,
+        Operation::ThreadIdInGroup | Operation::FlattenedThreadIdInGroup => launch != NodeLaunch::Thread,
+        _ => launch != NodeLaunch::Thread || !operation.uses_derivatives(),
+    }
 }
 
 impl Checker<'_> {
@@ -125,11 +146,11 @@ impl Checker<'_> {
                     "the vertex must be a constant from 0 to 2".into()
                 })
             }
-            Operation::BarrierByMemoryType | Operation::BarrierByMemoryHandle => {
+            _ if operation.is_general_barrier() => {
                 let memory = if operation == Operation::BarrierByMemoryType { self.integer(args[0]) } else { Some(0) };
-                require(matches!((memory, self.integer(args[1])), (Some(0..=3 | 15), Some(0..=7))), || {
-                    "a barrier's flags must be constants, and valid outside work graphs".into()
-                })
+                let most = if model >= 9 { 15 } else { 7 };
+                let is_valid = matches!((memory, self.integer(args[1])), (Some(0..=15), Some(scopes)) if (0..=most).contains(&scopes));
+                require(is_valid, || "a barrier's flags must be constants that the shader model has".into())
             }
             _ => Ok(()),
         }
@@ -171,13 +192,12 @@ impl Checker<'_> {
                 }
                 self.report(function.inst(value).span, verdict);
             }
-            if !stage.has_thread_groups() && entry.footprint.shared > 0 {
+            if !entry.point.has_thread_group() && entry.footprint.shared > 0 {
                 let is_shared = |&arg: &Value| {
                     module.pool.as_global(arg).is_some_and(|id| module.global(id).space == Space::Workgroup)
                 };
                 let user = function.values().find(|&value| function.args(value).iter().any(is_shared));
-                let verdict =
-                    require(user.is_none(), || format!("a {} shader has no groupshared memory", stage.name()));
+                let verdict = require(user.is_none(), || format!("a {} shader has no groupshared memory", kind(entry)));
                 self.report(user.map_or(Span::NONE, |value| function.inst(value).span), verdict);
             }
         }
@@ -223,8 +243,15 @@ impl Checker<'_> {
                     .into()
             })?;
         }
-        require(stage.has_thread_groups() || !barrier_needs_group(&self.program.module.pool, operation, args), || {
-            format!("this barrier needs a thread group, which a {} shader lacks", stage.name())
+        let pool = &self.program.module.pool;
+        require(entry.point.has_thread_group() || !barrier_needs_group(pool, operation, args), || {
+            format!("this barrier needs a thread group, which a {} shader lacks", kind(entry))
+        })?;
+        require(barrier_stages(pool, operation, args).is_none_or(|stages| stages.contains(stage)), || {
+            format!("a {} shader cannot use a barrier with these flags", stage.name())
+        })?;
+        require(stage != Stage::Node || suits_launch(entry.point.attributes.node.launch, operation), || {
+            format!("a {} shader cannot use {what}", kind(entry))
         })?;
         match operation {
             Operation::OutputControlPointId => {

@@ -42,7 +42,7 @@ fn packed_rows(elements: &[Element]) -> u32 {
     ends.max().unwrap_or(0)
 }
 
-/// `None` for the ray-tracing stages, which have no pipeline state.
+/// `None` for nodes and the ray-tracing stages, which have no pipeline state.
 pub fn stage_info(
     entry: &EntryPoint,
     model: ShaderModel,
@@ -50,6 +50,7 @@ pub fn stage_info(
     footprint: Footprint,
 ) -> Checked<Option<StageInfo>> {
     let first_model = match entry.stage {
+        Stage::Node => 8,
         Stage::Mesh | Stage::Amplification => 5,
         stage if stage.is_ray_tracing() => 3,
         _ => 0,
@@ -78,7 +79,7 @@ pub fn stage_info(
 
 fn check_group(entry: &EntryPoint, footprint: Footprint) -> Checked<()> {
     let [x, y, z] = required(entry.attributes.threads, "[numthreads]", entry.stage)?;
-    let (most, most_deep) = if entry.stage == Stage::Compute { (1024, 64) } else { (128, 128) };
+    let (most, most_deep) = if matches!(entry.stage, Stage::Compute | Stage::Node) { (1024, 64) } else { (128, 128) };
     within("the group's width", x, 1, most)?;
     within("the group's height", y, 1, most)?;
     within("the group's depth", z, 1, most_deep)?;
@@ -92,8 +93,8 @@ fn check_group(entry: &EntryPoint, footprint: Footprint) -> Checked<()> {
 
 fn check_wave_size(size: WaveSize, stage: Stage, model: ShaderModel) -> Checked<()> {
     let first_model = if size.max.is_some() { 8 } else { 6 };
-    if stage != Stage::Compute || model.minor < first_model {
-        return Err(format!("this [WaveSize] needs a compute shader and Shader Model 6.{first_model}"));
+    if !matches!(stage, Stage::Compute | Stage::Node) || model.minor < first_model {
+        return Err(format!("this [WaveSize] needs a compute or node shader and Shader Model 6.{first_model}"));
     }
     let most = size.max.unwrap_or(size.min);
     within("the least wave size", size.min, 4, 128)?;

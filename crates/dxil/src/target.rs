@@ -5,10 +5,10 @@
 //! for every way of making a handle and takes a [`HandleSource`] and an index. The `detail` of a constant buffer
 //! load with a dynamic row is the row that it reads when its indices are zero.
 
-use hlslc_interface::{HeapView, MatrixLayout, Normalization};
+use hlslc_interface::{Coherence, HeapView, MatrixLayout, Normalization};
 use hlslc_ir::{Effect, Function, GlobalId, Op, Pool, TargetOp, Value};
 
-use crate::operation::{Behaviour, Operation};
+use crate::operation::{Behaviour, NODE_OR_LIBRARY, Operation, REORDERING, Stages};
 
 impl Operation {
     pub fn effect(self) -> Effect {
@@ -60,7 +60,7 @@ impl HandleSource {
             HandleSource::Global(id) => id.0,
             HandleSource::Heap(view) => {
                 let matrix = view.matrix.map_or(0, |it| it.rows << 4 | it.columns << 1 | u8::from(it.row_major));
-                let flags = FROM_HEAP | u8::from(view.globally_coherent);
+                let flags = FROM_HEAP | view.coherence as u8;
                 u32::from_be_bytes([flags, matrix, view.normalization as u8, view.sample_count])
             }
         })
@@ -75,7 +75,8 @@ impl HandleSource {
         }
         Some(HandleSource::Heap(HeapView {
             is_in_other_heap: false,
-            globally_coherent: flags & 1 != 0,
+            coherence: *[Coherence::None, Coherence::Reorder, Coherence::Global]
+                .get(usize::from(flags & !FROM_HEAP))?,
             matrix: (matrix != 0).then_some(MatrixLayout {
                 rows: matrix >> 4,
                 columns: matrix >> 1 & 7,
@@ -102,14 +103,27 @@ pub mod barrier {
 /// Whether a barrier involves the thread group, and so needs a stage that has one.
 pub fn barrier_needs_group(pool: &Pool, operation: Operation, args: &[Value]) -> bool {
     const GROUP_SHARED_MEMORY: u64 = 2;
-    const ALL_MEMORY: u64 = 15;
+
     const GROUP_SYNC_OR_SCOPE: u64 = 3;
     let bits = |index: usize| pool.as_bits(args[index]).unwrap_or(0);
     match operation {
         Operation::Barrier => bits(0) != u64::from(barrier::DEVICE_FENCE),
         Operation::BarrierByMemoryType if bits(0) != ALL_MEMORY && bits(0) & GROUP_SHARED_MEMORY != 0 => true,
-        Operation::BarrierByMemoryType | Operation::BarrierByMemoryHandle => bits(1) & GROUP_SYNC_OR_SCOPE != 0,
-        _ => false,
+        _ => operation.is_general_barrier() && bits(1) & GROUP_SYNC_OR_SCOPE != 0,
+    }
+}
+
+const ALL_MEMORY: u64 = 15;
+
+/// The stages that a barrier on a node's records, or across a reordering, is limited to.
+pub fn barrier_stages(pool: &Pool, operation: Operation, args: &[Value]) -> Option<Stages> {
+    const NODE_MEMORY: u64 = 12;
+    const REORDER_SCOPE: u64 = 8;
+    let bits = |index: usize| pool.as_bits(args[index]).unwrap_or(0);
+    match operation {
+        _ if operation.is_general_barrier() && bits(1) & REORDER_SCOPE != 0 => Some(REORDERING),
+        Operation::BarrierByMemoryType if bits(0) != ALL_MEMORY && bits(0) & NODE_MEMORY != 0 => Some(NODE_OR_LIBRARY),
+        _ => None,
     }
 }
 

@@ -20,6 +20,7 @@ pub struct EntryAttributes {
     /// `[instance(n)]`.
     pub instances: Option<u32>,
     pub vulkan_modes: Vec<VulkanMode>,
+    pub node: crate::NodeAttributes,
 }
 
 /// `[WaveSize(min, max, preferred)]`.

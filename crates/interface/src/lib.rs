@@ -6,6 +6,7 @@
 mod entry;
 mod hint;
 mod inline_spirv;
+mod node;
 mod profile;
 mod ray_tracing;
 mod resource;
@@ -18,11 +19,12 @@ pub use entry::{
 };
 pub use hint::{BranchHint, LoopHint};
 pub use inline_spirv::{SpirvAttributes, SpirvDecoration, SpirvDecorationOperands, SpirvInstruction};
+pub use node::{NodeAttributes, NodeLaunch, NodeName, NodeObject, PortAttributes};
 pub use profile::{Profile, ShaderModel, Stage};
-pub use ray_tracing::{PayloadAccess, PayloadStages, Subobject, SubobjectKind};
+pub use ray_tracing::{PayloadAccess, PayloadStages, QueryFlags, Subobject, SubobjectKind};
 pub use resource::{
-    Binding, Dimension, FeedbackKind, HeapView, ImageAccess, ImageFormat, Normalization, Register, RegisterClass,
-    ResourceKind, VulkanBinding, Writability,
+    Binding, Coherence, Dimension, FeedbackKind, HeapView, ImageAccess, ImageFormat, Normalization, Register,
+    RegisterClass, ResourceKind, VulkanBinding, Writability,
 };
 pub use scalar::{MatrixLayout, Scalar};
 pub use semantic::{Interpolation, Semantic, SystemValue, VulkanVarying};

@@ -21,10 +21,11 @@ pub enum Stage {
     Callable = 12,
     Mesh = 13,
     Amplification = 14,
+    Node = 15,
 }
 
 /// Each stage, its name in `[shader("...")]` and its profile's prefix.
-const STAGES: [(Stage, &str, Option<&str>); 15] = [
+const STAGES: [(Stage, &str, Option<&str>); 16] = [
     (Stage::Pixel, "pixel", Some("ps")),
     (Stage::Vertex, "vertex", Some("vs")),
     (Stage::Geometry, "geometry", Some("gs")),
@@ -40,6 +41,7 @@ const STAGES: [(Stage, &str, Option<&str>); 15] = [
     (Stage::Callable, "callable", None),
     (Stage::Mesh, "mesh", Some("ms")),
     (Stage::Amplification, "amplification", Some("as")),
+    (Stage::Node, "node", None),
 ];
 
 impl Stage {
@@ -57,17 +59,17 @@ impl Stage {
         STAGES[self as usize].1
     }
 
-    /// `ps` for a pixel shader. Ray-tracing stages have none.
+    /// `ps` for a pixel shader. Nodes and ray-tracing stages have none.
     pub fn profile_prefix(self) -> Option<&'static str> {
         STAGES[self as usize].2
     }
 
     pub fn is_ray_tracing(self) -> bool {
-        self.profile_prefix().is_none()
+        self.profile_prefix().is_none() && self != Stage::Node
     }
 
     pub fn has_thread_groups(self) -> bool {
-        matches!(self, Stage::Compute | Stage::Mesh | Stage::Amplification)
+        matches!(self, Stage::Compute | Stage::Mesh | Stage::Amplification | Stage::Node)
     }
 }
 

@@ -36,3 +36,21 @@ pub struct PayloadStages {
     pub miss: bool,
     pub any_hit: bool,
 }
+
+/// The template arguments of a `RayQuery`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct QueryFlags {
+    pub ray: u32,
+    pub allows_micromaps: bool,
+}
+
+impl QueryFlags {
+    /// `RAY_FLAG_FORCE_OMM_2_STATE`.
+    pub const FORCE_TWO_STATES: u32 = 0x400;
+}
+
+impl std::fmt::Display for QueryFlags {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}{}", self.ray, if self.allows_micromaps { ", 1" } else { "" })
+    }
+}

@@ -144,12 +144,23 @@ pub enum Normalization {
     Signed,
 }
 
+/// Who must see the writes to a resource, from fewest to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Coherence {
+    #[default]
+    None,
+    /// `reordercoherent`: a ray's thread, wherever it is moved to.
+    Reorder,
+    /// `globallycoherent`.
+    Global,
+}
+
 /// What a declaration would say about a resource that is taken from a descriptor heap, besides its type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct HeapView {
     /// A sampler from the resource heap, or a resource from the sampler heap, which only Vulkan allows.
     pub is_in_other_heap: bool,
-    pub globally_coherent: bool,
+    pub coherence: Coherence,
     /// Present if a structured buffer's element is a matrix, or an array of them.
     pub matrix: Option<MatrixLayout>,
     pub normalization: Normalization,
@@ -232,7 +243,7 @@ pub struct Binding {
     pub shader_record: bool,
     pub image_format: Option<ImageFormat>,
     pub access: Option<ImageAccess>,
-    pub globally_coherent: bool,
+    pub coherence: Coherence,
     pub spirv: SpirvAttributes,
 }
 

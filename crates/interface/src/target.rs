@@ -73,6 +73,9 @@ pub struct TargetDescription {
     pub has_printf: bool,
     pub has_raw_gather: bool,
     pub has_sampler_feedback: bool,
+    /// `dx::HitObject` and `dx::MaybeReorderThread`.
+    pub has_reordering: bool,
+    pub has_micromaps: bool,
     /// A load from a structured or byte-address buffer can tell whether the memory is mapped.
     pub has_buffer_residency: bool,
     /// A shader can ask for its render target's samples.
@@ -107,6 +110,8 @@ const DXIL: TargetDescription = TargetDescription {
     has_printf: false,
     has_raw_gather: true,
     has_sampler_feedback: true,
+    has_reordering: true,
+    has_micromaps: true,
     has_buffer_residency: true,
     has_render_target_queries: true,
 };
@@ -139,6 +144,8 @@ const SPIRV: TargetDescription = TargetDescription {
     has_printf: true,
     has_raw_gather: false,
     has_sampler_feedback: false,
+    has_reordering: false,
+    has_micromaps: false,
     has_buffer_residency: false,
     has_render_target_queries: false,
 };

@@ -8,7 +8,7 @@ use crate::{Binary, Builder, Formula, Op, Type, TypeKind, Value};
 impl Builder<'_> {
     /// The component type of a scalar, a vector or a matrix.
     pub fn scalar(&self, value: Value) -> Scalar {
-        self.scalar_of(value).unwrap_or(Scalar::U32)
+        self.pool.types.component_of(self.type_of(value)).unwrap_or(Scalar::U32)
     }
 
     pub fn lanes(&self, value: Value) -> u8 {

@@ -87,7 +87,7 @@ impl Pool {
 
     /// `number` converted to a scalar, vector or matrix type, in every component.
     pub fn number(&mut self, ty: Type, number: f64) -> Value {
-        let scalar = self.types.scalar_of(ty).unwrap_or(Scalar::F32);
+        let scalar = self.types.component_of(ty).unwrap_or(Scalar::F32);
         let bits = match scalar {
             Scalar::Bool => u64::from(number != 0.0),
             Scalar::F16 => f16::from_f64(number).to_bits().into(),
@@ -103,7 +103,7 @@ impl Pool {
         match self.types.part_count(ty) {
             Some(count) => {
                 let part = self.splat_bits(self.types.part(ty, 0), bits);
-                self.composite(ty, &[part; 4][..count as usize])
+                self.composite(ty, &smallvec::SmallVec::<[Value; 4]>::from_elem(part, count as usize))
             }
             None => self.scalar(ty.as_scalar().unwrap_or(Scalar::U32), bits),
         }

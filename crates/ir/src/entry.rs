@@ -32,6 +32,8 @@ pub struct EntryPoint {
     /// The attributes that a hit shader is given.
     pub hit_attributes: Option<GlobalId>,
     pub execution_modes: Vec<ExecutionMode>,
+    /// A node's input and outputs, in the order of its parameters.
+    pub ports: Vec<Port>,
 }
 
 impl EntryPoint {
@@ -51,8 +53,32 @@ impl EntryPoint {
             payload: None,
             hit_attributes: None,
             execution_modes: Vec::new(),
+            ports: Vec::new(),
         }
     }
+
+    /// A thread node has none, though its stage does.
+    pub fn has_thread_group(&self) -> bool {
+        self.stage.has_thread_groups() && self.attributes.node.launch != hlslc_interface::NodeLaunch::Thread
+    }
+}
+
+/// An input or an output of a node.
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub object: hlslc_interface::NodeObject,
+    /// Void if it has none.
+    pub record: crate::Type,
+    /// Where an output leads.
+    pub target: hlslc_interface::NodeName,
+    pub max_records: Option<u32>,
+    /// A position among the outputs.
+    pub shares_records_with: Option<u32>,
+    /// `u32::MAX` if it is unbounded.
+    pub array_size: Option<u32>,
+    pub allows_sparse_nodes: bool,
+    pub globally_coherent: bool,
+    pub span: Span,
 }
 
 /// The lengths of a mesh shader's output arrays.

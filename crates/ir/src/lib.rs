@@ -54,7 +54,7 @@ mod verify;
 pub use arithmetic::transposed;
 pub use builder::Builder;
 pub use constant::{Constant, Pool};
-pub use entry::{Direction, EntryPoint, ExecutionMode, MeshOutputs, ModeOperand, Signature, Varying};
+pub use entry::{Direction, EntryPoint, ExecutionMode, MeshOutputs, ModeOperand, Port, Signature, Varying};
 pub use frames::{Frame, Frames, InlinedCall};
 pub use function::{Function, Inst, Linkage, Operands, Value};
 pub use module::{
@@ -64,7 +64,7 @@ pub use op::{
     Barrier, Binary, Compare, Derivative, Effect, Formula, Interpolate, Math, Op, Packing, Reduction, TargetOp, Wave,
 };
 pub use records::{DebugTables, Fact, Holding, Record, Records, ScalarCounts, Slice, SourceGlobal, Subject};
-pub use resource_op::{Atomic, ImageOp, ImageOperands, RayProperty, RayQueryOp};
+pub use resource_op::{Atomic, HitOp, ImageOp, ImageOperands, NodeOp, RayProperty, RayQueryOp};
 pub use rewrite::{expand, rewrite};
 pub use types::{Member, ResourceType, Space, SpirvOperand, SpirvType, Struct, StructId, Type, TypeKind, Types};
 pub use verify::{verify, verify_function};

@@ -155,7 +155,7 @@ pub enum Op {
     RenderTargetSamplePosition,
     Wave(Wave),
     Barrier(Barrier),
-    /// (`U32` memory types or a resource, `U32` semantic flags): Shader Model 6.8's `Barrier`.
+    /// (`U32` memory types, a resource or a node's records, `U32` semantic flags): Shader Model 6.8's `Barrier`.
     GeneralBarrier,
 
     /// Ends a vertex on this stream.
@@ -178,6 +178,9 @@ pub enum Op {
     /// A fact about the ray or the hit in a ray-tracing stage.
     Ray(RayProperty),
     RayQuery(RayQueryOp),
+    /// Direct3D only.
+    Hit(crate::HitOp),
+    Node(crate::NodeOp),
 
     /// (`U32` scope): a `U64`. Vulkan only.
     ReadClock,
@@ -524,6 +527,8 @@ impl Op {
             Wave(_) => Effect::Convergent,
             Image { op, .. } => op.effect(),
             RayQuery(op) => op.effect(),
+            Hit(op) => op.effect(),
+            Node(op) => op.effect(),
             Target(op) => op.effect,
         }
     }

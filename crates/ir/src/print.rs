@@ -57,6 +57,8 @@ impl Types {
             TypeKind::Pointer(space, pointee) => write!(f, "*{space:?} {}", self.display(pointee)),
             TypeKind::Resource(resource) => write!(f, "{:?}<{}>", resource.kind, self.display(resource.element)),
             TypeKind::RayQuery(flags) => write!(f, "RayQuery<{flags}>"),
+            TypeKind::HitObject => write!(f, "HitObject"),
+            TypeKind::Node(object, record) => write!(f, "Node<{}, {}>", object.name(), self.display(record)),
             TypeKind::BufferPointer(pointee) => write!(f, "BufferPointer<{}>", self.display(pointee)),
             TypeKind::Spirv(index) => write!(f, "SpirvType<{index}>"),
         }

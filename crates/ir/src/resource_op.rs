@@ -188,3 +188,73 @@ impl RayQueryOp {
         }
     }
 }
+
+/// Those that take a hit object take it first. A pointer is to a payload, or to a hit's attributes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HitOp {
+    Nop,
+    /// (flags, miss index, origin, min, direction, max)
+    Miss,
+    /// (query) or (query, `U32` kind, pointer)
+    FromQuery,
+    /// The operands of `TraceRay`.
+    Trace,
+    /// (hit, pointer)
+    Invoke,
+    /// (hit, `U32` hint, `U32` number of bits)
+    Reorder,
+    IsHit,
+    IsMiss,
+    IsNop,
+    Get(RayProperty),
+    /// (hit, pointer)
+    Attributes,
+    TableIndex,
+    /// (hit, `U32` index): a new hit object.
+    WithTableIndex,
+    /// (hit, `U32` byte offset): a `U32`.
+    RootConstant,
+}
+
+impl HitOp {
+    pub fn effect(self) -> Effect {
+        match self {
+            HitOp::FromQuery | HitOp::Trace | HitOp::Invoke | HitOp::Reorder | HitOp::Attributes => Effect::Write,
+            _ => Effect::ConstantRead,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NodeOp {
+    /// The entry point's input, or its output at this position among the outputs.
+    Port { index: u32, globally_coherent: bool },
+    /// (array of outputs, `U32` index)
+    Output,
+    /// (output, `U32` count): new records, for the thread or the group as their type says.
+    Allocate,
+    /// (records, `U32` index): a `Space::Record` pointer.
+    Record,
+    /// (records)
+    Complete,
+    /// (empty output, `U32` count)
+    Increment { per_thread: bool },
+    /// (input): a `U32`.
+    Count,
+    /// (input): a `bool`.
+    FinishSharing,
+    /// (output): a `bool`.
+    IsValid,
+    /// A `U32`.
+    RemainingRecursion,
+}
+
+impl NodeOp {
+    pub fn effect(self) -> Effect {
+        match self {
+            NodeOp::Allocate | NodeOp::Complete | NodeOp::Increment { .. } | NodeOp::FinishSharing => Effect::Write,
+            NodeOp::Record => Effect::Pure,
+            _ => Effect::ConstantRead,
+        }
+    }
+}

@@ -73,7 +73,11 @@ pub enum TypeKind {
     Pointer(Space, Type),
     Resource(ResourceType),
     /// A reference to a query's state, with the flags from its template argument. Copies share the state.
-    RayQuery(u32),
+    RayQuery(hlslc_interface::QueryFlags),
+    /// `dx::HitObject`, which is a value.
+    HitObject,
+    /// A handle to a node's records or to its output, with the record, which is void if it has none.
+    Node(hlslc_interface::NodeObject, Type),
     /// `vk::BufferPointer<T>`: a 64-bit value that can be stored. `T` may be a struct that holds it.
     BufferPointer(Type),
     /// An index for [`Types::spirv_type`].
@@ -103,6 +107,8 @@ pub enum Space {
     Texel,
     /// Memory at a device address.
     Device,
+    /// The records of a node, which other threads may see.
+    Record,
     /// What `TraceRay` is given. Like the five spaces below, it belongs to one entry point and keeps its type whole.
     Payload,
     IncomingPayload,
@@ -151,6 +157,8 @@ pub struct Struct {
     pub members: Vec<Member>,
     /// `[raypayload]`.
     pub is_ray_payload: bool,
+    /// `[NodeTrackRWInputSharing]`.
+    pub tracks_sharing: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -166,6 +174,8 @@ pub struct Member {
     pub normalization: Normalization,
     /// The base class, which is the first member and has no name.
     pub is_base: bool,
+    /// `SV_DispatchGrid`.
+    pub is_dispatch_grid: bool,
     /// In bytes, from `packoffset` or, in `$Globals`, from `register(c#)`.
     pub pack_offset: Option<u32>,
     /// `[[vk::offset]]`.
@@ -185,6 +195,7 @@ impl Member {
             bit_fields: Vec::new(),
             normalization: Normalization::None,
             is_base: false,
+            is_dispatch_grid: false,
             pack_offset: None,
             vulkan_offset: None,
             payload_access: None,
@@ -219,6 +230,7 @@ pub struct Types {
     interned: FxHashMap<TypeKind, Type>,
     structs: Vec<Struct>,
     tuples: FxHashMap<Box<[Type]>, Type>,
+    long_vectors: FxHashMap<TypeKind, Type>,
     spirv_types: Vec<SpirvType>,
 }
 
@@ -260,6 +272,29 @@ impl Types {
 
     pub fn array(&mut self, element: Type, length: u32) -> Type {
         self.intern(TypeKind::Array(element, length))
+    }
+
+    /// A vector of more than four components. It is an array in all but its identity, which tells a back end how other
+    /// code would declare it.
+    pub fn long_vector(&mut self, scalar: Scalar, length: u32) -> Type {
+        *self.long_vectors.entry(TypeKind::Array(Type::scalar(scalar), length)).or_insert_with_key(|&kind| {
+            self.kinds.push(kind);
+            Type(FIRST_INTERNED + self.kinds.len() as u32 - 1)
+        })
+    }
+
+    #[inline]
+    pub fn as_long_vector(&self, ty: Type) -> Option<(Scalar, u32)> {
+        if self.long_vectors.is_empty() {
+            return None;
+        }
+        let kind @ TypeKind::Array(element, length) = self.kind(ty) else { return None };
+        element.as_scalar().filter(|_| self.long_vectors.get(&kind) == Some(&ty)).map(|scalar| (scalar, length))
+    }
+
+    /// As [`Self::scalar_of`], for a long vector too.
+    pub fn component_of(&self, ty: Type) -> Option<Scalar> {
+        self.scalar_of(ty).or_else(|| Some(self.as_long_vector(ty)?.0))
     }
 
     pub fn pointer(&mut self, space: Space, pointee: Type) -> Type {

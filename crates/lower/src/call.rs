@@ -39,7 +39,7 @@ fn is_own_variable(space: Space) -> bool {
 
 /// Whether other threads may see what is in this space.
 fn is_shared(space: Space) -> bool {
-    matches!(space, Space::Workgroup | Space::Storage | Space::Device | Space::Spirv(_))
+    matches!(space, Space::Workgroup | Space::Storage | Space::Device | Space::Record | Space::Spirv(_))
 }
 
 impl Lowerer<'_> {

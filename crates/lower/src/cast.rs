@@ -148,7 +148,7 @@ impl Lowerer<'_> {
     /// A value with one scalar in every leaf.
     fn fill(&mut self, id: TypeId, leaf: Value) -> Value {
         let ty = self.ty(id);
-        if self.ir.pool.is_zero(leaf) && !self.holds_ray_query(id) {
+        if self.ir.pool.is_zero(leaf) && !self.needs_making(id) {
             return self.ir.pool.zero(ty);
         }
         if let Some(scalar) = self.ir.pool.types.scalar_of(ty) {

@@ -1,13 +1,14 @@
-//! Finds the entries of the descriptor heap that must be `globallycoherent`.
+//! Finds the entries of the descriptor heap that must be `globallycoherent` or `reordercoherent`.
 //!
 //! An entry has no declaration to say so. It is coherent if it can reach a variable, a field or a result that is
 //! declared so, on any path: a handle that is coherent without need is only slower.
 
+use hlslc_interface::Coherence;
 use hlslc_sema::tree::{
     Block, ExpressionId, ExpressionKind, FunctionId, GlobalId, Intrinsic, LocalId, Passing, StatementKind, StructId,
     Type, TypeId,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::lowerer::Lowerer;
 
@@ -29,41 +30,44 @@ struct Flow<'l, 'a> {
 }
 
 impl Lowerer<'_> {
-    pub fn is_coherent_heap_entry(&mut self, entry: ExpressionId) -> bool {
+    pub fn coherence_of_heap_entry(&mut self, entry: ExpressionId) -> Coherence {
         if self.coherent_heap_entries.is_none() {
             self.coherent_heap_entries = Some(Flow { lowerer: self, sources: FxHashMap::default() }.coherent_entries());
         }
-        self.coherent_heap_entries.as_ref().is_some_and(|entries| entries.contains(&entry))
+        self.coherent_heap_entries.as_ref().and_then(|entries| entries.get(&entry).copied()).unwrap_or_default()
     }
 }
 
 impl Flow<'_, '_> {
-    fn coherent_entries(mut self) -> FxHashSet<ExpressionId> {
-        let (mut work, mut entries) = (self.declared_coherent(), FxHashSet::default());
-        if !work.is_empty() {
+    fn coherent_entries(mut self) -> FxHashMap<ExpressionId, Coherence> {
+        let declared = [Coherence::Global, Coherence::Reorder].map(|coherence| (coherence, self.declared(coherence)));
+        if declared.iter().any(|(_, holders)| !holders.is_empty()) {
             self.trace_program();
         }
-        while let Some(holder) = work.pop() {
-            match holder {
-                Holder::HeapEntry(entry) => _ = entries.insert(entry),
-                _ => work.extend(self.sources.remove(&holder).unwrap_or_default()),
+        let mut entries = FxHashMap::default();
+        for (coherence, mut work) in declared {
+            while let Some(holder) = work.pop() {
+                match holder {
+                    Holder::HeapEntry(entry) => _ = entries.entry(entry).or_insert(coherence),
+                    _ => work.extend(self.sources.remove(&holder).unwrap_or_default()),
+                }
             }
         }
         entries
     }
 
-    fn declared_coherent(&self) -> Vec<Holder> {
+    fn declared(&self, coherence: Coherence) -> Vec<Holder> {
         let program = self.lowerer.program;
-        let locals = (0..).zip(&program.locals).filter(|(_, local)| local.is_globally_coherent);
+        let locals = (0..).zip(&program.locals).filter(|(_, local)| local.coherence == coherence);
         let globals = (0..)
             .zip(&program.globals)
-            .filter(|(_, global)| global.binding.as_ref().is_some_and(|binding| binding.globally_coherent));
-        let functions = (0..).zip(&program.functions).filter(|(_, function)| function.returns_coherent);
+            .filter(|(_, global)| global.binding.as_ref().is_some_and(|binding| binding.coherence == coherence));
+        let functions = (0..).zip(&program.functions).filter(|(_, function)| function.result_coherence == coherence);
         let mut holders: Vec<Holder> = locals.map(|(id, _)| Holder::Local(LocalId(id))).collect();
         holders.extend(globals.map(|(id, _)| Holder::Global(GlobalId(id))));
         holders.extend(functions.map(|(id, _)| Holder::Result(FunctionId(id))));
         for (id, definition) in (0..).zip(&program.structs) {
-            let fields = definition.fields.iter().enumerate().filter(|(_, field)| field.is_globally_coherent);
+            let fields = definition.fields.iter().enumerate().filter(|(_, field)| field.coherence == coherence);
             holders.extend(fields.map(|(index, _)| Holder::Field(StructId(id), index)));
         }
         holders

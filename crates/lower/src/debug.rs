@@ -34,7 +34,16 @@ impl Lowerer<'_> {
     /// Only plain data is declared.
     fn declare_variable(&mut self, id: LocalId, argument: Option<u32>) {
         let local = &self.program[id];
-        let is_object = |ty| matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_) | tree::Type::Spirv(_));
+        let is_object = |ty| {
+            matches!(
+                ty,
+                tree::Type::Resource { .. }
+                    | tree::Type::RayQuery(_)
+                    | tree::Type::HitObject
+                    | tree::Type::Node(..)
+                    | tree::Type::Spirv(_)
+            )
+        };
         if let Some((value, ty)) = self.whereabouts(id).filter(|_| !self.holds(local.ty, is_object)) {
             let variable = self.add_source_variable(self.text(local.name).to_owned(), ty, local.span, argument);
             self.ir.function.push(Op::Declare(variable), Type::VOID, &[value], local.span, false);

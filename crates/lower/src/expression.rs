@@ -61,7 +61,7 @@ impl Lowerer<'_> {
                 let class = self.ir.pool.types.as_resource(ty).map(|resource| resource.kind.register_class());
                 let view = HeapView {
                     is_in_other_heap: is_sampler_heap != (class == Some(RegisterClass::Sampler)),
-                    globally_coherent: self.is_coherent_heap_entry(id),
+                    coherence: self.coherence_of_heap_entry(id),
                     ..self.heap_view(expression.ty)
                 };
                 self.ir.emit(Op::HeapHandle(view), ty, &[index])

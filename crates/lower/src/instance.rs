@@ -85,7 +85,12 @@ impl Lowerer<'_> {
     }
 
     fn can_stay_a_call(&self, function: &tree::Function) -> bool {
-        let is_object = |ty| matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_));
+        let is_object = |ty| {
+            matches!(
+                ty,
+                tree::Type::Resource { .. } | tree::Type::RayQuery(_) | tree::Type::HitObject | tree::Type::Node(..)
+            )
+        };
         let mut types =
             function.parameters.iter().map(|parameter| self.program[parameter.local].ty).chain([function.result]);
         function.is_no_inline && !types.any(|ty| self.holds(ty, is_object))

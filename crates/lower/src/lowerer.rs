@@ -4,7 +4,7 @@ use hlslc_interface::SpirvAttributes;
 use hlslc_ir::{Builder, Function, Module, Pool, ScalarCounts, Type, Value};
 use hlslc_sema::tree::{ExpressionId, GlobalId, LocalId, Program};
 use hlslc_source::{Diagnostics, Interner, Span, Symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::Options;
 use crate::emit::Emitter;
@@ -35,7 +35,7 @@ pub struct Lowerer<'a> {
     /// The resources in the `T` of each `ConstantBuffer<T>` that has any.
     pub resources_in_buffers: FxHashMap<GlobalId, NodeId>,
     /// Worked out when a heap is first used.
-    pub coherent_heap_entries: Option<FxHashSet<ExpressionId>>,
+    pub coherent_heap_entries: Option<FxHashMap<ExpressionId, hlslc_interface::Coherence>>,
     pub instances: Instances,
     pub statics: Statics,
     /// The entry point that the current function belongs to, as an index into the module's.

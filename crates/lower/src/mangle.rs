@@ -74,7 +74,9 @@ impl<'a> Mangler<'a> {
         }
         let start = self.text.len();
         match self.program[ty] {
-            Type::Scalar(..) | Type::Enum(_) | Type::Vector(..) | Type::Matrix(..) if is_written => {
+            Type::Scalar(..) | Type::Enum(_) | Type::Vector(..) | Type::LongVector(..) | Type::Matrix(..)
+                if is_written =>
+            {
                 self.text += "AIA";
                 self.ty(ty);
             }
@@ -108,7 +110,18 @@ impl<'a> Mangler<'a> {
                 let samples = kind.dimension().is_some_and(Dimension::is_multisampled).then_some(samples);
                 self.template(&resource_name(kind), |inner| inner.ty(element), samples.as_slice());
             }
-            Type::RayQuery(flags) => self.template("RayQuery", |_| {}, &[flags, 0]),
+            Type::RayQuery(flags) => self.template("RayQuery", |_| {}, &[flags.ray, flags.allows_micromaps.into()]),
+            Type::LongVector(component, length) => self.template("vector", |inner| inner.ty(component), &[length]),
+            Type::HitObject => self.text += "VHitObject@dx@@",
+            Type::Node(object, _) if object.is_empty() => {
+                self.text.push('U');
+                self.qualified_name(object.name(), &[]);
+            }
+            Type::Node(object, record) => {
+                let keyword = self.text.len();
+                self.template(object.name(), |inner| inner.ty(record), &[]);
+                self.text.replace_range(keyword..=keyword, "U");
+            }
             Type::InputPatch(element, length) => self.template("InputPatch", |inner| inner.ty(element), &[length]),
             Type::OutputPatch(element, length) => self.template("OutputPatch", |inner| inner.ty(element), &[length]),
             Type::Stream(topology, element) => {

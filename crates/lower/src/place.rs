@@ -72,6 +72,11 @@ impl Lowerer<'_> {
             ExpressionKind::Swizzle(whole, components) => self.swizzle(whole, components.as_slice()),
             ExpressionKind::MatrixSwizzle(whole, components) => self.matrix_swizzle(whole, components.as_slice()),
             ExpressionKind::Index(whole, index) => self.indexed(whole, index),
+            ExpressionKind::Element { resource, coordinate, .. }
+                if matches!(self.program[self.program[resource].ty], tree::Type::Node(..)) =>
+            {
+                self.node_element(resource, coordinate, self.program[id].ty)
+            }
             ExpressionKind::Element { resource, coordinate, level_or_sample } => {
                 self.element(resource, coordinate, level_or_sample, self.program[id].ty)
             }

@@ -110,18 +110,20 @@ impl Lowerer<'_> {
         self.describe_variable(id, None);
     }
 
-    pub fn holds_ray_query(&self, ty: TypeId) -> bool {
-        self.holds(ty, |ty| matches!(ty, tree::Type::RayQuery(_)))
+    /// Whether it holds an object that must be made before it is used.
+    pub fn needs_making(&self, ty: TypeId) -> bool {
+        self.holds(ty, |ty| matches!(ty, tree::Type::RayQuery(_) | tree::Type::HitObject))
     }
 
-    /// What a variable without an initialiser holds: new ray queries, and otherwise zeros or what is unset.
+    /// What a variable without an initialiser holds: new ray queries and hit objects, and otherwise zeros or what is unset.
     pub fn fresh_value(&mut self, id: TypeId, zeroed: bool) -> Value {
         let ty = self.ty(id);
-        if !self.holds_ray_query(id) {
+        if !self.needs_making(id) {
             return if zeroed { self.ir.pool.zero(ty) } else { self.ir.pool.unset(ty) };
         }
         match (self.program[id], self.array_shape(id)) {
             (tree::Type::RayQuery(_), _) => self.ir.emit(Op::RayQuery(RayQueryOp::Allocate), ty, &[]),
+            (tree::Type::HitObject, _) => self.hit_operation(hlslc_ir::HitOp::Nop, ty, &[]),
             (_, Some((element, length))) => {
                 let elements: Vec<Value> = (0..length).map(|_| self.fresh_value(element, zeroed)).collect();
                 self.ir.construct(ty, &elements)

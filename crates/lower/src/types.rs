@@ -64,6 +64,12 @@ impl<'a> Lowerer<'a> {
                 TypeKind::Resource(ResourceType { kind, element: self.element_type(kind, element) })
             }
             tree::Type::RayQuery(flags) => TypeKind::RayQuery(flags),
+            tree::Type::HitObject => TypeKind::HitObject,
+            tree::Type::Node(object, record) => TypeKind::Node(object, self.ty(record)),
+            tree::Type::LongVector(component, length) => {
+                let scalar = self.ty(component).as_scalar().unwrap_or(Scalar::U32);
+                return self.ir.pool.types.long_vector(scalar, length);
+            }
             tree::Type::BufferPointer { pointee, .. } => TypeKind::BufferPointer(self.ty(pointee)),
         };
         self.ir.pool.types.intern(kind)
@@ -116,6 +122,7 @@ impl<'a> Lowerer<'a> {
             qualified_name: format!("{}.{scopes}{name}", if definition.is_class { "class" } else { "struct" }),
             members: Vec::new(),
             is_ray_payload: definition.is_ray_payload,
+            tracks_sharing: definition.tracks_sharing,
         });
         self.types.structs[id.index()] = Some(ty);
         let mut members = Vec::new();
@@ -139,6 +146,7 @@ impl<'a> Lowerer<'a> {
             // A `bool` could not hold its neighbours' bits.
             ty: if field.bits.is_some() && plain.ty == Type::BOOL { Type::U32 } else { plain.ty },
             is_base: field.is_base,
+            is_dispatch_grid: field.is_dispatch_grid(),
             vulkan_offset: field.vulkan_offset,
             payload_access: field.payload_access,
             spirv: field.varying.vulkan.as_ref().map(|vulkan| vulkan.spirv.clone()).unwrap_or_default(),
@@ -187,13 +195,13 @@ impl<'a> Lowerer<'a> {
         if let tree::Type::Struct(id) = self.program[ty] { &self.program[id].fields } else { &[] }
     }
 
-    /// The element type and the length of an array or a patch. An unbounded array's length is zero.
+    /// The element type and the length of an array, a patch or a long vector. An unbounded array's length is zero.
     pub fn array_shape(&self, ty: TypeId) -> Option<(TypeId, u32)> {
         match self.program[ty] {
             tree::Type::Array(element, length) => Some((element, length.unwrap_or(0))),
-            tree::Type::InputPatch(element, length) | tree::Type::OutputPatch(element, length) => {
-                Some((element, length))
-            }
+            tree::Type::InputPatch(element, length)
+            | tree::Type::OutputPatch(element, length)
+            | tree::Type::LongVector(element, length) => Some((element, length)),
             _ => None,
         }
     }
@@ -231,7 +239,7 @@ impl<'a> Lowerer<'a> {
             matrix: self.matrix_layout(element),
             normalization: self.normalization(element),
             sample_count: samples as u8,
-            globally_coherent: false,
+            coherence: Default::default(),
         }
     }
 

@@ -196,7 +196,7 @@ impl Lowerer<'_> {
         let is_struct = matches!(self.program[self.innermost(global.ty)], tree::Type::Struct(_));
         let splits_arrays = self.is_bound_late(global);
         let mut owner = Owner { binding: binding_of(global), is_struct, splits_arrays, first: None, span: global.span };
-        self.declare_resources(self.text(global.name).to_owned(), global.ty, false, &mut owner)
+        self.declare_resources(self.text(global.name).to_owned(), global.ty, Default::default(), &mut owner)
     }
 
     fn add_member(&mut self, block: GlobalId, member: Member) -> u32 {
@@ -247,7 +247,13 @@ impl Lowerer<'_> {
         (!members.is_empty()).then(|| self.ir.pool.types.add_struct(Struct { members, ..whole }))
     }
 
-    fn declare_resources(&mut self, name: String, id: TypeId, is_coherent: bool, owner: &mut Owner) -> NodeId {
+    fn declare_resources(
+        &mut self,
+        name: String,
+        id: TypeId,
+        coherence: hlslc_interface::Coherence,
+        owner: &mut Owner,
+    ) -> NodeId {
         let is_split = owner.splits_arrays && self.array_shape(id).is_some_and(|(_, length)| length > 0);
         let node = match (self.program[self.innermost(id)], self.array_shape(id)) {
             (tree::Type::Resource { kind, element, samples }, _) if !is_split => {
@@ -258,7 +264,7 @@ impl Lowerer<'_> {
                     sample_count: samples,
                     ..Resource::default()
                 };
-                resource.binding.globally_coherent |= is_coherent;
+                resource.binding.coherence = resource.binding.coherence.max(coherence);
                 if owner.is_struct {
                     resource.first_of_struct =
                         Some(*owner.first.get_or_insert(GlobalId(self.module.globals.len() as u32)));
@@ -267,10 +273,10 @@ impl Lowerer<'_> {
                 Node::Global(self.add_resource(name, ty, resource, owner.span))
             }
             _ if !self.holds_resource(id) => Node::Data,
-            (_, Some(_)) => return self.declare_elements(&name, id, is_coherent, owner, &mut 0),
+            (_, Some(_)) => return self.declare_elements(&name, id, coherence, owner, &mut 0),
             _ => self.node_of_fields(id, |this, field| {
                 let name = if field.is_base { name.clone() } else { format!("{name}.{}", this.text(field.name)) };
-                this.declare_resources(name, field.ty, is_coherent || field.is_globally_coherent, owner)
+                this.declare_resources(name, field.ty, coherence.max(field.coherence), owner)
             }),
         };
         self.add_node(node)
@@ -303,19 +309,19 @@ impl Lowerer<'_> {
         &mut self,
         name: &str,
         id: TypeId,
-        is_coherent: bool,
+        coherence: hlslc_interface::Coherence,
         owner: &mut Owner,
         next: &mut u32,
     ) -> NodeId {
         let Some((element, length)) = self.array_shape(id) else {
             let name = if owner.splits_arrays { name.to_owned() } else { format!("{name}[{next}]") };
             *next += 1;
-            return self.declare_resources(name, id, is_coherent, owner);
+            return self.declare_resources(name, id, coherence, owner);
         };
         let mut elements = Vec::new();
         while elements.len() < length as usize && self.nodes.len() < MOST_SPLIT_PARTS {
             let name = if owner.splits_arrays { format!("{name}.{}", elements.len()) } else { name.to_owned() };
-            elements.push(self.declare_elements(&name, element, is_coherent, owner, next));
+            elements.push(self.declare_elements(&name, element, coherence, owner, next));
         }
         if length == 0 || elements.len() < length as usize {
             self.error(format!(

@@ -22,6 +22,7 @@ impl Writes {
         for expression in &program.expressions {
             if let ExpressionKind::Assign(target, _)
             | ExpressionKind::Compound(_, target, _)
+            | ExpressionKind::Method(hlslc_sema::tree::Method::SetShaderTableIndex, target, _)
             | ExpressionKind::Step { target, .. } = expression.kind
             {
                 writes.mark(program, target, Use::Assigned);

@@ -189,7 +189,7 @@ fn a_heap_entry_is_coherent_if_it_reaches_something_that_is() {
             globallycoherent B list[1] = {ResourceDescriptorHeap[7]};
         }",
     );
-    let coherent: Vec<bool> = views.iter().map(|view| view.globally_coherent).collect();
+    let coherent: Vec<bool> = views.iter().map(|view| view.coherence == hlslc_interface::Coherence::Global).collect();
     assert_eq!(coherent, [true, true, true, true, false, false, true, true]);
 }
 

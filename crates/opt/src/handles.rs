@@ -63,7 +63,8 @@ impl<'a> Handles<'a> {
         }
         match self.function.definition(whole) {
             None => return Err(Diagnostic::error(used_at, "this resource is used before it is given a value")),
-            Some((Op::HeapHandle(HeapView { globally_coherent, .. }), &[index])) => {
+            Some((Op::HeapHandle(HeapView { coherence, .. }), &[index])) => {
+                let globally_coherent = coherence != hlslc_interface::Coherence::None;
                 return Ok(Handle::Heap { index, globally_coherent, non_uniform });
             }
             Some((Op::Parameter(_) | Op::Call(_) | Op::Target(_) | Op::Inline(_), _)) => return Ok(Handle::Opaque),

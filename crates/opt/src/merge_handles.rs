@@ -19,7 +19,7 @@ pub enum Origin {
 impl Origin {
     /// The origin of a choice. Being coherent does a handle no harm.
     fn or(self, other: Origin) -> Origin {
-        let coherent = |view| HeapView { globally_coherent: true, ..view };
+        let coherent = |view| HeapView { coherence: hlslc_interface::Coherence::Global, ..view };
         match (self, other) {
             (Origin::Unknown, _) => other,
             _ if self == other => self,

@@ -57,7 +57,7 @@ pub fn report_unset_values(function: &Function, module: &Module, unset: &UnsetVa
 /// Whether a store is a result. A payload, a variable or a user's own output may well have parts that nothing reads.
 fn is_seen_by_host(function: &Function, module: &Module, pointer: Value) -> bool {
     match module.pool.types.as_pointer(function.type_of(&module.pool, pointer)) {
-        Some((Space::Storage | Space::Device, _)) => true,
+        Some((Space::Storage | Space::Device | Space::Record, _)) => true,
         Some((Space::Output, _)) => (module.pool.as_global(function.pointer_root(pointer)))
             .and_then(|id| module.global(id).varying())
             .is_some_and(|varying| varying.semantic.system_value().is_some()),

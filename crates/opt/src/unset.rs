@@ -153,7 +153,9 @@ impl<'a> UnsetValues<'a> {
 /// Whether a type is made only of numbers, and so has a zero.
 fn is_plain(types: &Types, ty: Type) -> bool {
     use TypeKind::*;
-    !types.contains(ty, &|kind| matches!(kind, Resource(_) | RayQuery(_) | BufferPointer(_) | Spirv(_)))
+    !types.contains(ty, &|kind| {
+        matches!(kind, Resource(_) | RayQuery(_) | HitObject | Node(..) | BufferPointer(_) | Spirv(_))
+    })
 }
 
 /// The variables that may be read before all of their parts are stored.

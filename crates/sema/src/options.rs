@@ -21,8 +21,8 @@ pub struct Options {
     pub profile: Profile,
     /// From Shader Model 6.6.
     pub has_descriptor_heaps: bool,
-    /// From Shader Model 6.9.
-    pub has_long_vectors: bool,
+    /// Long vectors, query flags and `REORDER_SCOPE`.
+    pub is_from_model_6_9: bool,
     pub version: LanguageVersion,
     /// `-enable-16bit-types`.
     pub native_16bit_types: bool,
@@ -49,7 +49,7 @@ impl Options {
             target,
             profile,
             has_descriptor_heaps: profile.model.minor >= 6,
-            has_long_vectors: profile.model.minor >= 9,
+            is_from_model_6_9: profile.model.minor >= 9,
             version: LanguageVersion::default(),
             native_16bit_types: false,
             row_major: false,

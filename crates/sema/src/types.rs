@@ -10,11 +10,15 @@ use rustc_hash::FxHashMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
     Scalar,
-    Vector(u8),
+    Vector(u16),
     Matrix(u8, u8),
 }
 
 const SHAPES: u32 = 21;
+/// The most components that a vector has before Shader Model 6.9, and from then on.
+pub(crate) const SHORT_VECTOR: u16 = 4;
+pub(crate) const LONGEST_VECTOR: u16 = 1024;
+const FIRST_LONG_VECTOR: u32 = 1 + Element::ALL.len() as u32 * SHAPES;
 
 impl Shape {
     pub fn count(self) -> u32 {
@@ -27,7 +31,11 @@ impl Shape {
 
     /// A vector, or a scalar for one component.
     pub fn of_length(size: u8) -> Shape {
-        if size == 1 { Shape::Scalar } else { Shape::Vector(size) }
+        if size == 1 { Shape::Scalar } else { Shape::Vector(size.into()) }
+    }
+
+    pub fn is_long(self) -> bool {
+        matches!(self, Shape::Vector(size) if size > SHORT_VECTOR)
     }
 
     const fn number(self) -> u32 {
@@ -41,7 +49,7 @@ impl Shape {
     fn from_number(number: u8) -> Shape {
         match number {
             0 => Shape::Scalar,
-            1..=4 => Shape::Vector(number),
+            1..=4 => Shape::Vector(number.into()),
             _ => Shape::Matrix((number - 1) / 4, (number - 1) % 4 + 1),
         }
     }
@@ -92,7 +100,10 @@ pub(crate) enum Kind {
         element: TypeId,
         samples: u32,
     },
-    RayQuery(u32),
+    RayQuery(hlslc_interface::QueryFlags),
+    HitObject,
+    /// With its record, which is void if it has none.
+    Node(hlslc_interface::NodeObject, TypeId),
     InputPatch(TypeId, u32),
     OutputPatch(TypeId, u32),
     Stream(StreamTopology, TypeId),
@@ -138,7 +149,12 @@ pub(crate) const FLOAT: TypeId = scalar(Element::Float);
 
 /// Undecorated numeric types have fixed ids.
 pub(crate) const fn numeric(element: Element, shape: Shape) -> TypeId {
-    TypeId(1 + element as u32 * SHAPES + shape.number())
+    match shape {
+        Shape::Vector(size) if size > SHORT_VECTOR => {
+            TypeId(FIRST_LONG_VECTOR + (size - SHORT_VECTOR - 1) as u32 * Element::ALL.len() as u32 + element as u32)
+        }
+        _ => TypeId(1 + element as u32 * SHAPES + shape.number()),
+    }
 }
 
 pub(crate) const fn scalar(element: Element) -> TypeId {
@@ -146,11 +162,17 @@ pub(crate) const fn scalar(element: Element) -> TypeId {
 }
 
 impl Types {
-    pub fn new() -> Types {
+    pub fn new(options: &Options) -> Types {
         let mut entries = Vec::with_capacity(1024);
         entries.push(Entry { kind: Kind::Void, plain: VOID });
         for element in Element::ALL {
             entries.extend((0..SHAPES as u8).map(Shape::from_number).map(|shape| Entry {
+                kind: Kind::Numeric(Numeric { element, shape }, Decoration::default()),
+                plain: numeric(element, shape),
+            }));
+        }
+        for shape in (SHORT_VECTOR + 1..=LONGEST_VECTOR).take_while(|_| options.is_from_model_6_9).map(Shape::Vector) {
+            entries.extend(Element::ALL.map(|element| Entry {
                 kind: Kind::Numeric(Numeric { element, shape }, Decoration::default()),
                 plain: numeric(element, shape),
             }));
@@ -264,7 +286,8 @@ fn export(kind: Kind, options: &Options) -> tree::Type {
     match kind {
         Kind::Numeric(Numeric { element, shape }, decoration) => match shape {
             Shape::Scalar => Type::Scalar(scalar(element), decoration.normalization),
-            Shape::Vector(size) => Type::Vector(scalar(element), size, decoration.normalization),
+            Shape::Vector(size) if shape.is_long() => Type::LongVector(self::scalar(element), size.into()),
+            Shape::Vector(size) => Type::Vector(scalar(element), size as u8, decoration.normalization),
             Shape::Matrix(rows, columns) => {
                 let row_major = decoration.row_major.unwrap_or(options.row_major);
                 Type::Matrix(scalar(element), MatrixLayout { rows, columns, row_major })
@@ -275,6 +298,8 @@ fn export(kind: Kind, options: &Options) -> tree::Type {
         Kind::Struct(id) => Type::Struct(id),
         Kind::Resource { kind, element, samples } => Type::Resource { kind, element, samples },
         Kind::RayQuery(flags) => Type::RayQuery(flags),
+        Kind::HitObject => Type::HitObject,
+        Kind::Node(object, record) => Type::Node(object, record),
         Kind::InputPatch(element, count) => Type::InputPatch(element, count),
         Kind::OutputPatch(element, count) => Type::OutputPatch(element, count),
         Kind::Stream(topology, element) => Type::Stream(topology, element),

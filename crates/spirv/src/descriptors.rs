@@ -80,7 +80,7 @@ impl Descriptors {
                     ("ResourceDescriptorHeap", Heap::Resources)
                 };
                 let array = module.pool.types.intern(TypeKind::UnboundedArray(ty));
-                let binding = Binding { globally_coherent: view.globally_coherent, ..Binding::default() };
+                let binding = Binding { coherence: view.coherence, ..Binding::default() };
                 let mut global = resource_global(name.into(), array, binding, span);
                 if let GlobalKind::Resource(resource) = &mut global.kind {
                     (resource.matrix, resource.normalization) = (view.matrix, view.normalization);

@@ -1,11 +1,12 @@
 //! Reads operations, and the enums in them, as `Debug` prints them.
 
 use hlslc_interface::{
-    BranchHint, Dimension, FeedbackKind, HeapView, LoopHint, MatrixLayout, Normalization, ResourceKind, Writability,
+    BranchHint, Coherence, Dimension, FeedbackKind, HeapView, LoopHint, MatrixLayout, NodeObject, Normalization,
+    ResourceKind, Writability,
 };
 use hlslc_ir::{
-    Atomic, Barrier, Binary, Compare, Derivative, Effect, Formula, FunctionId, ImageOp, Interpolate, Linkage, Math, Op,
-    Packing, RayProperty, RayQueryOp, Reduction, Space, TargetOp, Wave,
+    Atomic, Barrier, Binary, Compare, Derivative, Effect, Formula, FunctionId, HitOp, ImageOp, Interpolate, Linkage,
+    Math, NodeOp, Op, Packing, RayProperty, RayQueryOp, Reduction, Space, TargetOp, Wave,
 };
 
 use crate::Result;
@@ -81,7 +82,7 @@ words!(bool i8 u8 u16 u32);
 
 structs! {
     Barrier { device_memory, group_memory, sync }
-    HeapView { is_in_other_heap, globally_coherent, matrix, normalization, sample_count }
+    HeapView { is_in_other_heap, coherence, matrix, normalization, sample_count }
     MatrixLayout { rows, columns, row_major }
     TargetOp { code, detail, effect }
 }
@@ -96,10 +97,18 @@ enums! {
         | Image { op, status } | IsResident | Derivative(op) | Interpolate(place) | Discard | IsHelperLane
         | RenderTargetSampleCount | RenderTargetSamplePosition | Wave(op) | Barrier(barrier) | GeneralBarrier
         | EmitVertex(stream) | RestartStrip(stream) | SetMeshOutputCounts | DispatchMesh | TraceRay | ReportHit
-        | CallShader | IgnoreHit | AcceptHitAndEndSearch | Ray(property) | RayQuery(op) | ReadClock | Printf(index)
+        | CallShader | IgnoreHit | AcceptHitAndEndSearch | Ray(property) | RayQuery(op) | Hit(op) | Node(op) | ReadClock | Printf(index)
         | Inline(index) | Declare(index) | Describe { variable, keeps_value } | Target(op);
     Effect: Pure | ConstantRead | Read | Write | Derivative | Convergent | Control;
     BranchHint: None | Branch | Flatten;
+    Coherence: None | Reorder | Global;
+    HitOp: Nop | Miss | FromQuery | Trace | Invoke | Reorder | IsHit | IsMiss | IsNop | Get(property) | Attributes
+        | TableIndex | WithTableIndex | RootConstant;
+    NodeOp: Port { index, globally_coherent } | Output | Allocate | Record | Complete | Increment { per_thread } | Count
+        | FinishSharing | IsValid | RemainingRecursion;
+    NodeObject: DispatchNodeInputRecord | RWDispatchNodeInputRecord | GroupNodeInputRecords | RWGroupNodeInputRecords
+        | ThreadNodeInputRecord | RWThreadNodeInputRecord | EmptyNodeInput | NodeOutput | NodeOutputArray
+        | EmptyNodeOutput | EmptyNodeOutputArray | GroupNodeOutputRecords | ThreadNodeOutputRecords;
     LoopHint: None | Keep | Unroll | UnrollAtMost(count);
     Binary: Add | Subtract | Multiply | Divide | Remainder | And | Or | Xor | ShiftLeft | ShiftRight;
     Compare: Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual;
@@ -125,7 +134,7 @@ enums! {
     RayQueryOp: Allocate | Trace | Proceed | Abort | CommitTriangle | CommitProcedural | Get { property, committed };
     Linkage: Internal | NoInline | Entry | Export { no_inline } | Import;
     Space: Function | Private | Workgroup | Input | Output | Resource | Uniform | ReadOnlyStorage | Storage | Texel
-        | Device | Payload | IncomingPayload | CallableData | IncomingCallableData | HitAttribute | TaskPayload
+        | Device | Record | Payload | IncomingPayload | CallableData | IncomingCallableData | HitAttribute | TaskPayload
         | Spirv(class);
     ResourceKind: Image(dimension, writability) | SampledImage(dimension) | ByteAddressBuffer(writability)
         | StructuredBuffer(writability) | AppendBuffer | ConsumeBuffer | ConstantBuffer | TextureBuffer | Sampler

@@ -91,7 +91,20 @@ impl Declared {
         } else if line.eat("*") {
             TypeKind::Pointer(Space::read(line)?, self.ty(line, pool)?)
         } else if line.eat("RayQuery") {
-            TypeKind::RayQuery(in_angles(line, Line::number)?)
+            TypeKind::RayQuery(in_angles(line, |line| {
+                Ok(hlslc_interface::QueryFlags {
+                    ray: line.number()?,
+                    allows_micromaps: line.eat(",") && line.eat("1"),
+                })
+            })?)
+        } else if line.eat("HitObject") {
+            TypeKind::HitObject
+        } else if line.eat("Node") {
+            in_angles(line, |line| {
+                let object = Spelled::read(line)?;
+                line.expect(",")?;
+                Ok(TypeKind::Node(object, self.ty(line, pool)?))
+            })?
         } else if line.eat("BufferPointer") {
             TypeKind::BufferPointer(in_angles(line, |line| self.ty(line, pool))?)
         } else if line.eat("SpirvType") {

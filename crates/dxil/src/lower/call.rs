@@ -8,22 +8,25 @@ use hlslc_ir::{FunctionId, Op, Space, Type, TypeKind, Types, Value};
 use super::place::{Base, Place};
 use super::{Leaves, Lowering};
 
-fn is_direct(ty: Type) -> bool {
-    ty == Type::VOID || ty.as_vector().is_some()
+fn is_direct(types: &Types, ty: Type) -> bool {
+    ty == Type::VOID || ty.as_vector().is_some() || types.as_long_vector(ty).is_some()
 }
 
 /// DXIL allows an array of arrays, or of matrices, only inside a struct.
 fn needs_wrapper(types: &Types, ty: Type) -> bool {
     let TypeKind::Array(element, _) = types.kind(ty) else { return false };
     matches!(types.kind(element), TypeKind::Array(..) | TypeKind::Matrix { .. })
+        && types.as_long_vector(element).is_none()
 }
 
 impl Lowering<'_, '_> {
     fn host_pointer_type(&mut self, ty: Type) -> Type {
         let pointee = self.out.pool.types.as_pointer(ty).map_or(ty, |(_, pointee)| pointee);
-        let is_opaque = |kind| matches!(kind, TypeKind::Resource(_) | TypeKind::RayQuery(_));
+        let is_opaque = |kind| matches!(kind, TypeKind::Resource(_) | TypeKind::RayQuery(_) | TypeKind::Node(..));
         if self.out.pool.types.contains(pointee, &is_opaque) {
-            self.error("a function that is not inlined cannot take or return a resource or a ray query");
+            self.error(
+                "a function that is not inlined cannot take or return a resource, a ray query or a node's object",
+            );
         }
         let types = &mut self.out.pool.types;
         let host = self.context.host_type(types, pointee);
@@ -42,10 +45,11 @@ impl Lowering<'_, '_> {
     /// Gives the new function its signature and its parameters.
     pub fn start_function(&mut self) {
         let source = self.source;
-        let result_pointer = (!is_direct(source.result)).then_some(source.result);
+        let result_pointer = (!is_direct(&self.out.pool.types, source.result)).then_some(source.result);
         let parameters = result_pointer.into_iter().chain(source.parameters.iter().copied());
-        let parameters: Vec<_> =
-            parameters.map(|ty| if is_direct(ty) { ty } else { self.host_pointer_type(ty) }).collect();
+        let parameters: Vec<_> = parameters
+            .map(|ty| if is_direct(&self.out.pool.types, ty) { ty } else { self.host_pointer_type(ty) })
+            .collect();
         if !source.insts.is_empty() {
             for (index, &ty) in (0..).zip(&parameters) {
                 self.out.emit(Op::Parameter(index), ty, &[]);
@@ -56,7 +60,7 @@ impl Lowering<'_, '_> {
     }
 
     fn parameter_value(&self, index: u32) -> Value {
-        Value::at(index as usize + usize::from(!is_direct(self.source.result)))
+        Value::at(index as usize + usize::from(!is_direct(&self.out.pool.types, self.source.result)))
     }
 
     pub fn parameter_place(&mut self, index: u32, ty: Type) -> Place {
@@ -64,7 +68,7 @@ impl Lowering<'_, '_> {
     }
 
     pub fn parameter(&mut self, index: u32, ty: Type) -> Leaves {
-        if is_direct(ty) {
+        if is_direct(&self.out.pool.types, ty) {
             return self.out.parts(self.parameter_value(index));
         }
         let place = self.parameter_place(index, ty);
@@ -73,7 +77,7 @@ impl Lowering<'_, '_> {
 
     pub fn return_from(&mut self, result: Option<Value>) -> Leaves {
         let (ty, leaves) = (self.source.result, self.get(result.unwrap_or(Value::NONE)));
-        if ty.as_vector().is_some() {
+        if ty != Type::VOID && is_direct(&self.out.pool.types, ty) {
             let result = self.out.construct(ty, &leaves);
             self.out.emit_void(Op::Return, &[result]);
         } else {
@@ -93,12 +97,12 @@ impl Lowering<'_, '_> {
     }
 
     pub fn call_function(&mut self, callee: FunctionId, ty: Type, args: &[Value]) -> Leaves {
-        let result = (!is_direct(ty)).then(|| self.temporary(ty));
+        let result = (!is_direct(&self.out.pool.types, ty)).then(|| self.temporary(ty));
         let mut operands: Vec<_> = result.iter().map(|&(pointer, _)| pointer).collect();
         let mut copies_out = Vec::new();
         for &arg in args {
             let arg_type = self.source_type(arg);
-            if is_direct(arg_type) {
+            if is_direct(&self.out.pool.types, arg_type) {
                 let leaves = self.get(arg);
                 operands.push(self.out.construct(arg_type, &leaves));
                 continue;

@@ -1,6 +1,6 @@
 //! Values as lists of scalars.
 //!
-//! A matrix's leaves go row by row. A resource has two, its source and its index, and a ray query has one.
+//! A matrix's leaves go row by row. A resource has two, its source and its index, and any other object has one.
 
 use std::ops::Range;
 
@@ -63,7 +63,7 @@ impl Counts {
 fn push_leaf_types(types: &Types, ty: Type, leaves: &mut SmallVec<[Type; 4]>) {
     match (types.kind(ty), types.part_count(ty)) {
         (_, Some(count)) => (0..count).for_each(|index| push_leaf_types(types, types.part(ty, index), leaves)),
-        (TypeKind::Scalar(_), _) => leaves.push(ty),
+        (TypeKind::Scalar(_) | TypeKind::HitObject | TypeKind::Node(..), _) => leaves.push(ty),
         (TypeKind::Resource(_), _) => leaves.extend([Type::U32; 2]),
         (TypeKind::Void | TypeKind::UnboundedArray(_), _) => {}
         _ => leaves.push(Type::U32),

@@ -36,6 +36,7 @@ impl Lowering<'_, '_> {
         use Math::*;
         let scalar = self.out.scalar_of(args[0]).unwrap_or(Scalar::F32);
         let computed = match (function, scalar) {
+            (IsNan | IsInfinite | IsFinite | IsNormal, Scalar::F16) if self.model() >= 9 => scalar,
             (IsNormal, Scalar::F16) => return self.is_normal_half(args[0]),
             (Abs | Min | Max | MultiplyAdd | FusedMultiplyAdd | Saturate, _) => scalar,
             (IsNan | IsInfinite | IsFinite | IsNormal, _) | (_, Scalar::F64) => Scalar::F32,

@@ -63,36 +63,53 @@ fn push_slot_types(types: &mut Types, unit: Unit, ty: Type, length: u32, slots: 
         (_, Some(count)) => (0..count).for_each(|i| push_slot_types(types, unit, types.part(ty, i), length, slots)),
         (TypeKind::Void | TypeKind::UnboundedArray(_), _) => {}
         (kind, None) => {
-            let scalar = Type::scalar(ty.as_scalar().map_or(Scalar::U32, stored_scalar));
+            let scalar = match kind {
+                TypeKind::HitObject | TypeKind::Node(..) => ty,
+                _ => Type::scalar(ty.as_scalar().map_or(Scalar::U32, stored_scalar)),
+            };
             let slot = if length <= 1 { scalar } else { types.array(scalar, length) };
             slots.extend(std::iter::repeat_n(slot, if let TypeKind::Resource(_) = kind { 2 } else { 1 }));
         }
     }
 }
 
+/// What a host type makes of a vector.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Vectors {
+    Kept,
+    Arrays,
+}
+
 impl Context<'_> {
     /// The type as other code sees it: with no `bool`, with flat matrices and, outside libraries, with no vectors.
     pub fn host_type(&mut self, types: &mut Types, ty: Type) -> Type {
+        let is_library = self.profile.stage == hlslc_interface::Stage::Library;
+        self.host_type_with(types, ty, if is_library { Vectors::Kept } else { Vectors::Arrays })
+    }
+
+    pub fn host_type_with(&mut self, types: &mut Types, ty: Type, vectors: Vectors) -> Type {
+        if let Some((scalar, length)) = types.as_long_vector(ty).filter(|_| vectors == Vectors::Kept) {
+            return types.long_vector(stored_scalar(scalar), length);
+        }
         match types.kind(ty) {
             TypeKind::Scalar(scalar) => Type::scalar(stored_scalar(scalar)),
-            TypeKind::Vector(scalar, length) if self.profile.stage == hlslc_interface::Stage::Library => {
-                Type::vector(stored_scalar(scalar), length)
-            }
+            TypeKind::Vector(scalar, length) if vectors == Vectors::Kept => Type::vector(stored_scalar(scalar), length),
             TypeKind::Vector(scalar, length) => types.array(Type::scalar(stored_scalar(scalar)), length.into()),
             TypeKind::Matrix { scalar, rows, columns } => {
                 types.array(Type::scalar(stored_scalar(scalar)), (rows * columns).into())
             }
             TypeKind::Array(element, length) => {
-                let element = self.host_type(types, element);
+                let element = self.host_type_with(types, element, vectors);
                 types.array(element, length)
             }
-            TypeKind::Struct(_) if self.host_structs.contains_key(&ty) => self.host_structs[&ty],
+            TypeKind::Struct(_) if self.host_structs.contains_key(&(ty, vectors)) => self.host_structs[&(ty, vectors)],
             TypeKind::Struct(id) => {
                 let original = types.structure(id).clone();
-                let convert = |it: Member| Member { ty: self.host_type(types, it.ty), matrix: None, ..it };
+                let convert =
+                    |it: Member| Member { ty: self.host_type_with(types, it.ty, vectors), matrix: None, ..it };
                 let members = original.members.into_iter().map(convert).collect();
                 let host = types.add_struct(Struct { members, ..original });
-                self.host_structs.insert(ty, host);
+                self.host_structs.insert((ty, vectors), host);
                 host
             }
             _ => ty,
@@ -219,7 +236,7 @@ impl Lowering<'_, '_> {
             Base::Host { pointer, element } => (pointer, element),
             _ => return Value::NONE,
         };
-        match index.filter(|_| self.out.pointer_type(pointer).1.as_scalar().is_none()) {
+        match index.filter(|_| self.out.pool.types.part_count(self.out.pointer_type(pointer).1).is_some()) {
             Some(index) => {
                 let index = self.offset_value(index);
                 self.out.access(pointer, index)
@@ -229,7 +246,8 @@ impl Lowering<'_, '_> {
     }
 
     fn check_host_leaf(&mut self, place: Place) -> bool {
-        let is_opaque = matches!(place.base, Base::Host { .. }) && place.ty.as_scalar().is_none();
+        let is_opaque = matches!(place.base, Base::Host { .. })
+            && !matches!(self.out.pool.types.kind(place.ty), TypeKind::Scalar(_) | TypeKind::HitObject);
         if is_opaque {
             self.error(
                 "a resource or a ray query cannot be passed to another shader, or to a function that is not inlined",
@@ -275,7 +293,7 @@ impl Lowering<'_, '_> {
         }
         let space = self.out.pool.types.as_pointer(self.source_type(args[0])).map(|(space, _)| space);
         match (place.base, space) {
-            (Base::Slots { .. } | Base::Host { .. }, Some(Space::Workgroup)) => {
+            (Base::Slots { .. } | Base::Host { .. }, Some(Space::Workgroup | Space::Record)) => {
                 let mut args = operands;
                 args.insert(0, self.leaf_pointer(place.base, 0));
                 smallvec![self.out.emit(Op::Atomic(atomic), ty, &args)]

@@ -10,6 +10,7 @@ mod image;
 mod leaves;
 mod math;
 mod memory;
+mod node;
 mod place;
 mod ray;
 mod records;
@@ -49,7 +50,7 @@ struct Context<'a> {
     /// Pointers to the arrays that variables have been split into.
     slots: Vec<Value>,
     global_places: FxHashMap<GlobalId, Place>,
-    host_structs: FxHashMap<Type, Type>,
+    host_structs: FxHashMap<(Type, memory::Vectors), Type>,
     /// Before Shader Model 6.6, the variable that remembers a `discard` for `IsHelperLane`.
     discarded: Option<Value>,
     scalars: ScalarCounts,
@@ -286,6 +287,8 @@ impl Lowering<'_, '_> {
             Op::AcceptHitAndEndSearch => self.call_void(Operation::AcceptHitAndEndSearch, &[]),
             Op::Ray(property) => self.ray_property(property, ty),
             Op::RayQuery(op) => self.ray_query(op, ty, args),
+            Op::Hit(op) => self.hit(op, ty, args),
+            Op::Node(op) => self.node(op, ty, args),
 
             Op::Variable
             | Op::Access

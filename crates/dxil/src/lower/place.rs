@@ -143,6 +143,7 @@ impl Lowering<'_, '_> {
                 self.access(whole, index)
             }
             Op::Contents => self.contents(args[0], ty),
+            Op::Node(_) => self.record(ty, args),
             Op::RawPointer => self.raw_place(ty, args[0], args[1]),
             Op::TexelPointer => {
                 if args.get(2).is_some_and(|sample| sample.present().is_some()) {
@@ -328,7 +329,7 @@ impl Lowering<'_, '_> {
 
     fn load_into(&mut self, place: Place, leaves: &mut Leaves) {
         let types = &self.out.pool.types;
-        match (place.base, types.scalar_of(place.ty), types.part_count(place.ty)) {
+        match (place.base, types.component_of(place.ty), types.part_count(place.ty)) {
             (Base::Choice { index, first, count }, ..) => {
                 let options: Vec<_> = (first..first + count).map(|at| self.load(self.places[at as usize])).collect();
                 leaves.extend(self.choose(index, options));
@@ -359,7 +360,7 @@ impl Lowering<'_, '_> {
             return;
         }
         let types = &self.out.pool.types;
-        match (place.base, types.scalar_of(place.ty), types.part_count(place.ty)) {
+        match (place.base, types.component_of(place.ty), types.part_count(place.ty)) {
             (Base::Choice { index, first, count }, ..) => {
                 for position in 0..count {
                     let is_this = self.out.compare_with(Compare::Equal, index, position.into());

@@ -1,6 +1,6 @@
 //! Ray tracing, and the other operations that take a payload.
 
-use hlslc_ir::{RayProperty, RayQueryOp, Type, TypeKind, Value};
+use hlslc_ir::{HitOp, RayProperty, RayQueryOp, Type, TypeKind, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::place::Base;
@@ -57,6 +57,27 @@ fn query_operations(property: RayProperty) -> Option<[Operation; 2]> {
     })
 }
 
+fn hit_operation(property: RayProperty) -> Option<Operation> {
+    use Operation::*;
+    Some(match property {
+        RayProperty::WorldOrigin => HitWorldRayOrigin,
+        RayProperty::WorldDirection => HitWorldRayDirection,
+        RayProperty::ObjectOrigin => HitObjectRayOrigin,
+        RayProperty::ObjectDirection => HitObjectRayDirection,
+        RayProperty::MinDistance => HitRayTMin,
+        RayProperty::Distance => HitRayTCurrent,
+        RayProperty::Flags => HitRayFlags,
+        RayProperty::InstanceIndex => HitInstanceIndex,
+        RayProperty::InstanceId => HitInstanceId,
+        RayProperty::GeometryIndex => HitGeometryIndex,
+        RayProperty::PrimitiveIndex => HitPrimitiveIndex,
+        RayProperty::HitKind => HitHitKind,
+        RayProperty::ObjectToWorld => HitObjectToWorld,
+        RayProperty::WorldToObject => HitWorldToObject,
+        _ => return None,
+    })
+}
+
 impl Lowering<'_, '_> {
     /// The leaves of some operands, with a handle for each resource.
     fn flat_operands(&mut self, args: &[Value]) -> SmallVec<[Value; 16]> {
@@ -100,13 +121,46 @@ impl Lowering<'_, '_> {
         self.ask(stage_operation(property), ty, &[])
     }
 
+    pub fn hit(&mut self, op: HitOp, ty: Type, args: &[Value]) -> Leaves {
+        use Operation::*;
+        let operation = match op {
+            HitOp::Trace => return self.call_with_payload(HitTraceRay, ty, args),
+            HitOp::Invoke => return self.call_with_payload(HitInvoke, ty, args),
+            HitOp::Attributes => return self.call_with_payload(HitAttributes, ty, args),
+            HitOp::FromQuery if args.len() > 1 => return self.call_with_payload(HitFromQueryWithAttributes, ty, args),
+            HitOp::Get(property) => {
+                let hit = self.get(args[0]);
+                return self.ask(hit_operation(property), ty, &hit);
+            }
+            HitOp::FromQuery => HitFromQuery,
+            HitOp::Nop => HitMakeNop,
+            HitOp::Miss => HitMakeMiss,
+            HitOp::Reorder => MaybeReorderThread,
+            HitOp::IsHit => HitIsHit,
+            HitOp::IsMiss => HitIsMiss,
+            HitOp::IsNop => HitIsNop,
+            HitOp::TableIndex => HitShaderTableIndex,
+            HitOp::WithTableIndex => HitSetShaderTableIndex,
+            HitOp::RootConstant => HitLoadLocalRootTableConstant,
+        };
+        let operands = self.get_all(args);
+        smallvec![self.call(operation, ty, &operands)]
+    }
+
     pub fn ray_query(&mut self, op: RayQueryOp, ty: Type, args: &[Value]) -> Leaves {
         let operands = self.flat_operands(args);
         match op {
             RayQueryOp::Allocate => {
-                let flags = if let TypeKind::RayQuery(flags) = self.out.pool.types.kind(ty) { flags } else { 0 };
-                let flags = self.u32(flags);
-                smallvec![self.call(Operation::AllocateRayQuery, Type::U32, &[flags])]
+                let flags = if let TypeKind::RayQuery(flags) = self.out.pool.types.kind(ty) {
+                    flags
+                } else {
+                    Default::default()
+                };
+                let args = [self.u32(flags.ray), self.u32(1)];
+                smallvec![match flags.allows_micromaps {
+                    true => self.call(Operation::AllocateRayQuery2, Type::U32, &args),
+                    false => self.call(Operation::AllocateRayQuery, Type::U32, &args[..1]),
+                }]
             }
             RayQueryOp::Trace => self.call_void(Operation::TraceRayInline, &operands),
             RayQueryOp::Proceed => smallvec![self.call(Operation::Proceed, Type::BOOL, &operands)],

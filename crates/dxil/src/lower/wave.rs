@@ -142,8 +142,12 @@ impl Lowering<'_, '_> {
                 self.call_void(Operation::BarrierByMemoryHandle, &args)
             }
             _ => {
+                let is_by_type = self.source_type(args[0]) == Type::U32;
                 let args = self.get_all(args);
-                self.call_void(Operation::BarrierByMemoryType, &args)
+                self.call_void(
+                    if is_by_type { Operation::BarrierByMemoryType } else { Operation::BarrierByNodeRecordHandle },
+                    &args,
+                )
             }
         }
     }

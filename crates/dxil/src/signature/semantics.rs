@@ -44,7 +44,7 @@ impl Point {
             (Stage::Geometry, Output) => Point::GeometryOut,
             (Stage::Pixel, Input) => Point::PixelIn,
             (Stage::Pixel, Output) => Point::PixelOut,
-            (Stage::Compute | Stage::Amplification, Input) => Point::ThreadIn,
+            (Stage::Compute | Stage::Amplification | Stage::Node, Input) => Point::ThreadIn,
             (Stage::Mesh, Input) => Point::MeshIn,
             (Stage::Mesh, Output) if varying.signature == Signature::Primitive => Point::MeshPrimitiveOut,
             (Stage::Mesh, Output) => Point::MeshVertexOut,

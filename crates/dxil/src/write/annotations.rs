@@ -158,6 +158,9 @@ impl Writer<'_> {
             let ty = if count > 1 { self.llvm.array_type(vector, count.into()) } else { vector };
             return HostType { ty, differs: shape.is_some() || scalar.is_minimum_precision() };
         }
+        if types.as_long_vector(ty).is_some() {
+            return HostType { ty: self.memory_type(ty), differs: false };
+        }
         if let TypeKind::Array(element, length) = types.kind(ty) {
             let element = self.host_layout(element, member);
             return HostType { ty: self.llvm.array_type(element.ty, length), ..element };

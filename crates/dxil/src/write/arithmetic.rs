@@ -131,10 +131,22 @@ impl FunctionWriter<'_, '_> {
             Op::Not => {
                 return self.body.binary(BinaryOp::Xor, ty, operands[0], self.writer.llvm.scalar(ty, u64::MAX), false);
             }
-            Op::Select if to.is_integer() && self.pool.is_zero(args[2]) && self.pool.as_bits(args[1]) == Some(1) => {
+            Op::Select
+                if to.is_integer()
+                    && self.type_of(value).as_scalar().is_some()
+                    && self.pool.is_zero(args[2])
+                    && self.pool.as_bits(args[1]) == Some(1) =>
+            {
                 return self.body.cast(CastOp::ZeroExtend, operands[0], ty);
             }
-            Op::Select => return self.body.select(ty, operands[0], operands[1], operands[2]),
+            Op::Select => {
+                return self.body.select(
+                    self.writer.value_type(self.type_of(value)),
+                    operands[0],
+                    operands[1],
+                    operands[2],
+                );
+            }
             Op::Convert | Op::Bitcast if scalar_type(from) == ty => return operands[0],
             Op::Convert => return self.convert(operands[0], from, to),
             Op::Bitcast => return self.body.cast(CastOp::Bitcast, operands[0], ty),

@@ -37,6 +37,11 @@ impl Writer<'_> {
             'h' => Type::F16,
             'f' => Type::F32,
             'H' => self.handle_type(),
+            'X' => self.opaque_type("dx.types.HitObject"),
+            'N' => self.opaque_type("dx.types.NodeHandle"),
+            'E' => self.opaque_type("dx.types.NodeRecordHandle"),
+            'I' => self.named_struct("dx.types.NodeInfo", &[Type::I32; 2]),
+            'J' => self.named_struct("dx.types.NodeRecordInfo", &[Type::I32; 2]),
             'R' => self.named_struct(&name(self, "ResRet."), &[overload, overload, overload, overload, Type::I32]),
             'C' => match overload {
                 Type::I64 | Type::F64 => self.named_struct(&name(self, "CBufRet."), &[overload; 2]),
@@ -130,6 +135,10 @@ impl FunctionWriter<'_, '_> {
                     self.writer.llvm.scalar(Type::I8, (2 << highest) - 1)
                 }
                 'c' => self.writer.llvm.scalar(Type::I8, self.pool.as_bits(arg).unwrap_or(0) & 0xff),
+                'I' | 'J' => {
+                    let (ty, words) = (self.writer.letter_type(letter, overload), self.components(arg));
+                    self.writer.llvm.aggregate(ty, &words[..2])
+                }
                 _ if arg == Value::NONE => {
                     let ty = self.writer.letter_type(letter, overload);
                     self.writer.llvm.undefined(ty)

@@ -221,7 +221,7 @@ impl FunctionWriter<'_, '_> {
         self.open(construct);
         for value in self.function.phis_after(construct) {
             let first = self.operand_or_undefined(self.function.args(value)[0]);
-            let (result, phi) = self.body.phi(scalar_type(self.scalar_of(value)));
+            let (result, phi) = self.body.phi(self.writer.value_type(self.type_of(value)));
             self.body.add_incoming(phi, first, entry);
             self.values[value.index()] = Emitted::One(result);
             self.flow.top().loop_phis.push(phi);
@@ -274,7 +274,7 @@ impl FunctionWriter<'_, '_> {
     /// Gives the phis after `marker` their values.
     fn join(&mut self, marker: Value, edges: &[Edge]) {
         for (index, value) in self.function.phis_after(marker).enumerate() {
-            let ty = scalar_type(self.scalar_of(value));
+            let ty = self.writer.value_type(self.type_of(value));
             let first = edges.first().map_or(self.writer.llvm.undefined(ty), |edge| edge.values[index]);
             let joined = if edges.iter().any(|edge| edge.values[index] != first) {
                 let (result, phi) = self.body.phi(ty);

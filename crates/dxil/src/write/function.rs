@@ -21,7 +21,7 @@ use crate::target::OPAQUE_TRUE;
 pub enum Emitted {
     Nothing,
     One(llvm::Value),
-    /// Vectors exist only at calls and in dot products, so they are kept as their components.
+    /// Vectors exist only at calls and in dot products, so the short ones are kept as their components.
     Components([llvm::Value; 4]),
 }
 
@@ -47,6 +47,7 @@ pub struct FunctionWriter<'a, 'w> {
     imports: BTreeSet<u32>,
     /// The functions called that are not DXIL's own.
     callees: FxHashSet<llvm::Value>,
+    no_hit: Option<llvm::Value>,
 }
 
 pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) -> WrittenFunction {
@@ -76,11 +77,13 @@ pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) ->
         resources: BTreeSet::new(),
         imports: BTreeSet::new(),
         callees: FxHashSet::default(),
+        no_hit: None,
         writer,
     };
     this.start_records(id);
     this.allocate_variables(entry.map(|entry| entry.point));
     this.create_fixed_handles();
+    this.make_no_hit();
     this.write_regions();
     this.note_types();
     let FunctionWriter { body, mut needs, resources, imports, .. } = this;
@@ -135,8 +138,55 @@ impl FunctionWriter<'_, '_> {
             Some(_) if self.type_of(value).lanes() > 1 => {
                 Emitted::Components([self.writer.llvm.zero(scalar_type(self.scalar_of(value))); 4])
             }
+            Some(_) if self.is_hit_object(value) => Emitted::One(self.no_hit.expect("the prologue has made it")),
+            Some(constant) if self.is_long_vector(value) => {
+                let parts = if let Constant::Composite(parts) = constant { &parts[..] } else { &[] };
+                let (ty, parts) = (
+                    self.writer.value_type(self.type_of(value)),
+                    Vec::from_iter(parts.iter().map(|&part| self.operand(part))),
+                );
+                Emitted::One(if parts.is_empty() {
+                    self.writer.llvm.zero(ty)
+                } else {
+                    self.writer.llvm.aggregate(ty, &parts)
+                })
+            }
             Some(_) => Emitted::One(self.writer.constant(value)),
         }
+    }
+
+    fn is_hit_object(&self, value: Value) -> bool {
+        self.pool.types.kind(self.type_of(value)) == hlslc_ir::TypeKind::HitObject
+    }
+
+    fn is_long_vector(&self, value: Value) -> bool {
+        self.pool.types.as_long_vector(self.type_of(value)).is_some()
+    }
+
+    /// The validator refuses a hit object that is undefined, so one that holds nothing stands in for it.
+    fn make_no_hit(&mut self) {
+        let is_undefined = |&value: &Value| value != Value::NONE && value.is_constant() && self.is_hit_object(value);
+        if self.writer.program.model() >= 9 && self.function.operands.iter().any(is_undefined) {
+            self.needs.note_operation(self.writer.program, Operation::HitMakeNop, &[]);
+            self.no_hit = Some(self.call(Operation::HitMakeNop, llvm::Type::VOID, &[]));
+        }
+    }
+
+    fn long_vector_instruction(&mut self, value: Value, op: Op, args: &[Value]) -> llvm::Value {
+        let ty = self.writer.value_type(self.type_of(value));
+        let (mut vector, first, parts) = match op {
+            Op::Extract(lane) => {
+                let vector = self.operand(args[0]);
+                return self.body.extract_element(ty, vector, self.writer.i32(lane));
+            }
+            Op::Insert(lane) => (self.operand(args[0]), lane, &args[1..]),
+            _ => (self.writer.llvm.undefined(ty), 0, args),
+        };
+        for (lane, &part) in (first..).zip(parts) {
+            let part = self.operand(part);
+            vector = self.body.insert_element(ty, vector, part, self.writer.i32(lane));
+        }
+        vector
     }
 
     fn gather(&mut self, parts: &[Value]) -> Emitted {
@@ -207,6 +257,11 @@ impl FunctionWriter<'_, '_> {
             Op::Parameter(index) => self.receive(llvm::Value::Local(index), inst.ty),
             Op::Call(callee) => self.call_function(callee, inst.ty, args),
             Op::NonUniform | Op::Precise => self.emitted(args[0]),
+            Op::Construct | Op::Insert(_) | Op::Extract(_)
+                if self.is_long_vector(value) || self.is_long_vector(args[0]) =>
+            {
+                Emitted::One(self.long_vector_instruction(value, inst.op, args))
+            }
             Op::Construct => self.gather(args),
             Op::Extract(index) => match self.emitted(args[0]) {
                 Emitted::Components(components) => Emitted::One(components[index as usize]),

@@ -77,7 +77,7 @@ impl<'w> FunctionWriter<'_, 'w> {
             _ => Default::default(),
         };
         Properties {
-            globally_coherent: view.globally_coherent,
+            coherence: view.coherence,
             normalization: view.normalization,
             sample_count: view.sample_count.into(),
             has_counter: self.counted_handles.contains(&handle),

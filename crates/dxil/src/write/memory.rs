@@ -8,7 +8,7 @@ use hlslc_ir::{Atomic, EntryPoint, GlobalId, GlobalKind, Op, Space, Type, Value}
 use smallvec::SmallVec;
 
 use super::function::{Emitted, FunctionWriter};
-use super::types::{GROUP_SHARED_SPACE, address_space, scalar_type};
+use super::types::{address_space, scalar_type};
 
 use crate::operation::Operation;
 
@@ -102,14 +102,20 @@ impl FunctionWriter<'_, '_> {
 
     pub fn memory_instruction(&mut self, value: Value, op: Op, args: &[Value]) -> Emitted {
         if op == Op::Access {
-            let is_leaf = self.pool.types.as_pointer(self.type_of(value)).is_some_and(|it| it.1.as_scalar().is_some());
+            let is_leaf = self
+                .pool
+                .types
+                .as_pointer(self.type_of(value))
+                .is_some_and(|it| self.pool.types.part_count(it.1).is_none());
             return if is_leaf { Emitted::One(self.address(value)) } else { Emitted::Nothing };
         }
         let pointer = self.operand(args[0]);
         let scalar = self.scalar_of(if op == Op::Store { args[1] } else { value });
         match op {
-            Op::Load => Emitted::One(self.body.load(scalar_type(scalar), pointer, scalar.bytes())),
-            Op::Atomic(atomic) => Emitted::One(self.atomic(atomic, pointer, &args[1..])),
+            Op::Load => {
+                Emitted::One(self.body.load(self.writer.value_type(self.type_of(value)), pointer, scalar.bytes()))
+            }
+            Op::Atomic(atomic) => Emitted::One(self.atomic(atomic, pointer, args)),
             _ => {
                 let stored = self.operand_or_undefined(args[1]);
                 self.body.store(pointer, stored, scalar.bytes());
@@ -120,14 +126,16 @@ impl FunctionWriter<'_, '_> {
 
     /// A float is exchanged as its bits.
     fn atomic(&mut self, atomic: Atomic, mut pointer: llvm::Value, args: &[Value]) -> llvm::Value {
-        let scalar = self.scalar_of(args[0]);
+        let space = self.pool.types.as_pointer(self.type_of(args[0])).map_or(Space::Workgroup, |it| it.0);
+        let (scalar, args) = (self.scalar_of(args[1]), &args[1..]);
         let word = scalar_type(scalar.unsigned());
         let mut operands: SmallVec<[llvm::Value; 2]> = args.iter().map(|&arg| self.operand(arg)).collect();
         if scalar.is_float() {
-            pointer = self.body.cast(CastOp::Bitcast, pointer, self.writer.llvm.pointer_type(word, GROUP_SHARED_SPACE));
+            pointer =
+                self.body.cast(CastOp::Bitcast, pointer, self.writer.llvm.pointer_type(word, address_space(space)));
             operands.iter_mut().for_each(|operand| *operand = self.body.cast(CastOp::Bitcast, *operand, word));
         }
-        self.needs.flags.add_if(Flag::Atomic64OnShared, word == llvm::Type::I64);
+        self.needs.flags.add_if(Flag::Atomic64OnShared, word == llvm::Type::I64 && space == Space::Workgroup);
         let op = match (atomic, scalar.is_signed()) {
             (Atomic::Add, _) => AtomicOp::Add,
             (Atomic::And, _) => AtomicOp::And,

@@ -5,7 +5,7 @@ use hlslc_container::flags::{Flag, Flags};
 use hlslc_container::metadata::{self as layout, element_detail, named, property, view_detail};
 use hlslc_container::pipeline_state::StageInfo;
 use hlslc_container::signature::Element;
-use hlslc_interface::{PayloadStages, RegisterClass, ResourceKind, Stage};
+use hlslc_interface::{Coherence, PayloadStages, RegisterClass, ResourceKind, Stage};
 use smallvec::SmallVec;
 
 use super::{Part, Writer};
@@ -142,8 +142,10 @@ impl Writer<'_> {
             ResourceKind::Feedback { kind, .. } => Some((FEEDBACK_KIND, kind as u32)),
             kind => kind.is_structured().then_some((STRIDE, properties.bytes)),
         };
-        let details =
-            self.tagged_words(detail.into_iter().chain(bound.has_64_bit_atomics.then_some((HAS_64_BIT_ATOMICS, 1))));
+        let words = detail.into_iter().chain(bound.has_64_bit_atomics.then_some((HAS_64_BIT_ATOMICS, 1)));
+        let mut details: Tagged = words.map(|(tag, word)| (tag, self.word(word))).collect();
+        details.extend((properties.coherence == Coherence::Reorder).then(|| (REORDER_COHERENT, self.truth(true))));
+        let details = self.tagged(details);
         let start = layout::Resource {
             id: self.word(bound.id),
             pointer: self.llvm.metadata_value(pointer),
@@ -166,7 +168,7 @@ impl Writer<'_> {
             }
             RegisterClass::UnorderedAccess => layout::UnorderedView {
                 kind: self.word(properties.kind_code()),
-                globally_coherent: self.truth(properties.globally_coherent),
+                globally_coherent: self.truth(properties.coherence == Coherence::Global),
                 has_counter: self.truth(properties.has_counter),
                 is_ordered: self.truth(properties.is_ordered()),
                 details,
@@ -249,6 +251,9 @@ impl Writer<'_> {
 
     fn stage_properties(&mut self, entry: &Entry) -> Vec<(u32, Metadata)> {
         let (point, attributes) = (entry.point, &entry.point.attributes);
+        if let Some(node) = &entry.node {
+            return self.node_properties(entry, node);
+        }
         let Some(info) = entry.info else {
             let payload = point.payload.map(|_| (property::PAYLOAD_SIZE, self.word(entry.footprint.payload)));
             let hit =
@@ -305,7 +310,7 @@ impl Writer<'_> {
         }]
     }
 
-    fn wave_size_property(&mut self, entry: &Entry) -> Option<(u32, Metadata)> {
+    pub fn wave_size_property(&mut self, entry: &Entry) -> Option<(u32, Metadata)> {
         let (least, most) = entry.wave_size()?;
         let preferred = entry.point.attributes.wave_size?.preferred.unwrap_or(0);
         Some(match self.program.model() {

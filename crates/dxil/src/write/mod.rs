@@ -9,6 +9,7 @@ mod function;
 mod handle;
 mod memory;
 mod metadata;
+mod node;
 mod types;
 
 use hlslc_bitcode as llvm;

@@ -11,7 +11,12 @@ use crate::bindings::Bound;
 pub const GROUP_SHARED_SPACE: u32 = 3;
 
 pub fn address_space(space: Space) -> u32 {
-    if space == Space::Workgroup { GROUP_SHARED_SPACE } else { 0 }
+    const RECORD_SPACE: u32 = 6;
+    match space {
+        Space::Workgroup => GROUP_SHARED_SPACE,
+        Space::Record => RECORD_SPACE,
+        _ => 0,
+    }
 }
 
 pub fn scalar_type(scalar: Scalar) -> llvm::Type {
@@ -74,12 +79,19 @@ impl Writer<'_> {
     }
 
     pub fn handle_type(&mut self) -> llvm::Type {
-        let pointer = self.llvm.pointer_type(llvm::Type::I8, 0);
-        self.named_struct("dx.types.Handle", &[pointer])
+        self.opaque_type("dx.types.Handle")
     }
 
-    /// The type of a scalar, a vector or a pointer.
+    pub fn opaque_type(&mut self, name: &str) -> llvm::Type {
+        let pointer = self.llvm.pointer_type(llvm::Type::I8, 0);
+        self.named_struct(name, &[pointer])
+    }
+
+    /// The type of a scalar, a vector, a pointer or an object that is a value.
     pub fn value_type(&mut self, ty: Type) -> llvm::Type {
+        if let Some((scalar, length)) = self.module.pool.types.as_long_vector(ty) {
+            return self.llvm.vector_type(scalar_type(scalar), length);
+        }
         match self.module.pool.types.kind(ty) {
             TypeKind::Scalar(scalar) => scalar_type(scalar),
             TypeKind::Vector(scalar, length) => self.llvm.vector_type(scalar_type(scalar), length.into()),
@@ -87,6 +99,8 @@ impl Writer<'_> {
                 let pointee = self.memory_type(pointee);
                 self.llvm.pointer_type(pointee, address_space(space))
             }
+            TypeKind::HitObject => self.letter_type('X', llvm::Type::VOID),
+            TypeKind::Node(object, _) => self.letter_type(if object.is_output() { 'N' } else { 'E' }, llvm::Type::VOID),
             _ => llvm::Type::VOID,
         }
     }
@@ -94,8 +108,12 @@ impl Writer<'_> {
     pub fn memory_type(&mut self, ty: Type) -> llvm::Type {
         let stored = |scalar| if scalar == Scalar::Bool { llvm::Type::I32 } else { scalar_type(scalar) };
         let types = &self.module.pool.types;
+        if let Some((scalar, length)) = types.as_long_vector(ty) {
+            return self.llvm.vector_type(stored(scalar), length);
+        }
         match types.kind(ty) {
             TypeKind::Scalar(scalar) => stored(scalar),
+            TypeKind::HitObject | TypeKind::Node(..) => self.value_type(ty),
             TypeKind::Vector(scalar, length) => self.llvm.vector_type(stored(scalar), length.into()),
             TypeKind::Matrix { scalar, rows, columns } => self.llvm.array_type(stored(scalar), (rows * columns).into()),
             TypeKind::Array(element, length) => {

@@ -10,7 +10,7 @@ use crate::encoding::Encoding;
 use crate::options::{Goal, Library};
 
 /// The minor number of the last Shader Model 6 that is supported.
-pub const NEWEST_MODEL: u8 = 8;
+pub const NEWEST_MODEL: u8 = 9;
 
 pub const COMPILATION: &[Flag] = &[
     flag("T", "<profile>", "ps_6_0, lib_6_8, rootsig_1_1 and so on", |options, values| {

@@ -167,7 +167,7 @@ impl Typed<'_> {
             Op::RenderTargetSamplePosition => self.is(&[Type::I32], Type::vector(Scalar::F32, 2)),
             Op::Wave(wave) => self.fits_wave(wave),
             Op::GeneralBarrier => matches!(*args, [memory, Type::U32]
-                if self.is_statement() && (memory == Type::U32 || types.as_resource(memory).is_some())),
+                if self.is_statement() && (memory == Type::U32 || matches!(types.kind(memory), TypeKind::Resource(_) | TypeKind::Node(..)))),
             Op::Discard
             | Op::Barrier(_)
             | Op::EmitVertex(_)
@@ -184,6 +184,8 @@ impl Typed<'_> {
                 if self.is_statement() && self.space(data) == Some(Space::CallableData)),
             Op::Ray(property) => self.fits_ray(property),
             Op::RayQuery(op) => self.fits_ray_query(op),
+            Op::Hit(op) => self.fits_hit(op),
+            Op::Node(op) => self.fits_node(op),
 
             Op::ReadClock => self.is(&[Type::U32], Type::U64),
             Op::Printf(index) => self.is_statement() && (index as usize) < module.strings.len(),

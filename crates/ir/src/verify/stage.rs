@@ -1,9 +1,9 @@
-//! The rules for interpolation, waves and rays.
+//! The rules for interpolation, waves, rays and nodes.
 
 use hlslc_interface::{ResourceKind, Scalar};
 
 use super::operation::{Typed, is_number, is_of};
-use crate::{Interpolate, RayProperty, RayQueryOp, Reduction, Space, Type, TypeKind, Wave};
+use crate::{HitOp, Interpolate, NodeOp, RayProperty, RayQueryOp, Reduction, Space, Type, TypeKind, Wave};
 
 const MASK: Type = Type::vector(Scalar::U32, 4);
 const POINT: Type = Type::vector(Scalar::F32, 3);
@@ -81,6 +81,64 @@ impl Typed<'_> {
         use RayProperty::*;
         let needs_query = matches!(property, Status | HitGroupOffset | Barycentrics | FrontFace | ProceduralNonOpaque);
         !needs_query && self.args.is_empty() && self.types.kind(self.ty) == property_type(property)
+    }
+
+    pub fn fits_hit(&self, op: HitOp) -> bool {
+        let is_hit = |ty| self.types.kind(ty) == TypeKind::HitObject;
+        let is_query = |ty| matches!(self.types.kind(ty), TypeKind::RayQuery(_));
+        let rest = self.args.split_first().filter(|&(&hit, _)| is_hit(hit)).map(|(_, rest)| rest);
+        match (op, self.args) {
+            (HitOp::Nop, []) => is_hit(self.ty),
+            (HitOp::Miss, [Type::U32, Type::U32, ray @ ..]) => is_hit(self.ty) && ray == RAY,
+            (HitOp::FromQuery, &[query]) => is_hit(self.ty) && is_query(query),
+            (HitOp::FromQuery, &[query, Type::U32, pointer]) => {
+                is_hit(self.ty) && is_query(query) && self.pointee(pointer).is_some()
+            }
+            (HitOp::Trace, [ray @ .., pointer]) => {
+                is_hit(self.ty) && self.starts_ray(ray, 5) && self.space(*pointer) == Some(Space::Payload)
+            }
+            (HitOp::Invoke | HitOp::Attributes, &[hit, pointer]) => {
+                self.is_statement() && is_hit(hit) && self.pointee(pointer).is_some()
+            }
+            (HitOp::Reorder, _) => self.is_statement() && rest == Some(&[Type::U32; 2]),
+            (HitOp::IsHit | HitOp::IsMiss | HitOp::IsNop, _) => self.ty == Type::BOOL && rest == Some(&[]),
+            (HitOp::Get(property), _) => self.types.kind(self.ty) == property_type(property) && rest == Some(&[]),
+            (HitOp::TableIndex, _) => self.ty == Type::U32 && rest == Some(&[]),
+            (HitOp::WithTableIndex, _) => is_hit(self.ty) && rest == Some(&[Type::U32]),
+            (HitOp::RootConstant, _) => self.ty == Type::U32 && rest == Some(&[Type::U32]),
+            (HitOp::Nop | HitOp::Miss | HitOp::FromQuery | HitOp::Trace | HitOp::Invoke | HitOp::Attributes, _) => {
+                false
+            }
+        }
+    }
+
+    pub fn fits_node(&self, op: NodeOp) -> bool {
+        let node =
+            |ty| if let TypeKind::Node(object, record) = self.types.kind(ty) { Some((object, record)) } else { None };
+        let Some((object, record)) = self.args.first().and_then(|&first| node(first)) else {
+            let gives_port = matches!(op, NodeOp::Port { .. }) && node(self.ty).is_some();
+            return self.args.is_empty() && (gives_port || op == NodeOp::RemainingRecursion && self.ty == Type::U32);
+        };
+        let (is_alone, is_counted) = (self.args.len() == 1, self.args[1..] == [Type::U32]);
+        match op {
+            NodeOp::Output => {
+                is_counted && node(self.ty).is_some_and(|it| (Some(it.0), it.1) == (object.element(), record))
+            }
+            NodeOp::Allocate => {
+                is_counted
+                    && object.is_output()
+                    && node(self.ty).is_some_and(|it| it.0.holds_records() && it.1 == record)
+            }
+            NodeOp::Record => {
+                is_counted && object.holds_records() && self.types.as_pointer(self.ty) == Some((Space::Record, record))
+            }
+            NodeOp::Complete => is_alone && object.holds_records() && self.is_statement(),
+            NodeOp::Increment { .. } => is_counted && object.is_empty() && self.is_statement(),
+            NodeOp::Count => is_alone && object.is_input() && self.ty == Type::U32,
+            NodeOp::FinishSharing => is_alone && object.is_input() && self.ty == Type::BOOL,
+            NodeOp::IsValid => is_alone && object.is_output() && self.ty == Type::BOOL,
+            NodeOp::Port { .. } | NodeOp::RemainingRecursion => false,
+        }
     }
 
     pub fn fits_ray_query(&self, op: RayQueryOp) -> bool {

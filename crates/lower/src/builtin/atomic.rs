@@ -57,7 +57,7 @@ impl Lowerer<'_> {
     fn atomic_pointer(&mut self, place: &Place) -> Option<Value> {
         let Place::Texel { operands, .. } = place else {
             return self.pointer_in(place, |space| {
-                matches!(space, Space::Workgroup | Space::Storage | Space::Device | Space::Spirv(_))
+                matches!(space, Space::Workgroup | Space::Storage | Space::Device | Space::Record | Space::Spirv(_))
             });
         };
         let image =

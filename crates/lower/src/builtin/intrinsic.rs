@@ -53,6 +53,7 @@ fn single_operation(intrinsic: Intrinsic) -> Option<Op> {
         Intrinsic::GetRenderTargetSamplePosition => Op::RenderTargetSamplePosition,
         Intrinsic::IsHelperLane => Op::IsHelperLane,
         Intrinsic::ReadClock => Op::ReadClock,
+        Intrinsic::GetRemainingRecursionLevels => Op::Node(hlslc_ir::NodeOp::RemainingRecursion),
         Intrinsic::SetMeshOutputCounts => Op::SetMeshOutputCounts,
         _ => Op::Barrier(barrier(intrinsic)?),
     })
@@ -168,7 +169,11 @@ impl<'a> Lowerer<'a> {
             }
             // A marker for a debugger of FXC's time.
             Intrinsic::SourceMark => {}
-            _ => return self.ray_intrinsic(intrinsic, arguments, result),
+            _ => {
+                return self
+                    .hit_intrinsic(intrinsic, arguments, result)
+                    .or_else(|| self.ray_intrinsic(intrinsic, arguments, result));
+            }
         }
         Some(Value::NONE)
     }
@@ -178,6 +183,8 @@ impl<'a> Lowerer<'a> {
         // A vector is a row on the left and a column on the right.
         let shape = |position: usize| match self.program[arguments.declared[position].parameter] {
             tree::Type::Matrix(_, layout) => Some((layout.rows, layout.columns)),
+            // It is multiplied only by a scalar or by another vector, so its length does not matter.
+            tree::Type::LongVector(..) => Some((1, 1)),
             tree::Type::Vector(_, length, _) => Some(if position == 0 { (1, length) } else { (length, 1) }),
             _ => None,
         };

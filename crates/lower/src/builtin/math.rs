@@ -84,7 +84,7 @@ impl Emitter<'_> {
         if let Some(direction) = derivative(intrinsic) {
             return Some(self.by_row(args, |ir, args| ir.emit_like(Op::Derivative(direction), args)));
         }
-        let scalar = self.pool.types.scalar_of(result)?;
+        let scalar = self.pool.types.component_of(result)?;
         let function: fn(&mut Self, &[Value]) -> Value = match intrinsic {
             Intrinsic::AsFloat
             | Intrinsic::AsFloat16

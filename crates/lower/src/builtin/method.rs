@@ -21,6 +21,11 @@ impl<'a> Lowerer<'a> {
                     self.buffer_method(method, resource, &arguments, result)
                 }
             }
+            tree::Type::HitObject => self.hit_method(method, object, declared, ty),
+            tree::Type::Node(..) => {
+                let (object, arguments) = (self.value(object), self.arguments(declared));
+                self.node_method(method, object, &arguments.values, ty)
+            }
             _ => {
                 let (query, arguments) = (self.value(object), self.arguments(declared));
                 self.query_method(method, query, &arguments.values, ty)

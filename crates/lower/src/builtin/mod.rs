@@ -2,10 +2,12 @@
 
 mod atomic;
 mod buffer;
+mod hit;
 mod image;
 mod intrinsic;
 mod math;
 mod method;
+mod node;
 mod raw;
 mod ray;
 mod wave;

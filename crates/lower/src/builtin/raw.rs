@@ -6,6 +6,7 @@ use hlslc_interface::{MatrixLayout, Scalar};
 use hlslc_ir::{Binary, Member, Op, Space, Type, TypeKind, Types, Value, transposed};
 use hlslc_sema::tree::TypeId;
 
+use crate::emit::PIECE;
 use crate::lowerer::Lowerer;
 
 /// Larger values would take an instruction for every few bytes.
@@ -162,6 +163,16 @@ impl Lowerer<'_> {
     ) -> Value {
         match self.ir.pool.types.kind(ty) {
             TypeKind::Scalar(_) | TypeKind::Vector(..) => read(self, Piece { ty, offset }),
+            TypeKind::Array(_, length) if self.ir.pool.types.as_long_vector(ty).is_some() => {
+                let scalar = self.ir.pool.types.component_of(ty).unwrap_or(Scalar::U32);
+                let mut components = Vec::new();
+                for first in (0..length).step_by(PIECE as usize) {
+                    let ty = Type::vector(scalar, (length - first).min(PIECE) as u8);
+                    let piece = read(self, Piece { ty, offset: offset + u64::from(first * scalar.bytes()) });
+                    components.extend(self.ir.parts(piece));
+                }
+                self.ir.construct(ty, &components)
+            }
             TypeKind::Matrix { scalar, rows, columns } => {
                 let mut components = Vec::new();
                 for first in (0..rows * columns).step_by(4) {
@@ -191,6 +202,12 @@ impl Lowerer<'_> {
         let ty = self.ir.type_of(value);
         match self.ir.pool.types.kind(ty) {
             TypeKind::Scalar(_) | TypeKind::Vector(..) => write(self, value, offset),
+            TypeKind::Array(_, length) if self.ir.pool.types.as_long_vector(ty).is_some() => {
+                for index in 0..length.div_ceil(PIECE) {
+                    let piece = self.ir.piece(value, index);
+                    write(self, piece, offset + u64::from(index * PIECE * self.ir.scalar(value).bytes()));
+                }
+            }
             TypeKind::Matrix { scalar, columns, .. } => {
                 let components = self.ir.components(value);
                 let components =

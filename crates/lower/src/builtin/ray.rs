@@ -100,7 +100,7 @@ impl Lowerer<'_> {
     }
 
     /// The payload is the last argument.
-    fn call_with_payload(
+    pub(super) fn call_with_payload(
         &mut self,
         op: Op,
         mut operands: Values,
@@ -111,13 +111,15 @@ impl Lowerer<'_> {
         let payload = self.load(arguments.place(position)?);
         let carrier = self.carrier(space, payload);
         operands.push(carrier);
-        self.ir.emit_void(op, &operands);
+        let gives_hit = op == Op::Hit(hlslc_ir::HitOp::Trace);
+        let ty = if gives_hit { self.ir.pool.types.intern(hlslc_ir::TypeKind::HitObject) } else { Type::VOID };
+        let result = self.ir.emit(op, ty, &operands);
         let payload = self.ir.load(carrier);
         self.set_outputs(arguments, position, &[payload]);
-        Some(Value::NONE)
+        Some(result)
     }
 
-    fn ray_property(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
+    pub(super) fn ray_property(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
         if ty != self.ir.pool.types.matrix(Scalar::F32, 3, 4) {
             return self.ir.emit(op, ty, args);
         }

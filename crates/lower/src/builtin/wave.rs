@@ -48,18 +48,24 @@ pub fn wave_operation(intrinsic: Intrinsic) -> Option<Wave> {
 impl Emitter<'_> {
     pub(super) fn wave(&mut self, operation: Wave, args: &[Value], result: Type) -> Value {
         let op = Op::Wave(operation);
-        let Some(&matrix) = args.first().filter(|&&first| self.matrix_shape(first).is_some()) else {
+        let long = args.first().and_then(|&first| self.pool.types.as_long_vector(self.type_of(first)));
+        let Some(&whole) = args.first().filter(|&&first| long.is_some() || self.matrix_shape(first).is_some()) else {
             return self.emit(op, result, args);
         };
         if operation == Wave::Match {
-            let rows = self.parts(matrix);
+            let rows = match long {
+                Some((_, length)) => {
+                    (0..length.div_ceil(crate::emit::PIECE)).map(|index| self.piece(whole, index)).collect()
+                }
+                None => self.parts(whole),
+            };
             let first = self.emit(op, result, &rows[..1]);
             return rows[1..].iter().fold(first, |lanes, &row| {
                 let matching = self.emit(op, result, &[row]);
                 self.binary(Binary::And, lanes, matching)
             });
         }
-        let scalar = self.pool.types.scalar_of(result).unwrap_or(Scalar::U32);
+        let scalar = self.pool.types.component_of(result).unwrap_or(Scalar::U32);
         self.by_row(args, |ir, args| {
             let ty = ir.type_of(args[0]).with_scalar(scalar);
             ir.emit(op, ty, args)

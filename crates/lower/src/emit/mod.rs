@@ -18,6 +18,9 @@ pub use tess_factors::InsideFactor;
 
 pub type Values = SmallVec<[Value; 4]>;
 
+/// How many components of a long vector are computed at once.
+pub const PIECE: u32 = 4;
+
 /// A builder that knows its target.
 pub struct Emitter<'a> {
     pub builder: Builder<'a>,
@@ -46,10 +49,15 @@ impl Emitter<'_> {
         self.construct(ty, rows)
     }
 
-    /// Applies an operation on vectors to operands that may be matrices, a row at a time.
+    /// Applies an operation on vectors to operands that may be matrices, a row at a time, or long vectors, a piece
+    /// at a time.
     pub fn by_row(&mut self, args: &[Value], mut operation: impl FnMut(&mut Self, &[Value]) -> Value) -> Value {
         let Some((rows, _)) = args.iter().find_map(|&arg| self.matrix_shape(arg)) else {
-            return operation(self, args);
+            let long = args.iter().find_map(|&arg| self.pool.types.as_long_vector(self.type_of(arg)));
+            return match long {
+                Some((_, length)) => self.by_piece(args, length, &mut operation),
+                None => operation(self, args),
+            };
         };
         let mut results = Values::new();
         for row in 0..rows {
@@ -58,6 +66,31 @@ impl Emitter<'_> {
             results.push(operation(self, &operands));
         }
         self.matrix_of_rows(&results)
+    }
+
+    /// The short vectors that make up a long one. Any other value stands for each piece.
+    pub fn piece(&mut self, value: Value, index: u32) -> Value {
+        let Some((_, length)) = self.pool.types.as_long_vector(self.type_of(value)) else { return value };
+        let components: Values =
+            (index * PIECE..length.min((index + 1) * PIECE)).map(|at| self.extract(value, at)).collect();
+        self.vector(&components)
+    }
+
+    fn by_piece(
+        &mut self,
+        args: &[Value],
+        length: u32,
+        operation: &mut dyn FnMut(&mut Self, &[Value]) -> Value,
+    ) -> Value {
+        let mut components = Vec::new();
+        for index in 0..length.div_ceil(PIECE) {
+            let operands: Values = args.iter().map(|&arg| self.piece(arg, index)).collect();
+            let result = operation(self, &operands);
+            components.extend(self.parts(result));
+        }
+        let scalar = self.scalar(components[0]);
+        let ty = self.pool.types.long_vector(scalar, length);
+        self.construct(ty, &components)
     }
 
     /// Applies an operation on scalars to each component of vectors of one length.
@@ -77,6 +110,7 @@ impl Emitter<'_> {
                 let row = self.splat(scalar, columns);
                 self.matrix_of_rows(&[row; 4][..rows.into()])
             }
+            TypeKind::Array(_, length) => self.construct(ty, &vec![scalar; length as usize]),
             _ => self.splat(scalar, ty.lanes()),
         }
     }

@@ -1,6 +1,7 @@
 //! The function around an entry point, which moves values between the user's parameters and the stage's variables.
 
 mod parameter;
+mod port;
 mod varying;
 
 use hlslc_interface::{BranchHint, Scalar, Stage, SystemValue};
@@ -34,6 +35,9 @@ impl<'a> Lowerer<'a> {
         let function = self.module.add_function(Function::default());
         let mut entry = EntryPoint::new(name.to_owned(), stage, function, source.span);
         entry.attributes = attributes.entry;
+        if stage == Stage::Node {
+            entry.attributes.threads.get_or_insert([1; 3]);
+        }
         self.entry = Some(self.module.entry_points.len());
         self.module.entry_points.push(entry);
 
@@ -94,6 +98,10 @@ impl<'a> Lowerer<'a> {
         let mut outputs = Vec::new();
         for parameter in &source.parameters {
             self.ir.span = self.program[parameter.local].span;
+            if let tree::Type::Node(object, record) = self.program[self.program[parameter.local].ty] {
+                self.pass_port(source, parameter, (object, record), &mut call);
+                continue;
+            }
             outputs.extend(self.pass_parameter(parameter, phase, &mut call));
         }
         self.ir.span = source.span;

@@ -91,7 +91,10 @@ impl<'a> Lowerer<'a> {
     fn take_apart(&mut self, declaration: Declaration<'a>, mut inherited: Inherited<'a>, leaves: &mut Leaves) -> Shape {
         let Declaration { ty, varying, .. } = declaration;
         let inherits_semantic = inherited.semantic.is_some();
-        if let (None, Some(semantic)) = (inherited.semantic, &varying.semantic) {
+        if let (Some((outer, _)), Some(own)) = (inherited.semantic, &varying.semantic) {
+let message = format!("the semantic '{}' is overridden by '{}' on what holds it", own.text, outer.text);
+self.diagnostics.warning("semantic-override", declaration.span, message); }
+if let (None, Some(semantic)) = (inherited.semantic, &varying.semantic) {
             inherited.semantic = Some((semantic, leaves.counters.len()));
             leaves.counters.push(semantic.index());
         }
@@ -141,7 +144,14 @@ impl<'a> Lowerer<'a> {
         let needs_semantic =
             group.signature != Signature::Indices && !(self.ir.target.has_named_builtins && vulkan.builtin.is_some());
         if self.holds(ty, |ty| {
-            matches!(ty, tree::Type::Resource { .. } | tree::Type::RayQuery(_) | tree::Type::Stream(..))
+            matches!(
+                ty,
+                tree::Type::Resource { .. }
+                    | tree::Type::RayQuery(_)
+                    | tree::Type::HitObject
+                    | tree::Type::Node(..)
+                    | tree::Type::Stream(..)
+            )
         }) {
             self.error_at(span, format!("'{name}' is an object, and cannot be a stage's input or output"));
         } else if inherited.semantic.is_none() && needs_semantic {

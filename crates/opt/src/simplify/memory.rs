@@ -81,7 +81,8 @@ impl Simplifier<'_> {
         let root = self.out.pointer_root(pointer);
         let (space, _) = self.pool.types.as_pointer(self.type_of(root))?;
         let is_own = root.is_constant() || matches!(self.out.inst(root).op, Op::Variable);
-        (is_own && !matches!(space, Space::Spirv(_) | Space::Storage | Space::Device)).then_some((root, space))
+        (is_own && !matches!(space, Space::Spirv(_) | Space::Storage | Space::Device | Space::Record))
+            .then_some((root, space))
     }
 
     pub(super) fn is_constant_memory(&self, pointer: Value) -> bool {

@@ -52,13 +52,23 @@ fn calls_in(folders: &[&str]) -> HashSet<String> {
     calls
 }
 
+/// A range of the intrinsics, and the methods from one on.
+fn rows_from(first: Intrinsic, last: Intrinsic, method: Method) -> impl Iterator<Item = String> {
+    let intrinsics = Intrinsic::ALL[first as usize..=last as usize].iter().map(|intrinsic| intrinsic.name().to_owned());
+    intrinsics.chain(Method::ALL[method as usize..].iter().map(|method| format!(".{}", method.name())))
+}
+
 #[test]
 fn every_row_is_tested() {
     let (executed, compiled) = (calls_in(&["execution"]), calls_in(&["output", "errors"]));
     let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name().to_owned());
     let rows = intrinsics.chain(Method::ALL.iter().map(|method| format!(".{}", method.name())));
-    let is_tested =
-        |row: &String| if NOT_EXECUTED.contains(&row.as_str()) { &compiled } else { &executed }.contains(row);
+    // No driver here has hit objects or work graphs.
+    let newest: Vec<_> =
+        rows_from(Intrinsic::GetRemainingRecursionLevels, Intrinsic::TraceToHit, Method::IsHit).collect();
+    let is_tested = |row: &String| {
+        if NOT_EXECUTED.contains(&row.as_str()) || newest.contains(row) { &compiled } else { &executed }.contains(row)
+    };
     let untested: Vec<String> = rows.filter(|row| !is_tested(row)).collect();
     assert!(untested.is_empty(), "no shader test calls {untested:?}");
 }

@@ -52,6 +52,24 @@ macro_rules! intrinsics {
 }
 
 impl Intrinsic {
+    pub(crate) fn takes_long_vectors(self) -> bool {
+        use Intrinsic::*;
+        !matches!(
+            self,
+            Distance
+                | FaceForward
+                | Length
+                | Normalize
+                | Reflect
+                | Refract
+                | Printf
+                | GetAttributeAtVertex
+                | EvaluateAttributeAtSample
+                | EvaluateAttributeCentroid
+                | EvaluateAttributeSnapped
+        )
+    }
+
     /// Whether it only computes with its arguments. These are the rows before the barriers, with a few exceptions.
     pub fn is_arithmetic(self) -> bool {
         (self as u32) < Self::AllMemoryBarrier as u32 && !matches!(self, Self::Abort | Self::Clip | Self::Printf)
@@ -282,6 +300,17 @@ intrinsics! {
 
     DispatchMesh "DispatchMesh" FIXED (UINT, UINT, UINT, slot(Pattern::Struct)) -> VOID;
     SetMeshOutputCounts "SetMeshOutputCounts" FIXED (UINT, UINT) -> VOID;
+
+    GetRemainingRecursionLevels "GetRemainingRecursionLevels" FIXED () -> UINT;
+
+    FromRayQuery "dx::HitObject::FromRayQuery" FIXED (slot(Pattern::Query)) -> HIT_OBJECT,
+        FIXED (slot(Pattern::Query), UINT, slot(Pattern::Struct)) -> HIT_OBJECT;
+    Invoke "dx::HitObject::Invoke" FIXED (HIT_OBJECT, PAYLOAD) -> VOID;
+    MakeMiss "dx::HitObject::MakeMiss" FIXED (UINT, UINT, RAY) -> HIT_OBJECT;
+    MakeNop "dx::HitObject::MakeNop" FIXED () -> HIT_OBJECT;
+    MaybeReorderThread "dx::MaybeReorderThread" FIXED (HIT_OBJECT) -> VOID, FIXED (UINT, UINT) -> VOID,
+        FIXED (HIT_OBJECT, UINT, UINT) -> VOID;
+    TraceToHit "dx::HitObject::TraceRay" FIXED (SCENE, UINT, UINT, UINT, UINT, UINT, RAY, PAYLOAD) -> HIT_OBJECT;
 
     /// Every argument is a constant.
     ExecutionMode "vk::ext_execution_mode" FIXED (UINT, REST) -> VOID;

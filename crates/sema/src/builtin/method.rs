@@ -3,6 +3,7 @@
 use super::signature::*;
 use crate::element::Element::*;
 use crate::tree::Role;
+use hlslc_interface::NodeObject;
 
 macro_rules! methods {
     ($($(#[$doc:meta])* $variant:ident $(= $name:literal)? $(: $objects:ident $class:ident ($($parameter:expr),*) -> $result:expr)*;)*) => {
@@ -64,6 +65,12 @@ pub(crate) const STREAM: Objects = 1 << 15;
 pub(crate) const QUERY: Objects = 1 << 16;
 pub(crate) const SUBPASS: Objects = 1 << 17;
 pub(crate) const SUBPASS_MULTISAMPLED: Objects = 1 << 18;
+pub(crate) const HIT: Objects = 1 << 19;
+pub(crate) const OUTPUT: Objects = 1 << 20;
+pub(crate) const EMPTY_OUTPUT: Objects = 1 << 21;
+pub(crate) const OUTPUT_RECORDS: Objects = 1 << 22;
+pub(crate) const COALESCED_INPUT: Objects = 1 << 23;
+pub(crate) const SHARED_INPUT: Objects = 1 << 24;
 
 const FLAT: Objects = TEXTURE_1D | TEXTURE_2D | TEXTURE_3D;
 const SAMPLED: Objects = FLAT | CUBE;
@@ -75,6 +82,7 @@ const INDEXED: Objects = RW_TEXTURE | TYPED_BUFFER | STRUCTURED | RW_STRUCTURED;
 const ANY_STRUCTURED: Objects = STRUCTURED | RW_STRUCTURED | APPEND | CONSUME;
 const ONE_SIZE: Objects = TYPED_BUFFER | ANY_BYTES;
 const APPENDED: Objects = APPEND | STREAM;
+const ANY_OUTPUT: Objects = OUTPUT | EMPTY_OUTPUT;
 
 const CONTENTS: Slot = slot(Pattern::Contents);
 const TEXEL4: Slot = numeric(ElementRule::Texel, ShapeRule::Vector(4));
@@ -227,4 +235,38 @@ methods! {
     CommittedTriangleFrontFace: QUERY FIXED () -> BOOL;
     CommittedWorldToObject3x4: QUERY FIXED () -> matrix(3, 4);
     CommittedWorldToObject4x3: QUERY FIXED () -> matrix(4, 3);
+
+    IsHit: HIT FIXED () -> BOOL;
+    IsMiss: HIT FIXED () -> BOOL;
+    IsNop: HIT FIXED () -> BOOL;
+    GetGeometryIndex: HIT FIXED () -> UINT;
+    GetHitKind: HIT FIXED () -> UINT;
+    GetInstanceId = "GetInstanceID": HIT FIXED () -> UINT;
+    GetInstanceIndex: HIT FIXED () -> UINT;
+    GetObjectRayDirection: HIT FIXED () -> FLOAT3;
+    GetObjectRayOrigin: HIT FIXED () -> FLOAT3;
+    GetObjectToWorld3x4: HIT FIXED () -> matrix(3, 4);
+    GetObjectToWorld4x3: HIT FIXED () -> matrix(4, 3);
+    GetPrimitiveIndex: HIT FIXED () -> UINT;
+    GetRayFlags: HIT FIXED () -> UINT;
+    GetRayTCurrent: HIT FIXED () -> FLOAT;
+    GetRayTMin: HIT FIXED () -> FLOAT;
+    GetShaderTableIndex: HIT FIXED () -> UINT;
+    GetWorldRayDirection: HIT FIXED () -> FLOAT3;
+    GetWorldRayOrigin: HIT FIXED () -> FLOAT3;
+    GetWorldToObject3x4: HIT FIXED () -> matrix(3, 4);
+    GetWorldToObject4x3: HIT FIXED () -> matrix(4, 3);
+    GetAttributes: HIT FIXED (out(slot(Pattern::Struct))) -> VOID;
+    LoadLocalRootTableConstant: HIT FIXED (UINT) -> UINT;
+    /// The one method that changes its object.
+    SetShaderTableIndex: HIT FIXED (UINT) -> VOID;
+
+    Count: COALESCED_INPUT FIXED () -> UINT;
+    FinishedCrossGroupSharing: SHARED_INPUT FIXED () -> BOOL;
+    GetGroupNodeOutputRecords: OUTPUT FIXED (UINT) -> slot(Pattern::Node(NodeObject::GroupNodeOutputRecords));
+    GetThreadNodeOutputRecords: OUTPUT FIXED (UINT) -> slot(Pattern::Node(NodeObject::ThreadNodeOutputRecords));
+    GroupIncrementOutputCount: EMPTY_OUTPUT FIXED (UINT) -> VOID;
+    ThreadIncrementOutputCount: EMPTY_OUTPUT FIXED (UINT) -> VOID;
+    IsValid: ANY_OUTPUT FIXED () -> BOOL;
+    OutputComplete: OUTPUT_RECORDS FIXED () -> VOID;
 }

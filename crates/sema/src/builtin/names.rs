@@ -2,7 +2,7 @@
 
 use crate::element::Element;
 use crate::types::Shape;
-use hlslc_interface::{Dimension, FeedbackKind, ResourceKind, StreamTopology, Writability};
+use hlslc_interface::{Dimension, FeedbackKind, NodeObject, QueryFlags, ResourceKind, StreamTopology, Writability};
 use hlslc_syntax::BuiltinName;
 
 /// A built-in type that takes template arguments.
@@ -12,6 +12,7 @@ pub(crate) enum Generic {
     Matrix,
     Resource(ResourceKind),
     RayQuery,
+    Node(NodeObject),
     InputPatch,
     OutputPatch,
     Stream(StreamTopology),
@@ -47,6 +48,9 @@ pub(crate) enum BuiltinType {
     Generic(Generic),
     Resource(ResourceKind),
     RayDesc,
+    HitObject,
+    /// One that has no record.
+    Node(NodeObject),
     TriangleAttributes,
     Feedback(FeedbackKind),
     Subobject(SubobjectType),
@@ -62,6 +66,7 @@ pub(crate) fn classify(name: &str) -> BuiltinName {
         Some(BuiltinType::Generic(_)) => BuiltinName::TypeTemplate,
         Some(BuiltinType::Effect | BuiltinType::Resource(_)) => BuiltinName::StateType,
         Some(_) => BuiltinName::Type,
+        None if name == "HitObject" => BuiltinName::Type,
         None if name == "is_same" => BuiltinName::TypeTemplate,
         None if matches!(name, "Load" | "Store" | "RawBufferLoad" | "RawBufferStore") => BuiltinName::FunctionTemplate,
         None => BuiltinName::None,
@@ -119,25 +124,16 @@ pub(crate) fn global_type(name: &str) -> Option<BuiltinType> {
         "BlendState" | "DepthStencilState" | "DepthStencilView" | "RasterizerState" | "RenderTargetView"
         | "Texture" | "ComputeShader" | "DomainShader" | "GeometryShader" | "HullShader" | "PixelShader"
         | "VertexShader" => BuiltinType::Effect,
-        "DispatchNodeInputRecord"
-        | "RWDispatchNodeInputRecord"
-        | "GroupNodeInputRecords"
-        | "RWGroupNodeInputRecords"
-        | "ThreadNodeInputRecord"
-        | "RWThreadNodeInputRecord"
-        | "EmptyNodeInput"
-        | "NodeOutput"
-        | "NodeOutputArray"
-        | "EmptyNodeOutput"
-        | "EmptyNodeOutputArray"
-        | "ThreadNodeOutputRecords"
-        | "GroupNodeOutputRecords" => BuiltinType::Unsupported("work graphs"),
         "BuiltInTrianglePositions" | "__builtin_LinAlgMatrix" => BuiltinType::Unsupported(LATER_MODELS),
-        _ => return resource(name),
+        _ => match NodeObject::from_name(name) {
+            Some(object) if object.is_empty() => BuiltinType::Node(object),
+            Some(object) => BuiltinType::Generic(Generic::Node(object)),
+            None => return resource(name),
+        },
     })
 }
 
-pub(crate) const LATER_MODELS: &str = "Shader Model 6.9 and later";
+pub(crate) const LATER_MODELS: &str = "the experimental Shader Model 6.10";
 
 /// A type in namespace `vk`.
 pub(crate) fn vulkan_type(name: &str) -> Option<BuiltinType> {
@@ -229,7 +225,7 @@ fn numeric(name: &str) -> Option<BuiltinType> {
         [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
             (&name[..name.len() - 3], Shape::Matrix(rows - b'0', columns - b'0'))
         }
-        [.., size @ b'1'..=b'4'] => (&name[..name.len() - 1], Shape::Vector(size - b'0')),
+        [.., size @ b'1'..=b'4'] => (&name[..name.len() - 1], Shape::Vector((size - b'0').into())),
         _ => (name, Shape::Scalar),
     };
     let element = match stem {
@@ -285,6 +281,11 @@ pub(crate) fn constant(name: &str) -> Option<u32> {
         "NODE_INPUT_MEMORY" | "DEVICE_SCOPE" => 4,
         "NODE_OUTPUT_MEMORY" => 8,
         "ALL_MEMORY" => 15,
+        "REORDER_SCOPE" => 8,
+        "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS" => 1,
+        "RAY_FLAG_FORCE_OMM_2_STATE" | "RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS" => {
+            QueryFlags::FORCE_TWO_STATES
+        }
         _ => return None,
     })
 }
@@ -299,17 +300,12 @@ pub(crate) fn vulkan_constant(name: &str) -> Option<u32> {
 /// For a function or constant that DXC has and this compiler lacks, the feature that it belongs to.
 pub(crate) fn unsupported_value(name: &str) -> Option<&'static str> {
     match name {
-        "GetRemainingRecursionLevels" => Some("work graphs"),
         "DebugBreak"
         | "GetGroupWaveIndex"
         | "GetGroupWaveCount"
         | "ClusterID"
         | "TriangleObjectPositions"
-        | "CLUSTER_ID_INVALID"
-        | "REORDER_SCOPE"
-        | "RAY_FLAG_FORCE_OMM_2_STATE"
-        | "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS"
-        | "RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS" => Some(LATER_MODELS),
+        | "CLUSTER_ID_INVALID" => Some(LATER_MODELS),
         "tex1D" | "tex2D" | "tex3D" | "texCUBE" | "tex1Dlod" | "tex2Dlod" | "tex3Dlod" | "texCUBElod" | "tex2Dbias"
         | "tex2Dgrad" | "tex2Dproj" => Some("Direct3D 9 texture sampling"),
         _ => None,

@@ -96,7 +96,12 @@ pub(crate) enum Pattern {
     /// The texture that a feedback map is paired with.
     PairedTexture,
     AccelerationStructure,
+    /// Or a node's records.
     WritableResource,
+    HitObject,
+    Query,
+    /// This object, with the records of the one whose method is called.
+    Node(hlslc_interface::NodeObject),
     Ray,
     Struct,
     String,
@@ -181,6 +186,7 @@ pub(crate) const UINT4: Slot = vector(Uint, 4);
 pub(crate) const TEMPLATE: Slot = slot(Pattern::Template);
 pub(crate) const SCENE: Slot = slot(Pattern::AccelerationStructure);
 pub(crate) const RAY: Slot = slot(Pattern::Ray);
+pub(crate) const HIT_OBJECT: Slot = slot(Pattern::HitObject);
 
 impl std::fmt::Display for Signature<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -216,6 +222,9 @@ impl Slot {
             Pattern::AccelerationStructure => "RaytracingAccelerationStructure".into(),
             Pattern::WritableResource => "writable resource".into(),
             Pattern::Ray => "RayDesc".into(),
+            Pattern::HitObject => "dx::HitObject".into(),
+            Pattern::Query => "RayQuery".into(),
+            Pattern::Node(object) => object.name().into(),
             Pattern::Struct => "struct".into(),
             Pattern::String => "string".into(),
             Pattern::Rest => "...".into(),

@@ -124,6 +124,7 @@ impl Checker<'_> {
             Shape::Matrix(rows, columns) => {
                 matrix_components(text, rows, columns).map(|it| (ExpressionKind::MatrixSwizzle(base, it), it))
             }
+            shape if shape.is_long() => None,
             shape => vector_components(text, shape.count() as u8).map(|it| (ExpressionKind::Swizzle(base, it), it)),
         };
         match kind {
@@ -237,8 +238,9 @@ impl Checker<'_> {
                 (types::scalar(element), Some(size.into()))
             }
             Kind::Numeric(Numeric { element, shape: Shape::Matrix(rows, columns) }, _) => {
-                (types::numeric(element, Shape::Vector(columns)), Some(rows.into()))
+                (types::numeric(element, Shape::Vector(columns.into())), Some(rows.into()))
             }
+            Kind::Node(..) => return self.node_element(base, &[index], span),
             _ => {
                 return self
                     .overloaded_operator("[]", base, &[index], span)
@@ -333,12 +335,12 @@ impl Checker<'_> {
             }
             ExpressionKind::Index(base, _) => self.require_writable(base, span),
             ExpressionKind::Element { resource: holder, .. } | ExpressionKind::Contents(holder) => {
-                match self.types.as_resource(self.type_of(holder)) {
-                    Some(kind) if !kind.is_writable() => {
-                        self.fail_on_type(span, "{} is read-only", self.type_of(holder))
-                    }
-                    _ => Ok(()),
-                }
+                let is_writable = match self.types.kind(self.type_of(holder)) {
+                    Kind::Resource { kind, .. } => kind.is_writable(),
+                    Kind::Node(object, _) => object.holds_records() && object.is_writable(),
+                    _ => true,
+                };
+                if is_writable { Ok(()) } else { self.fail_on_type(span, "{} is read-only", self.type_of(holder)) }
             }
             ExpressionKind::Cast(CastKind::Reshape | CastKind::Flat | CastKind::Place, base)
                 if self.truncation_as_swizzle(place, base) || self.cast_as_place(place, base) =>
@@ -358,6 +360,7 @@ impl Checker<'_> {
         let count = target.shape.count() as u8;
         self.program[cast].kind = match (source.shape, target.shape) {
             (_, Shape::Matrix(..) | Shape::Vector(1)) => return false,
+            (shape, _) if shape.is_long() => return false,
             (Shape::Matrix(_, columns), _) => ExpressionKind::MatrixSwizzle(
                 base,
                 Components { indices: [0, 1, 2, 3].map(|at| at / columns * 4 + at % columns), count },

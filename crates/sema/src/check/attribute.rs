@@ -46,6 +46,8 @@ pub(super) struct Attributes {
     pub is_precise: bool,
     pub is_no_inline: bool,
     pub is_ray_payload: bool,
+    pub tracks_sharing: bool,
+    pub port: Option<Box<hlslc_interface::PortAttributes>>,
 }
 
 const VULKAN_MODES: [(&str, VulkanMode); 9] = [
@@ -153,7 +155,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn attribute_arguments(
+    pub(super) fn attribute_arguments(
         &mut self,
         attribute: &ast::Attribute,
         least: usize,
@@ -166,13 +168,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn numbers(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> Checked<Vec<u32>> {
+    pub(super) fn numbers(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> Checked<Vec<u32>> {
         let arguments = self.attribute_arguments(attribute, least, most)?;
         arguments.iter().map(|argument| self.attribute_number(argument)).collect()
     }
 
     /// A whole floating-point number will do, as it does for DXC.
-    fn attribute_number(&mut self, syntax: &ast::Expression) -> Checked<u32> {
+    pub(super) fn attribute_number(&mut self, syntax: &ast::Expression) -> Checked<u32> {
         let value = self.expression(syntax)?;
         let number = match self.constant(value) {
             Some(Constant::Float(number)) if number.fract() == 0.0 => Some(number as i64),
@@ -183,11 +185,11 @@ impl<'a> Checker<'a> {
             .ok_or_else(|| self.error(syntax.span, "this argument must be a constant integer, and not negative"))
     }
 
-    fn number(&mut self, attribute: &ast::Attribute) -> Checked<Option<u32>> {
+    pub(super) fn number(&mut self, attribute: &ast::Attribute) -> Checked<Option<u32>> {
         Ok(self.numbers(attribute, 1, 1)?.pop())
     }
 
-    fn word(&mut self, attribute: &ast::Attribute) -> Checked<String> {
+    pub(super) fn word(&mut self, attribute: &ast::Attribute) -> Checked<String> {
         let argument = &self.attribute_arguments(attribute, 1, 1)?[0];
         self.string_constant(argument, "this argument")
     }
@@ -232,7 +234,7 @@ impl<'a> Checker<'a> {
             "instance" => entry.instances = self.number(attribute)?,
             "shader" => {
                 (all.function.stage, all.function.stage_span) =
-                    (Some(self.stage(attribute, all.function.stage)?), Some(span))
+                    (Some(self.stage(attribute, all.function.stage.zip(all.function.stage_span))?), Some(span))
             }
             "patchconstantfunc" => {
                 let word = self.word(attribute)?;
@@ -261,20 +263,21 @@ impl<'a> Checker<'a> {
                 return Ok(match name {
                     "precise" | "maybe_unused" => ANYWHERE,
                     "raypayload" => &[Struct],
-                    _ => &[],
+                    _ => self.node_attribute(name, attribute, all)?,
                 });
             }
         }
         Ok(&[Function])
     }
 
-    fn stage(&mut self, attribute: &ast::Attribute, earlier: Option<Stage>) -> Checked<Stage> {
+    fn stage(&mut self, attribute: &ast::Attribute, earlier: Option<(Stage, Span)>) -> Checked<Stage> {
         let (word, span) = (self.word(attribute)?, attribute.name.span);
-        match Stage::from_attribute(&word) {
-            Some(stage) if earlier.is_none_or(|earlier| earlier == stage) => Ok(stage),
-            Some(_) => self.fail(span, "a function can be a shader of only one stage"),
-            None if word == "node" => self.fail(span, "node shaders are not supported: they belong to work graphs"),
-            None => self.fail(span, format!("\"{word}\" is not a shader stage")),
+        match (Stage::from_attribute(&word), earlier) {
+            (Some(stage), Some((other, first))) if stage != other => {
+                self.fail(first, "a function can be a shader of only one stage")
+            }
+            (Some(stage), _) => Ok(stage),
+            (None, _) => self.fail(span, format!("\"{word}\" is not a shader stage")),
         }
     }
 

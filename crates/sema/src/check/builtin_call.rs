@@ -54,6 +54,10 @@ impl Checker<'_> {
         let Some(matched) = self.match_intrinsic(intrinsic, segment, operands)? else {
             return self.no_builtin_match(name, intrinsic.signatures().iter(), operands);
         };
+        let is_long = |&(_, ty): &(Slot, TypeId)| self.types.numeric(ty).is_some_and(|it| it.shape.is_long());
+        if !intrinsic.takes_long_vectors() && matched.parameters.iter().any(is_long) {
+            return self.fail_on_name(name, "{} takes no vector of more than 4 components");
+        }
         let arguments = self.builtin_arguments(&matched, operands, name.span)?;
         self.intrinsic_rules(intrinsic, arguments, name.span)?;
         if let Some(constant) = self.fold_intrinsic(intrinsic, arguments, matched.result) {
@@ -99,6 +103,9 @@ impl Checker<'_> {
         for (&(slot, ty), &operand) in matched.parameters.iter().zip(operands) {
             if slot.pattern == Pattern::Template {
                 self.require_plain_data(ty, span)?;
+            }
+            if slot.pattern == Pattern::Struct {
+                self.require_portable(ty, self.span_of(operand), "a payload or a hit's attributes")?;
             }
             if slot.passing == Passing::Reference {
                 self.require_writable(operand, self.span_of(operand))?;
@@ -161,7 +168,10 @@ impl Checker<'_> {
     fn barrier_rules(&mut self, arguments: Run<Argument>) -> Checked<()> {
         let kinds = [
             (0xf, "ALL_MEMORY or a combination of the *_MEMORY flags"),
-            (0x7, "a combination of GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE"),
+            (
+                if self.options.is_from_model_6_9 { 0xf } else { 0x7 },
+                "a combination of GROUP_SYNC and the *_SCOPE flags that the shader model has",
+            ),
         ];
         for (index, (mask, expected)) in arguments.range().zip(kinds) {
             let value = self.program.arguments[index].value;
@@ -207,6 +217,11 @@ impl Checker<'_> {
             self.require_complete(pointee, name.span)?;
             return Ok(self.add(ExpressionKind::Contents(object), pointee, name.span));
         }
+        if let (Kind::Node(holder, _), "Get") = (kind, self.text(name.symbol))
+            && holder.holds_records()
+        {
+            return self.node_element(object, operands, name.span);
+        }
         let (family, receiver) = receiver(kind);
         let signatures =
             |method: Method| method.signatures().iter().filter(move |row| row.0 & family != 0).map(|row| &row.1);
@@ -232,6 +247,12 @@ impl Checker<'_> {
         {
             return self.fail_on_type(name.span, "GatherRaw needs a texture of unsigned integers, not {}", ty);
         }
+        if method == Method::SetShaderTableIndex {
+            self.require_writable(object, name.span)?;
+        }
+        if method == Method::FinishedCrossGroupSharing {
+            self.require_tracked_record(ty, name.span)?;
+        }
         if is_template {
             self.require_plain_data(matched.result, name.span)?;
         }
@@ -255,6 +276,18 @@ impl Checker<'_> {
     }
 }
 
+fn node_family(object: hlslc_interface::NodeObject) -> Objects {
+    use hlslc_interface::NodeObject::*;
+    match object {
+        GroupNodeInputRecords | RWGroupNodeInputRecords | EmptyNodeInput => method::COALESCED_INPUT,
+        RWDispatchNodeInputRecord => method::SHARED_INPUT,
+        NodeOutput => method::OUTPUT,
+        EmptyNodeOutput => method::EMPTY_OUTPUT,
+        GroupNodeOutputRecords | ThreadNodeOutputRecords => method::OUTPUT_RECORDS,
+        _ => 0,
+    }
+}
+
 fn receiver(kind: Kind) -> (Objects, Receiver) {
     let (kind, element) = match kind {
         Kind::Resource { kind, element, .. } => (kind, element),
@@ -262,6 +295,10 @@ fn receiver(kind: Kind) -> (Objects, Receiver) {
             return (method::STREAM, Receiver { contents: Some(element), ..Receiver::default() });
         }
         Kind::RayQuery(_) => return (method::QUERY, Receiver::default()),
+        Kind::HitObject => return (method::HIT, Receiver::default()),
+        Kind::Node(object, record) => {
+            return (node_family(object), Receiver { contents: Some(record), ..Receiver::default() });
+        }
         _ => return (0, Receiver::default()),
     };
     let family = match kind {

@@ -147,7 +147,7 @@ impl Checker<'_> {
                 self.numeric_of(operand?).filter(|it| it.shape.count() == 1)?.shape
             }
             (ShapeRule::Scalar, _) => Shape::Scalar,
-            (ShapeRule::Vector(size), _) => Shape::Vector(size),
+            (ShapeRule::Vector(size), _) => Shape::Vector(size.into()),
             (ShapeRule::Matrix(rows, columns), _) | (ShapeRule::Transposed, Shape::Matrix(columns, rows)) => {
                 Shape::Matrix(rows, columns)
             }
@@ -179,7 +179,13 @@ impl Checker<'_> {
             Pattern::Rest => return Some(self.concrete_type(given?)),
             Pattern::Struct => return given.filter(|&ty| self.types.as_struct(ty).is_some()),
             Pattern::String => return Some(self.types.intern(Kind::String)),
-            Pattern::WritableResource => return given.filter(|_| kind.is_some_and(ResourceKind::is_writable)),
+            Pattern::WritableResource => {
+                let holds_records = |ty| matches!(self.types.kind(ty), Kind::Node(object, _) if object.holds_records());
+                return given.filter(|&ty| kind.is_some_and(ResourceKind::is_writable) || holds_records(ty));
+            }
+            Pattern::HitObject => return Some(self.types.intern(Kind::HitObject)),
+            Pattern::Query => return given.filter(|&ty| matches!(self.types.kind(ty), Kind::RayQuery(_))),
+            Pattern::Node(object) => return Some(self.types.intern(Kind::Node(object, receiver.contents?))),
             Pattern::PairedTexture => {
                 return given
                     .filter(|_| kind == receiver.dimension.map(|it| ResourceKind::Image(it, Writability::ReadOnly)));
@@ -209,10 +215,12 @@ impl Checker<'_> {
             (Scalar, other) | (other, Scalar) => (left.shape, right.shape, other),
             (Vector(size), Vector(other)) => (Vector(size.min(other)), Vector(size.min(other)), Scalar),
             (Vector(size), Matrix(rows, columns)) => {
-                (Vector(size.min(rows)), Matrix(size.min(rows), columns), Vector(columns))
+                let inner = size.min(rows.into());
+                (Vector(inner), Matrix(inner as u8, columns), Vector(columns.into()))
             }
             (Matrix(rows, columns), Vector(size)) => {
-                (Matrix(rows, columns.min(size)), Vector(columns.min(size)), Vector(rows))
+                let inner = size.min(columns.into());
+                (Matrix(rows, inner as u8), Vector(inner), Vector(rows.into()))
             }
             (Matrix(rows, inner), Matrix(other, columns)) => {
                 (Matrix(rows, inner.min(other)), Matrix(inner.min(other), columns), Matrix(rows, columns))

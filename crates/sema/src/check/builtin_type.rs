@@ -2,10 +2,10 @@
 
 use super::template::{TemplateArgument, TemplateArguments};
 use super::*;
-use crate::builtin::names::{self, BuiltinType, Generic};
+use crate::builtin::names::{BuiltinType, Generic};
 use crate::tree::{SpirvOperand, SpirvType, SpirvTypeId};
 use crate::types::Decoration;
-use hlslc_interface::{FeedbackKind, ResourceKind, SpirvAttributes};
+use hlslc_interface::{FeedbackKind, QueryFlags, ResourceKind, SpirvAttributes};
 
 const FLOAT4: TypeId = types::numeric(Element::Float, Shape::Vector(4));
 const MAX_CONTROL_POINTS: u32 = 32;
@@ -43,6 +43,8 @@ impl Checker<'_> {
                 let id = self.builtin_struct(name, &[("barycentrics", FLOAT2)]);
                 self.structs[id.index()].ty
             }
+            BuiltinType::HitObject => self.types.intern(Kind::HitObject),
+            BuiltinType::Node(object) => self.types.intern(Kind::Node(object, types::VOID)),
             BuiltinType::Feedback(kind) => self.types.intern(Kind::Feedback(kind)),
             BuiltinType::Subobject(subobject) => self.types.intern(Kind::Subobject(subobject)),
             BuiltinType::Effect => self.types.intern(Kind::Effect),
@@ -76,6 +78,7 @@ impl Checker<'_> {
             Generic::Resource(kind) if kind.dimension().is_some_and(|dimension| dimension.is_multisampled()) => 2,
             Generic::Resource(_)
             | Generic::Stream(_)
+            | Generic::Node(_)
             | Generic::Literal
             | Generic::ExtensionType
             | Generic::ResultId => 1,
@@ -93,7 +96,7 @@ impl Checker<'_> {
         Ok(match generic {
             Generic::Vector => {
                 let (element, decoration) = self.scalar_argument(given)?;
-                Kind::Numeric(Numeric { element, shape: Shape::Vector(self.size_argument(given, 1)?) }, decoration)
+                Kind::Numeric(Numeric { element, shape: Shape::Vector(self.length_argument(given)?) }, decoration)
             }
             Generic::Matrix => {
                 let (element, decoration) = self.scalar_argument(given)?;
@@ -101,18 +104,11 @@ impl Checker<'_> {
                 Kind::Numeric(Numeric { element, shape }, decoration)
             }
             Generic::Resource(kind) => self.resource_kind(kind, given)?,
-            Generic::RayQuery => {
-                if self.value_argument(given, 1, Some(0))? != 0 {
-                    return self.fail(
-                        given.span(1),
-                        format!("query flags are not supported: they belong to {}", names::LATER_MODELS),
-                    );
-                }
-                Kind::RayQuery(self.value_argument(given, 0, None)?)
-            }
-            Generic::InputPatch => Kind::InputPatch(self.data_argument(given)?, self.control_points(given)?),
-            Generic::OutputPatch => Kind::OutputPatch(self.data_argument(given)?, self.control_points(given)?),
-            Generic::Stream(topology) => Kind::Stream(topology, self.data_argument(given)?),
+            Generic::RayQuery => Kind::RayQuery(self.query_flags(given)?),
+            Generic::Node(object) => Kind::Node(object, self.record_argument(given)?),
+            Generic::InputPatch => Kind::InputPatch(self.vertex_argument(given)?, self.control_points(given)?),
+            Generic::OutputPatch => Kind::OutputPatch(self.vertex_argument(given)?, self.control_points(given)?),
+            Generic::Stream(topology) => Kind::Stream(topology, self.vertex_argument(given)?),
             Generic::BufferPointer => Kind::BufferPointer {
                 pointee: self.type_argument(given, None)?,
                 alignment: self.value_argument(given, 1, Some(0))?,
@@ -200,12 +196,52 @@ impl Checker<'_> {
     fn size_argument(&mut self, given: &Given, index: usize) -> Checked<u8> {
         match self.value_argument(given, index, Some(4))? {
             size @ 1..=4 => Ok(size as u8),
-            5..=1024 if self.options.has_long_vectors => self.fail(
-                given.span(index),
-                format!("long vectors are not supported: they belong to {}", names::LATER_MODELS),
-            ),
-            _ => self.fail(given.span(index), "a vector's or matrix's size must be between 1 and 4"),
+            _ => self.fail(given.span(index), "a matrix's size must be between 1 and 4"),
         }
+    }
+
+    fn length_argument(&mut self, given: &Given) -> Checked<u16> {
+        let most = if self.options.is_from_model_6_9 { types::LONGEST_VECTOR } else { types::SHORT_VECTOR };
+        match u16::try_from(self.value_argument(given, 1, Some(4))?) {
+            Ok(length) if (1..=most).contains(&length) => Ok(length),
+            Ok(5..=types::LONGEST_VECTOR) => {
+                self.fail(given.span(1), "a vector of more than 4 components needs Shader Model 6.9")
+            }
+            _ => self.fail(given.span(1), format!("a vector's size must be between 1 and {most}")),
+        }
+    }
+
+    fn query_flags(&mut self, given: &Given) -> Checked<QueryFlags> {
+        let (ray, query) = (self.value_argument(given, 0, None)?, self.value_argument(given, 1, Some(0))?);
+        match query {
+            0 if ray & QueryFlags::FORCE_TWO_STATES != 0 => self.fail(
+                given.name.span,
+                "RAY_FLAG_FORCE_OMM_2_STATE needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS as the second argument",
+            ),
+            1 if !self.target().has_micromaps => {
+                self.fail(given.span(1), format!("opacity micromaps are not supported in {}", self.target().name))
+            }
+            1 if !self.options.is_from_model_6_9 => self.fail(given.span(1), "query flags need Shader Model 6.9"),
+0 | 1 => Ok(QueryFlags { ray, allows_micromaps: query == 1 }),
+            _ => self.fail(given.span(1), "the only query flag is RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS"),
+        }
+    }
+
+    fn record_argument(&mut self, given: &Given) -> Checked<TypeId> {
+        let ty = self.data_argument(given)?;
+        if self.types.as_struct(ty).is_none() || self.leaves(ty).count == 0 {
+            return self.fail_on_type(
+                given.span(0),
+                "a node's record must be a struct that holds something, and {} is not",
+                ty,
+            );
+        }
+        self.require_portable(ty, given.span(0), "a node's record").map(|()| ty)
+    }
+
+    fn vertex_argument(&mut self, given: &Given) -> Checked<TypeId> {
+        let ty = self.data_argument(given)?;
+        self.require_portable(ty, given.span(0), "a patch or a stream").map(|()| ty)
     }
 
     fn control_points(&mut self, given: &Given) -> Checked<u32> {
@@ -246,6 +282,7 @@ impl Checker<'_> {
                     );
                 }
                 self.require_complete(ty, given.span(0))?;
+                self.require_portable(ty, given.span(0), "a constant or texture buffer")?;
                 ty
             }
             _ if self.target().orients_buffer_elements => self.data_argument(given)?,
@@ -266,6 +303,7 @@ impl Checker<'_> {
 
     fn texel_argument(&mut self, given: &Given) -> Checked<TypeId> {
         let ty = self.type_argument(given, Some(FLOAT4))?;
+        self.require_portable(ty, given.span(0), "a texture or a typed buffer")?;
         match self.types.numeric(ty) {
             Some(Numeric { element, shape: shape @ (Shape::Scalar | Shape::Vector(_)) }) => {
                 match self.stored(element).scalar().bytes() * shape.count() {
@@ -354,7 +392,8 @@ impl Checker<'_> {
                 (generic, &[Type(self.types.intern(Kind::Feedback(kind)))])
             }
             Kind::Resource { kind, element, samples } => (Generic::Resource(kind), &[Type(element), number(samples)]),
-            Kind::RayQuery(flags) => (Generic::RayQuery, &[number(flags), number(0)]),
+            Kind::RayQuery(flags) => (Generic::RayQuery, &[number(flags.ray), number(flags.allows_micromaps.into())]),
+            Kind::Node(object, record) if record != types::VOID => (Generic::Node(object), &[Type(record)]),
             Kind::InputPatch(element, count) => (Generic::InputPatch, &[Type(element), number(count)]),
             Kind::OutputPatch(element, count) => (Generic::OutputPatch, &[Type(element), number(count)]),
             Kind::Stream(topology, element) => (Generic::Stream(topology), &[Type(element)]),

@@ -142,7 +142,7 @@ impl Checker<'_> {
             own.capabilities.extend(attributes.spirv.capabilities);
             own.extensions.extend(attributes.spirv.extensions);
         }
-        Ok(Entity::Type(ty, modifiers & (template::QUALIFIERS | Modifiers::PRECISE | Modifiers::GLOBALLY_COHERENT)))
+        Ok(Entity::Type(ty, modifiers & (template::QUALIFIERS | Modifiers::PRECISE | super::variable::COHERENCES)))
     }
 
     fn static_assert(&mut self, condition: &ast::Expression, message: Symbol, span: Span) -> Checked<()> {

@@ -21,6 +21,7 @@ impl Checker<'_> {
             Kind::Void => "void".into(),
             Kind::Numeric(Numeric { element, shape }, _) => match shape {
                 Shape::Scalar => element.name().into(),
+                Shape::Vector(size) if shape.is_long() => format!("vector<{}, {size}>", element.name()),
                 Shape::Vector(size) => format!("{}{size}", element.name()),
                 Shape::Matrix(rows, columns) => format!("{}{rows}x{columns}", element.name()),
             },
@@ -43,6 +44,9 @@ impl Checker<'_> {
             Kind::Resource { kind, element: types::VOID, .. } => names::resource_name(kind),
             Kind::Resource { kind, element, .. } => format!("{}<{}>", names::resource_name(kind), inner(element)),
             Kind::RayQuery(flags) => format!("RayQuery<{flags}>"),
+            Kind::HitObject => "dx::HitObject".into(),
+            Kind::Node(object, types::VOID) => object.name().into(),
+            Kind::Node(object, record) => format!("{}<{}>", object.name(), inner(record)),
             Kind::InputPatch(element, count) => format!("InputPatch<{}, {count}>", inner(element)),
             Kind::OutputPatch(element, count) => format!("OutputPatch<{}, {count}>", inner(element)),
             Kind::Stream(topology, element) => format!("{topology:?}Stream<{}>", inner(element)),

@@ -293,7 +293,7 @@ impl Checker<'_> {
             is_inline: false,
             is_no_inline: false,
             is_template_instance: is_lazy || owner.is_some_and(|owner| self.structs[owner.index()].is_specialized),
-            returns_coherent: signature.modifiers.has(Modifiers::GLOBALLY_COHERENT),
+            result_coherence: super::variable::coherence(signature.modifiers),
             attributes: None,
             span: name.span,
         });
@@ -423,6 +423,7 @@ impl Checker<'_> {
             is_literal: attributes.as_ref().is_some_and(|attributes| attributes.is_literal),
             primitive: PRIMITIVES.iter().find(|row| modifiers.has(row.0)).map(|row| row.1),
             mesh_role: MESH_ROLES.iter().find(|row| modifiers.has(row.0)).map(|row| row.1),
+            port: attributes.as_mut().and_then(|attributes| attributes.port.take()),
             varying: self.varying(modifiers, syntax.declarator.annotations, attributes.as_deref_mut(), name)?,
             ..plain_parameter(local, info.passing)
         })
@@ -510,6 +511,7 @@ fn plain_parameter(local: LocalId, passing: Passing) -> Parameter {
         is_literal: false,
         primitive: None,
         mesh_role: None,
+        port: None,
         varying: Varying::default(),
     }
 }

@@ -13,7 +13,7 @@ impl Checker<'_> {
             (Kind::Numeric(..), &[operand]) if self.leaves(self.type_of(operand)).count > 1 => {
                 self.gather(ty, operands.into(), span)
             }
-            (Kind::RayQuery(_), []) => self.temporary(ty, None, span),
+            (Kind::RayQuery(_) | Kind::HitObject, []) => self.temporary(ty, None, span),
             (Kind::Struct(_) | Kind::Array(..), [] | [_, _, ..]) => {
                 self.fail_on_type(span, "{} has no constructor; use a cast or a list in braces", ty)
             }

@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
             self.search_scopes(symbol, wanted, &mut found);
         }
         if found.is_empty() {
-            found.extend(self.builtin(symbol).or_else(|| self.imported_vulkan_builtin(symbol)));
+            found.extend(self.builtin(symbol).or_else(|| self.imported_builtin(symbol)));
         }
         found
     }
@@ -94,7 +94,10 @@ impl<'a> Checker<'a> {
         if found.is_empty() {
             found.extend(match scope {
                 ScopeId::GLOBAL => self.builtin(symbol),
-                ScopeId::DIRECTX => Some(Entity::Unsupported(names::LATER_MODELS)),
+                ScopeId::DIRECTX => self.directx_builtin(symbol),
+                ScopeId::HIT_OBJECT => {
+                    Intrinsic::from_name(&format!("dx::HitObject::{}", self.text(symbol))).map(Entity::Intrinsic)
+                }
                 ScopeId::STD if self.text(symbol) == "is_same" => Some(Entity::Generic(Generic::IsSame)),
                 _ if scope == ScopeId::VULKAN || self.scopes.uses_namespace(scope, ScopeId::VULKAN, horizon) => {
                     self.vulkan_builtin(symbol)
@@ -145,11 +148,22 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn directx_builtin(&mut self, symbol: Symbol) -> Option<Entity> {
+        match self.text(symbol) {
+            "HitObject" => self.builtin_type(names::BuiltinType::HitObject, symbol),
+            "IsDebuggingEnabled" | "linalg" => Some(Entity::Unsupported(names::LATER_MODELS)),
+            name => Intrinsic::from_name(&format!("dx::{name}")).map(Entity::Intrinsic),
+        }
+    }
+
     #[cold]
-    fn imported_vulkan_builtin(&mut self, symbol: Symbol) -> Option<Entity> {
+    fn imported_builtin(&mut self, symbol: Symbol) -> Option<Entity> {
         let (chain, horizon): (Vec<_>, _) = (self.scopes.chain(self.context.scope).collect(), self.horizon());
-        let sees = |scope| scope == ScopeId::VULKAN || self.scopes.uses_namespace(scope, ScopeId::VULKAN, horizon);
-        if chain.into_iter().any(sees) { self.vulkan_builtin(symbol) } else { None }
+        let mut sees =
+            |used| chain.iter().any(|&scope| scope == used || self.scopes.uses_namespace(scope, used, horizon));
+        let (sees_vulkan, sees_directx) = (sees(ScopeId::VULKAN), sees(ScopeId::DIRECTX));
+        let vulkan = sees_vulkan.then(|| self.vulkan_builtin(symbol)).flatten();
+        vulkan.or_else(|| sees_directx.then(|| self.directx_builtin(symbol)).flatten())
     }
 
     /// Looks a name up and reports its absence. `noun` says what was expected.
@@ -230,6 +244,7 @@ impl<'a> Checker<'a> {
     fn scope_of_type(&mut self, ty: TypeId, span: Span) -> Checked<ScopeId> {
         match self.types.kind(ty) {
             Kind::Struct(id) => self.members_of(id, span),
+            Kind::HitObject => Ok(ScopeId::HIT_OBJECT),
             Kind::Enum(index, _) => Ok(self.enums[index as usize].scope),
             _ => self.fail_on_type(span, "{} has no members to name with '::'", ty),
         }

@@ -35,7 +35,7 @@ impl Declarations {
             validity: Validity { options: options.clone(), names_profiles: false },
             count: 0,
             program: Program::with_room_for(ast, options.version),
-            types: Types::new(),
+            types: Types::new(options),
             scopes: Scopes::new(interner.count()),
             structs: Vec::new(),
             enums: Vec::new(),

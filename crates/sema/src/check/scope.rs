@@ -14,6 +14,8 @@ impl ScopeId {
     pub const VULKAN: ScopeId = ScopeId(1);
     pub const STD: ScopeId = ScopeId(2);
     pub const DIRECTX: ScopeId = ScopeId(3);
+    /// The static methods of `dx::HitObject`.
+    pub const HIT_OBJECT: ScopeId = ScopeId(4);
 }
 
 /// A point in the source, counted in namespace-level declarations.
@@ -155,7 +157,7 @@ impl Scopes {
             now: Moment::START,
             directives: Directives::default(),
             declarers: FxHashMap::default(),
-            scopes: vec![root(), inner(), inner(), inner()],
+            scopes: vec![root(), inner(), inner(), inner(), inner()],
             members: Vec::with_capacity(symbols / 2),
             later_members: FxHashMap::default(),
             hidden_types: FxHashMap::default(),

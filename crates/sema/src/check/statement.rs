@@ -124,7 +124,7 @@ impl Checker<'_> {
             None if result == types::VOID => None,
             None => return self.fail_on_type(span, "this function must return a value of type {}", result),
             Some(value) if result != types::VOID => {
-                self.lint_coherence(value, Some(self.program[function].returns_coherent), span);
+                self.lint_coherence(value, Some(self.program[function].result_coherence), span);
                 Some(self.convert(value, result)?)
             }
             Some(value) if self.type_of(value) == types::VOID => {

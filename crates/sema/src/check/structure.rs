@@ -66,7 +66,7 @@ fn plain_field(name: ast::Name, ty: TypeId) -> Field {
         bits: None,
         is_const: false,
         is_precise: false,
-        is_globally_coherent: false,
+        coherence: Default::default(),
         varying: Varying::default(),
         vulkan_offset: None,
         payload_access: None,
@@ -84,6 +84,7 @@ impl Checker<'_> {
             is_class: false,
             fields: Vec::new(),
             is_ray_payload: false,
+            tracks_sharing: false,
             span: name.span,
         });
         let (ty, scope) = (self.types.intern(Kind::Struct(id)), self.scopes.add(parent, name.symbol));
@@ -163,8 +164,9 @@ impl Checker<'_> {
             }
         };
         if syntax.members.is_some() {
-            self.program[id].is_ray_payload =
-                self.attributes(outer_attributes, Subject::Struct)?.is_some_and(|it| it.is_ray_payload);
+            let attributes = self.attributes(outer_attributes, Subject::Struct)?.unwrap_or_default();
+            (self.program[id].is_ray_payload, self.program[id].tracks_sharing) =
+                (attributes.is_ray_payload, attributes.tracks_sharing);
             if !qualifier.is_empty() {
                 let scope = self.structs[id.index()].scope;
                 let outer = self.definition_scope(self.scopes.get(scope).parent.ok_or(Failed)?);
@@ -188,6 +190,7 @@ impl Checker<'_> {
         let result = self.within(scope, |this| {
             let attributes = this.attributes(syntax.attributes, Subject::Struct);
             this.program[id].is_ray_payload |= matches!(&attributes, Ok(Some(attributes)) if attributes.is_ray_payload);
+            this.program[id].tracks_sharing |= matches!(&attributes, Ok(Some(attributes)) if attributes.tracks_sharing);
             let bases = (0..syntax.bases.len()).try_for_each(|position| this.inherit(id, written, position));
             let span = ast[syntax.path].last().map_or(syntax.span, |last| last.name.span);
             this.bind(ast::Name { symbol: this.program[id].name, span }, Entity::of_type(ty));
@@ -309,7 +312,7 @@ impl Checker<'_> {
         let mut field = Field {
             is_const: modifiers.has(Modifiers::CONST),
             is_precise: modifiers.has(Modifiers::PRECISE),
-            is_globally_coherent: modifiers.has(Modifiers::GLOBALLY_COHERENT),
+            coherence: super::variable::coherence(modifiers),
             vulkan_offset: attributes.as_ref().and_then(|attributes| attributes.offset),
             varying: self.varying(modifiers, syntax.annotations, attributes.as_deref_mut(), name)?,
             payload_access: self.payload_access(syntax.annotations)?,

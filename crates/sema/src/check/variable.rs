@@ -4,11 +4,12 @@ use super::attribute::{Attributes, Subject};
 use super::type_syntax::TYPE_MODIFIERS;
 use super::*;
 use crate::tree::{Global, Local, StatementKind, Storage};
-use hlslc_interface::ResourceKind;
+use hlslc_interface::{Coherence, NodeObject, ResourceKind};
 
 /// What any variable, field or parameter may be declared with.
 pub(super) const COMMON_MODIFIERS: Modifiers =
-    Modifiers::union(&[TYPE_MODIFIERS, template::QUALIFIERS, Modifiers::PRECISE, Modifiers::GLOBALLY_COHERENT]);
+    Modifiers::union(&[TYPE_MODIFIERS, template::QUALIFIERS, Modifiers::PRECISE, COHERENCES]);
+pub(super) const COHERENCES: Modifiers = Modifiers::union(&[Modifiers::GLOBALLY_COHERENT, Modifiers::REORDER_COHERENT]);
 const LOCAL_MODIFIERS: Modifiers = Modifiers::union(&[COMMON_MODIFIERS, Modifiers::STATIC, Modifiers::VOLATILE]);
 const GLOBAL_MODIFIERS: Modifiers = Modifiers::union(&[
     LOCAL_MODIFIERS,
@@ -18,6 +19,14 @@ const GLOBAL_MODIFIERS: Modifiers = Modifiers::union(&[
     Modifiers::SHARED,
 ]);
 const TYPEDEF_MODIFIERS: Modifiers = Modifiers::union(&[COMMON_MODIFIERS, Modifiers::TYPEDEF, Modifiers::VOLATILE]);
+
+pub(super) fn coherence(modifiers: Modifiers) -> Coherence {
+    match modifiers & COHERENCES {
+        Modifiers::NONE => Coherence::None,
+        Modifiers::REORDER_COHERENT => Coherence::Reorder,
+        _ => Coherence::Global,
+    }
+}
 
 /// One declarator, with what its specifiers came to.
 pub(super) struct Declared<'a> {
@@ -102,19 +111,26 @@ impl Checker<'_> {
     ) -> Checked<()> {
         match written.without(allowed) {
             Modifiers::NONE => Ok(()),
-            extra if extra.has(Modifiers::REORDER_COHERENT) => self.fail(
-                name.span,
-                format!("'reordercoherent' is not supported: it belongs to {}", crate::builtin::names::LATER_MODELS),
-            ),
             extra => self.fail(name.span, format!("'{}' is not a valid modifier for {what}", extra.spelling())),
         }
     }
 
     pub(super) fn check_coherence(&mut self, ty: TypeId, modifiers: Modifiers, span: Span) -> Checked<()> {
-        if modifiers.has(Modifiers::GLOBALLY_COHERENT)
-            && !self.types.as_resource(self.types.innermost(ty)).is_some_and(|kind| kind.is_writable())
-        {
-            return self.fail_on_type(span, "'globallycoherent' needs a writable resource, not {}", ty);
+        let written = modifiers & COHERENCES;
+        match self.types.kind(self.types.innermost(ty)) {
+            _ if written == Modifiers::NONE => {}
+            Kind::Resource { kind, .. } if kind.is_writable() => {}
+            Kind::Node(NodeObject::RWDispatchNodeInputRecord, _) if written == Modifiers::GLOBALLY_COHERENT => {}
+            _ => {
+                return self.fail_on_type(
+                    span,
+                    &format!("'{}' needs a writable resource, not {{}}", written.spelling()),
+                    ty,
+                );
+            }
+        }
+        if written == COHERENCES {
+            self.warn("ignored-attributes", span, "'globallycoherent' implies 'reordercoherent'");
         }
         Ok(())
     }
@@ -210,7 +226,7 @@ impl Checker<'_> {
             ty,
             is_const,
             is_precise,
-            is_globally_coherent: modifiers.has(Modifiers::GLOBALLY_COHERENT),
+            coherence: coherence(modifiers),
             spirv: None,
             span: name.span,
         });
@@ -374,10 +390,11 @@ impl Checker<'_> {
             );
         }
         let kind = self.types.as_resource(self.types.innermost(ty));
+        self.check_placement(&global)?;
         self.check_resource(&global)?;
         self.bind_global(&mut global, kind, attributes.as_deref(), syntax.annotations)?;
-        if modifiers.has(Modifiers::GLOBALLY_COHERENT) {
-            global.binding.get_or_insert_default().globally_coherent = true;
+        if modifiers.has(COHERENCES) {
+            global.binding.get_or_insert_default().coherence = coherence(modifiers);
         }
         Ok(self.add_global(global))
     }

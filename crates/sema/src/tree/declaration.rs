@@ -74,7 +74,7 @@ pub struct Local {
     pub ty: TypeId,
     pub is_const: bool,
     pub is_precise: bool,
-    pub is_globally_coherent: bool,
+    pub coherence: hlslc_interface::Coherence,
     pub spirv: Option<Box<SpirvAttributes>>,
     pub span: Span,
 }
@@ -89,6 +89,8 @@ pub struct Parameter {
     pub is_literal: bool,
     pub primitive: Option<InputPrimitive>,
     pub mesh_role: Option<MeshRole>,
+    /// Absent when no attribute of a node's input or output was written.
+    pub port: Option<Box<hlslc_interface::PortAttributes>>,
     pub varying: Varying,
 }
 
@@ -125,8 +127,8 @@ pub struct Function {
     pub is_inline: bool,
     pub is_no_inline: bool,
     pub is_template_instance: bool,
-    /// Whether its result is `globallycoherent`.
-    pub returns_coherent: bool,
+
+    pub result_coherence: hlslc_interface::Coherence,
     /// Absent when the function has none of these.
     pub attributes: Option<Box<FunctionAttributes>>,
     /// The name in the definition, or else in the first declaration.

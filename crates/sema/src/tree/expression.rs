@@ -40,7 +40,7 @@ pub enum ExpressionKind {
     /// An array's or patch's element, a vector's component or a matrix's row, by an `int` or `uint`.
     Index(ExpressionId, ExpressionId),
     /// `resource[coordinate]` on a texture or buffer, with the `uint` from `.mips[level]` or `.sample[index]`. The
-    /// coordinate is a `uint` or a vector of them.
+    /// coordinate is a `uint` or a vector of them. Also one of a node's records, or one of an array of its outputs.
     Element {
         resource: ExpressionId,
         coordinate: ExpressionId,

@@ -17,6 +17,8 @@ pub enum Type {
     Enum(Scalar),
     /// One to four components.
     Vector(Scalar, u8, Normalization),
+    /// More than four components of this scalar type.
+    LongVector(TypeId, u32),
     Matrix(Scalar, MatrixLayout),
     /// No length: an unbounded array.
     Array(TypeId, Option<u32>),
@@ -29,7 +31,10 @@ pub enum Type {
         samples: u32,
     },
     /// With its constant flags.
-    RayQuery(u32),
+    RayQuery(hlslc_interface::QueryFlags),
+    HitObject,
+    /// With its record, which is void if it has none.
+    Node(hlslc_interface::NodeObject, TypeId),
     InputPatch(TypeId, u32),
     OutputPatch(TypeId, u32),
     Stream(StreamTopology, TypeId),
@@ -54,6 +59,8 @@ pub struct Struct {
     /// The base, if there is one, comes first. Interfaces hold nothing and are left out.
     pub fields: Vec<Field>,
     pub is_ray_payload: bool,
+    /// `[NodeTrackRWInputSharing]`.
+    pub tracks_sharing: bool,
     pub span: Span,
 }
 
@@ -65,11 +72,17 @@ pub struct Field {
     pub bits: Option<BitField>,
     pub is_const: bool,
     pub is_precise: bool,
-    pub is_globally_coherent: bool,
+    pub coherence: hlslc_interface::Coherence,
     pub varying: Varying,
     pub vulkan_offset: Option<u32>,
     pub payload_access: Option<PayloadAccess>,
     pub span: Span,
+}
+
+impl Field {
+    pub fn is_dispatch_grid(&self) -> bool {
+        self.varying.semantic.as_ref().is_some_and(|semantic| semantic.text.eq_ignore_ascii_case("SV_DispatchGrid"))
+    }
 }
 
 /// A bit field at offset zero opens a storage unit of its own type. Those that follow it at other offsets share the

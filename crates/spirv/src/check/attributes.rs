@@ -45,6 +45,10 @@ pub fn check_attributes(module: &Module, entry: &EntryPoint, options: &Options, 
                 && options.permits(Extension::MeshShader),
             "SPV_EXT_mesh_shader needs -fspv-target-env=vulkan1.1spirv1.4 or later",
         ),
+        (
+            entry.stage == Stage::Node && options.environment.spirv_minor() < 6,
+            "a node shader needs -fspv-target-env=vulkan1.3",
+        ),
         (entry.stage.has_thread_groups() && attributes.threads.is_none(), "the entry point needs [numthreads]"),
         (entry.stage == Stage::Mesh && entry.mesh.max_vertices == 0, "a mesh shader needs a 'vertices' output"),
         (entry.stage == Stage::Mesh && entry.mesh.max_primitives == 0, "a mesh shader needs an 'indices' output"),
@@ -103,7 +107,9 @@ pub fn group_size(module: &Module, entry: &EntryPoint) -> Option<[u32; 3]> {
 
 /// Whether threads form quads along a line rather than in squares; `None` if they form none.
 pub fn has_linear_quads(module: &Module, entry: &EntryPoint, options: &Options) -> Option<bool> {
-    if entry.stage != Stage::Compute && !(entry.stage.has_thread_groups() && options.permits(Extension::MeshShader)) {
+    if !matches!(entry.stage, Stage::Compute | Stage::Node)
+        && !(entry.stage.has_thread_groups() && options.permits(Extension::MeshShader))
+    {
         return None;
     }
     match group_size(module, entry)? {

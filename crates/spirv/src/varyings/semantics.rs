@@ -43,7 +43,7 @@ impl Point {
             (Stage::Geometry, Output) => Point::GeometryOut,
             (Stage::Pixel, Input) => Point::PixelIn,
             (Stage::Pixel, Output) => Point::PixelOut,
-            (Stage::Compute | Stage::Mesh | Stage::Amplification, Input) => Point::GroupIn,
+            (Stage::Compute | Stage::Node | Stage::Mesh | Stage::Amplification, Input) => Point::GroupIn,
             (Stage::Mesh, Output) if varying.signature == Signature::Primitive => Point::MeshPrimitiveOut,
             (Stage::Mesh, Output) if varying.per_vertex => Point::MeshVertexOut,
             _ => Point::Closed,
@@ -141,7 +141,11 @@ pub fn named_builtin(name: &str, ty: Type, types: &Types, point: Point, stage: S
         "HelperInvocation" => (BuiltIn::HelperInvocation, (ty == Type::BOOL, "a bool"), point == PixelIn),
         "BaseVertex" => (BuiltIn::BaseVertex, integer, point == VertexIn),
         "BaseInstance" => (BuiltIn::BaseInstance, integer, point == VertexIn),
-        "DrawIndex" => (BuiltIn::DrawIndex, integer, point == VertexIn || point == GroupIn && stage != Stage::Compute),
+        "DrawIndex" => (
+            BuiltIn::DrawIndex,
+            integer,
+            point == VertexIn || point == GroupIn && !matches!(stage, Stage::Compute | Stage::Node),
+        ),
         "DeviceIndex" => (BuiltIn::DeviceIndex, integer, is_input),
         "ViewportMaskNV" => {
             let is_mask = ty != Type::I32 && types.innermost(ty) == Type::I32;

@@ -21,6 +21,8 @@ pub struct Facts {
     /// The numbers of the global variables in use, with repeats.
     pub variables: Vec<usize>,
     pub has_interlock: bool,
+    /// The number of a node's input variable.
+    pub node_input: Option<usize>,
 }
 
 pub struct Body<'w, 'a> {
@@ -30,6 +32,7 @@ pub struct Body<'w, 'a> {
     pub(super) handles: Handles<'a>,
     /// `Library` unless one stage alone can run it.
     pub(super) stage: Stage,
+    pub(super) entry: Option<&'a hlslc_ir::EntryPoint>,
     pub(super) roles: &'w [Role],
     pub(super) ends: Vec<u32>,
     pub(super) needs: Vec<Need>,
@@ -72,7 +75,9 @@ pub(super) fn write_function(out: &mut Writer, id: FunctionId, roles: &[Role]) -
     out.binary.functions.push(Code::Function, &[signature[0], own_id, control.bits(), ty], &[]);
     let parameters: Words = function.parameters.iter().map(|&ty| out.declare_parameter(ty)).collect();
 
+    let node_input = entry.filter(|entry| entry.stage == Stage::Node).and_then(|entry| out.declare_ports(entry));
     let mut body = Body {
+        entry,
         function,
         pool: &module.pool,
         handles: Handles::new(module, function),
@@ -87,7 +92,7 @@ pub(super) fn write_function(out: &mut Writer, id: FunctionId, roles: &[Role]) -
         block: 0,
         code: Section { words: Vec::with_capacity(5 * function.insts.len()), overflowed: false },
         locals: Section::default(),
-        facts: Facts::default(),
+        facts: Facts { variables: node_input.into_iter().collect(), node_input, ..Facts::default() },
         told: Told::default(),
         out,
     };
@@ -177,7 +182,12 @@ impl Body<'_, '_> {
         let first_new = self.out.binary.last_id + 1;
         let id = match inst.op {
             Op::Variable => self.local(self.pool.types.as_pointer(ty).map_or(ty, |(_, pointee)| pointee)),
-            Op::Access | Op::Contents | Op::Dereference { .. } | Op::TexelPointer => return self.define_pointer(value),
+            Op::Access
+            | Op::Contents
+            | Op::Dereference { .. }
+            | Op::TexelPointer
+            | Op::Node(hlslc_ir::NodeOp::Record) => return self.define_pointer(value),
+            Op::Node(op) => self.node_operation(op, ty, args),
             Op::Load => self.load_from(args[0]),
             Op::Store => self.store_to(args[0], args[1]),
             Op::Atomic(op) => self.atomic(op, ty, args),

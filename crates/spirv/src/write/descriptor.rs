@@ -308,7 +308,8 @@ impl<'a> Writer<'a> {
 
 /// An ordered view is coherent too: the interlock orders its accesses, but doesn't make them visible.
 pub fn is_coherent(ty: ResourceType, resource: &Resource) -> bool {
-    resource.binding.globally_coherent || ty.kind.writability() == Writability::RasterizerOrdered
+    resource.binding.coherence != hlslc_interface::Coherence::None
+        || ty.kind.writability() == Writability::RasterizerOrdered
 }
 
 fn kind_name(kind: ResourceKind) -> String {

@@ -57,6 +57,9 @@ impl Writer<'_> {
             Mode::from_u32(mode[0]).into_iter().for_each(|mode| self.require_mode(mode));
             self.binary.modes.push(Code::ExecutionMode, &[function], &mode);
         }
+        if entry.stage == Stage::Node {
+            self.write_node_modes(entry, function);
+        }
         for mode in entry.execution_modes.iter().filter(|mode| mode.by_id) {
             let operands: Words = mode
                 .operands
@@ -125,7 +128,7 @@ impl Writer<'_> {
             Stage::Geometry => Model::Geometry,
             Stage::Hull => Model::TessellationControl,
             Stage::Domain => Model::TessellationEvaluation,
-            Stage::Compute | Stage::Library => Model::GLCompute,
+            Stage::Compute | Stage::Node | Stage::Library => Model::GLCompute,
             Stage::RayGeneration => Model::RayGenerationKHR,
             Stage::Intersection => Model::IntersectionKHR,
             Stage::AnyHit => Model::AnyHitKHR,

@@ -73,6 +73,10 @@ impl<'a> Writer<'a> {
                 Stage::Mesh | Stage::Amplification => {
                     self.require_from(Extension::NvMeshShader, Capability::MeshShadingNV)
                 }
+                Stage::Node => {
+                    self.require(Capability::Shader);
+                    self.require_from(Extension::ShaderEnqueue, Capability::ShaderEnqueueAMDX)
+                }
                 stage if stage.is_ray_tracing() => self.require_ray_tracing(),
                 _ => self.require(Capability::Shader),
             }

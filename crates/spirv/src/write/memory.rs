@@ -93,6 +93,7 @@ impl Body<'_, '_> {
                 self.part_of(whole, index, known.map(|index| index as u32))
             }
             Op::Contents => self.contents(args[0], pointee),
+            Op::Node(_) => self.record(pointee, args),
             Op::Dereference { alignment, row_major } => self.dereference(args[0], pointee, alignment, row_major),
             _ => self.texel_pointer(pointee, args),
         };

@@ -15,6 +15,7 @@ mod image;
 mod inline;
 mod memory;
 mod needs;
+mod node;
 mod ray;
 mod stage;
 mod types;
@@ -99,6 +100,7 @@ pub fn write<'a>(input: &Input<'a>, diagnostics: &'a mut Diagnostics) -> Vec<u32
         capabilities: Vec::new(),
         extensions: Vec::new(),
         has_vulkan_memory_model: options.vulkan_memory_model
+            || fences_records(module)
             || inline_capabilities.any(|&capability| capability == Capability::VulkanMemoryModel as u32),
         has_streams: module.entry_points.iter().any(|entry| entry.streams.len() > 1)
             && (module.functions.iter().flat_map(|function| &function.insts))
@@ -123,6 +125,21 @@ pub fn write<'a>(input: &Input<'a>, diagnostics: &'a mut Diagnostics) -> Vec<u32
     }
     writer.write_module(input);
     writer.finish()
+}
+
+/// Only the Vulkan memory model has a barrier for a node's records.
+fn fences_records(module: &Module) -> bool {
+    let fences = |function: &hlslc_ir::Function| {
+        let mut barriers = function.values().filter(|&value| matches!(function.inst(value).op, Op::GeneralBarrier));
+        barriers.any(|value| {
+            stage::barrier_memory(function, &module.pool, function.args(value)[0])
+                .is_some_and(|it| it & stage::NODE_MEMORY != 0)
+        })
+    };
+    module
+        .entry_points
+        .iter()
+        .any(|entry| entry.stage == hlslc_interface::Stage::Node && fences(module.function(entry.function)))
 }
 
 impl Writer<'_> {

@@ -83,7 +83,8 @@ impl Body<'_, '_> {
 
     fn initialize_query(&mut self, args: &[Value]) -> Id {
         let mut operands: Words = args.iter().map(|&arg| self.operand(arg)).collect();
-        let fixed = if let TypeKind::RayQuery(flags) = self.pool.types.kind(self.type_of(args[0])) { flags } else { 0 };
+        let fixed =
+            if let TypeKind::RayQuery(flags) = self.pool.types.kind(self.type_of(args[0])) { flags.ray } else { 0 };
         let given = self.pool.as_bits(args[2]).map(|flags| flags as u32);
         let known = fixed | given.unwrap_or(0);
         // As in DXC, only the flags in the query's type bring the capability.

@@ -15,6 +15,18 @@ const GROUP_SHARED_MEMORY: u64 = 2;
 const GROUP_SYNC: u64 = 1;
 const GROUP_OR_DEVICE_SCOPE: u64 = 2 | 4;
 
+pub const NODE_MEMORY: u64 = 12;
+const DEVICE_SCOPE: u64 = 4;
+
+/// The kinds of memory that the first operand of a `GeneralBarrier` names. `None` if it is not a constant.
+pub fn barrier_memory(function: &hlslc_ir::Function, pool: &hlslc_ir::Pool, operand: Value) -> Option<u64> {
+    match pool.types.kind(function.type_of(pool, operand)) {
+        hlslc_ir::TypeKind::Resource(_) => Some(UAV_MEMORY),
+        hlslc_ir::TypeKind::Node(..) => Some(NODE_MEMORY),
+        _ => pool.as_bits(operand),
+    }
+}
+
 impl Body<'_, '_> {
     /// `None` for another kind of operation.
     pub(super) fn stage_operation(&mut self, value: Value, inst: &Inst) -> Option<Id> {
@@ -124,7 +136,10 @@ impl Body<'_, '_> {
     }
 
     fn barrier(&mut self, barrier: Barrier) -> Id {
-        let mut semantics = MemorySemantics::RELAXED;
+        self.barrier_with(barrier, MemorySemantics::RELAXED)
+    }
+
+    fn barrier_with(&mut self, barrier: Barrier, mut semantics: MemorySemantics) -> Id {
         semantics.set(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY, barrier.device_memory);
         semantics.set(MemorySemantics::WORKGROUP_MEMORY, barrier.group_memory);
         if self.stage == Stage::Hull && self.out.has_vulkan_memory_model && barrier.sync {
@@ -147,8 +162,7 @@ impl Body<'_, '_> {
     }
 
     fn general_barrier(&mut self, args: &[Value]) -> Id {
-        let is_resource = self.is_descriptor(self.type_of(args[0]));
-        let memory = if is_resource { Some(UAV_MEMORY) } else { self.pool.as_bits(args[0]) };
+        let memory = barrier_memory(self.function, self.pool, args[0]);
         let (Some(memory), Some(flags)) = (memory, self.pool.as_bits(args[1])) else {
             return self.out.error("a barrier's flags must be constants");
         };
@@ -158,6 +172,13 @@ impl Body<'_, '_> {
             group_memory: memory & GROUP_SHARED_MEMORY != 0 && self.stage.has_thread_groups(),
             sync: flags & GROUP_SYNC != 0,
         };
+        if self.stage == Stage::Node && memory & NODE_MEMORY != 0 {
+            let barrier = Barrier { device_memory: barrier.device_memory || flags & DEVICE_SCOPE != 0, ..barrier };
+            return self.barrier_with(
+                barrier,
+                MemorySemantics::OUTPUT_MEMORY | MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE,
+            );
+        }
         if barrier.device_memory || barrier.group_memory || barrier.sync { self.barrier(barrier) } else { 0 }
     }
 

@@ -55,6 +55,8 @@ impl<'a> Writer<'a> {
                 let query = self.ray_query_type();
                 self.pointer_type(StorageClass::Function as u32, query)
             }
+            TypeKind::HitObject => self.error("hit objects are not supported in SPIR-V"),
+            TypeKind::Node(..) => self.error("this must be one and the same of a node's objects on every path"),
             TypeKind::BufferPointer(pointee) => self.declare_buffer_pointer(pointee),
             TypeKind::Spirv(index) => self.declare_inline_type(index),
         }
@@ -153,6 +155,18 @@ impl<'a> Writer<'a> {
                 self.binary.decorate_member(id, index, Decoration::RelaxedPrecision, &[]);
             }
             self.decorate_inline(id, Some(index), &member.spirv);
+            if member.is_dispatch_grid
+                && fields.is_some()
+                && self.capabilities.contains(&(Capability::ShaderEnqueueAMDX as u32))
+            {
+                self.binary.decorate_member(id, index, Decoration::PayloadDispatchIndirectAMDX, &[]);
+            }
+        }
+        if definition.tracks_sharing
+            && fields.is_some()
+            && self.capabilities.contains(&(Capability::ShaderEnqueueAMDX as u32))
+        {
+            self.binary.decorate(id, Decoration::TrackFinishWritingAMDX, &[]);
         }
         id
     }

@@ -88,6 +88,7 @@ impl<'a> Writer<'a> {
             Space::Uniform | Space::ReadOnlyStorage | Space::Storage => StorageClass::Uniform,
             Space::Texel => StorageClass::Image,
             Space::Device => StorageClass::PhysicalStorageBuffer,
+            Space::Record => StorageClass::NodePayloadAMDX,
             Space::Payload => StorageClass::RayPayloadKHR,
             Space::IncomingPayload => StorageClass::IncomingRayPayloadKHR,
             Space::CallableData => StorageClass::CallableDataKHR,

@@ -219,7 +219,9 @@ impl Program {
                 let limit = args.first().map_or(count.to_string(), |limit| format!("{limit} % {}", count + 1));
                 let text = match form {
                     LoopForm::For => format!("{attribute}for (uint {i} = 0; {i} < {i}end; {i}++) {body}"),
-                    LoopForm::Either => format!("{attribute}for (uint {i} = 0; {i} < {i}end || {i} + v0_ > 9; {i}++) {body}"),
+                    LoopForm::Either => {
+                        format!("{attribute}for (uint {i} = 0; {i} < {i}end || {i} + v0_ > 9; {i}++) {body}")
+                    }
                     LoopForm::While => format!("uint {i} = ~0u; {attribute}while (++{i} < {i}end) {body}"),
                     LoopForm::DoWhile => format!("uint {i} = 0; {attribute}do {body} while (++{i} < {i}end);"),
                     LoopForm::Endless => {

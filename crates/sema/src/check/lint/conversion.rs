@@ -4,6 +4,7 @@ use super::*;
 use crate::fold;
 use crate::tree::{BinaryOperator, Storage};
 use ast::ExpressionKind as Syntax;
+use hlslc_interface::Coherence;
 
 const LARGEST_HALF: f64 = 65504.0;
 
@@ -161,7 +162,7 @@ impl Checker<'_> {
     #[inline]
     pub(in crate::check) fn lint_assignment(&mut self, target: ExpressionId, value: ExpressionId, span: Span) {
         if self.numeric_of(target).is_none() {
-            return self.lint_coherence(value, self.is_coherent(target), span);
+            return self.lint_coherence(value, self.coherence(target), span);
         }
         let Some((Constant::Integer(number), bits)) =
             self.folded(value).and_then(|it| Some((it, self.bits_of(target)?)))
@@ -177,17 +178,17 @@ impl Checker<'_> {
     }
 
     /// `None` unless it is known from a declaration.
-    fn is_coherent(&self, resource: ExpressionId) -> Option<bool> {
+    fn coherence(&self, resource: ExpressionId) -> Option<Coherence> {
         Some(match self.program[resource].kind {
-            ExpressionKind::Local(local) => self.program[local].is_globally_coherent,
+            ExpressionKind::Local(local) => self.program[local].coherence,
             ExpressionKind::Global(global) if self.program[global].storage != Storage::GroupShared => {
-                self.program[global].binding.as_ref().is_some_and(|binding| binding.globally_coherent)
+                self.program[global].binding.as_ref().map_or(Coherence::None, |binding| binding.coherence)
             }
             ExpressionKind::Field(base, index) => {
-                self.program[self.types.as_struct(self.type_of(base))?].fields[index as usize].is_globally_coherent
+                self.program[self.types.as_struct(self.type_of(base))?].fields[index as usize].coherence
             }
-            ExpressionKind::Index(array, _) => self.is_coherent(array)?,
-            ExpressionKind::Call(function, _) => self.program[function].returns_coherent,
+            ExpressionKind::Index(array, _) => self.coherence(array)?,
+            ExpressionKind::Call(function, _) => self.program[function].result_coherence,
             _ => return None,
         })
     }
@@ -203,19 +204,20 @@ impl Checker<'_> {
     ) {
         if self.numeric_of(value).is_none() {
             let parameter = self.program[function].parameters.get(position);
-            self.lint_coherence(value, parameter.map(|it| self.program[it.local].is_globally_coherent), span);
+            self.lint_coherence(value, parameter.map(|it| self.program[it.local].coherence), span);
         }
     }
 
-    /// `value` goes where resources are, or are not, `globallycoherent`.
+    /// `value` goes where resources have the coherence `wanted`.
     #[inline]
-    pub(in crate::check) fn lint_coherence(&mut self, value: ExpressionId, wanted: Option<bool>, span: Span) {
+    pub(in crate::check) fn lint_coherence(&mut self, value: ExpressionId, wanted: Option<Coherence>, span: Span) {
         if self.types.as_resource(self.types.innermost(self.type_of(value))).is_some_and(|kind| kind.is_writable())
-            && let Some((given, wanted)) = self.is_coherent(value).zip(wanted)
+            && let Some((given, wanted)) = self.coherence(value).zip(wanted)
             && given != wanted
         {
-            let change = if given { "loses" } else { "adds" };
-            self.warn("conversion", span, format!("this implicit conversion {change} 'globallycoherent'"));
+            let change = if given > wanted { "loses" } else { "adds" };
+            let keyword = if given.max(wanted) == Coherence::Global { "globallycoherent" } else { "reordercoherent" };
+            self.warn("conversion", span, format!("this implicit conversion {change} '{keyword}'"));
         }
     }
 }

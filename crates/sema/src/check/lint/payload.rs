@@ -210,7 +210,7 @@ impl Checker<'_> {
             self.flow_graph(function, Span::NONE, &|local| self.types.as_struct(self.program[local].ty).is_some());
         for (id, node) in graph.nodes.iter().enumerate() {
             if let Event::Access { variable, place, access: Access::Passed(_), user } = node.event
-                && matches!(self.program[user].kind, ExpressionKind::Intrinsic(Intrinsic::TraceRay, _))
+                && matches!(self.program[user].kind, ExpressionKind::Intrinsic(Intrinsic::TraceRay | Intrinsic::TraceToHit | Intrinsic::Invoke, _))
                 && self.whole_of(place).is_none()
                 && self.require_payload_attribute(variable).is_ok()
             {
@@ -230,7 +230,7 @@ impl Checker<'_> {
             nodes.iter().any(|&node| {
                 matches!(graph.nodes[node].event, Event::Access { variable, user, .. } if variable == payload
                     && uses.reads[node].or(uses.writes[node]).is_none()
-                    && !matches!(self.program[user].kind, ExpressionKind::Intrinsic(Intrinsic::TraceRay, _)))
+                    && !matches!(self.program[user].kind, ExpressionKind::Intrinsic(Intrinsic::TraceRay | Intrinsic::TraceToHit | Intrinsic::Invoke, _)))
             })
         };
         let (may_be_written, may_be_read) = (is_used_whole(&before), is_used_whole(&after));

@@ -52,7 +52,7 @@ impl Checker<'_> {
 
     #[inline]
     fn lint_initializer(&mut self, local: LocalId, value: ExpressionId) {
-        self.lint_coherence(value, Some(self.program[local].is_globally_coherent), self.span_of(value));
+        self.lint_coherence(value, Some(self.program[local].coherence), self.span_of(value));
         let added = self.program.expressions.get(self.body.initializer_start..).unwrap_or_default();
         if added.iter().any(|it| matches!(it.kind, ExpressionKind::Local(used) if used == local))
             && self.is_live()

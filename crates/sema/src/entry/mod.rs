@@ -1,5 +1,7 @@
 //! Finding the entry points of a checked file, and the attributes that each stage needs.
 
+mod node;
+
 use crate::Unit;
 use crate::suggest;
 use crate::tree::{Function, FunctionAttributes, FunctionId, Parameter, Passing, Program, Type, TypeId, Varying};
@@ -148,9 +150,15 @@ impl<'a> Finder<'a> {
             let message = format!("this is declared as a {declared} shader, but the profile is for a {wanted} shader");
             return self.fail(attributes.stage_span.unwrap_or(function.span), message);
         }
+        self.check_node(function, attributes, stage)?;
+        self.check_long_vectors(function)?;
         let entry = &attributes.entry;
         let required = [
-            ("numthreads", stage.has_thread_groups(), entry.threads.is_some()),
+            (
+                "numthreads",
+                stage.has_thread_groups() && entry.node.launch != hlslc_interface::NodeLaunch::Thread,
+                entry.threads.is_some(),
+            ),
             ("outputtopology", matches!(stage, Stage::Mesh | Stage::Hull), entry.output_topology.is_some()),
             ("maxvertexcount", stage == Stage::Geometry, entry.max_vertex_count.is_some()),
             ("patchconstantfunc", stage == Stage::Hull, attributes.patch_constant_function.is_some()),
@@ -163,7 +171,10 @@ impl<'a> Finder<'a> {
         self.warn_of_old_position(function, stage);
         self.check_wave_size(attributes, stage)?;
         let patch_constant_function = match attributes.patch_constant_function.filter(|_| stage == Stage::Hull) {
-            Some((name, span)) => Some(self.patch_function(name, span)?),
+            Some((name, span)) => {
+                let found = self.patch_function(name, span)?;
+                self.check_long_vectors(&self.program[found]).map(|()| Some(found))?
+            }
             None => None,
         };
         Some(EntryPoint { function: id, stage, patch_constant_function })
@@ -187,13 +198,36 @@ impl<'a> Finder<'a> {
         if self.profile.model.minor < needed && self.unit.validity.options.target.description().obeys_shader_models {
             return self.fail(span, format!("{what} needs Shader Model 6.{needed}"));
         }
-        if stage == Stage::Compute { Some(()) } else { self.fail(span, "only a compute shader can have a [WaveSize]") }
+        if matches!(stage, Stage::Compute | Stage::Node) {
+            Some(())
+        } else {
+            self.fail(span, "only a compute or node shader can have a [WaveSize]")
+        }
+    }
+
+    fn holds_long_vector(&self, ty: TypeId) -> bool {
+        match self.program[ty] {
+            Type::LongVector(..) => true,
+            Type::Array(element, _) => self.holds_long_vector(element),
+            Type::Struct(id) => self.program[id].fields.iter().any(|field| self.holds_long_vector(field.ty)),
+            _ => false,
+        }
+    }
+
+    fn check_long_vectors(&mut self, function: &Function) -> Option<()> {
+        let parameters = function.parameters.iter().map(|it| (self.program[it.local].ty, self.program[it.local].span));
+        match [(function.result, function.span)].into_iter().chain(parameters).find(|it| self.holds_long_vector(it.0)) {
+            Some((_, span)) => {
+                self.fail(span, "a shader's inputs and outputs cannot hold a vector of more than 4 components")
+            }
+            None => Some(()),
+        }
     }
 
     fn holds_objects(&self, ty: TypeId) -> bool {
         match self.program[ty] {
             Type::Void | Type::Scalar(..) | Type::Enum(_) | Type::Vector(..) | Type::Matrix(..) => false,
-            Type::BufferPointer { .. } => false,
+            Type::BufferPointer { .. } | Type::LongVector(..) => false,
             Type::Spirv(id) => self.program[id].layout.is_none(),
             Type::Array(element, _) => self.holds_objects(element),
             Type::Struct(id) => self.program[id].fields.iter().any(|field| self.holds_objects(field.ty)),
