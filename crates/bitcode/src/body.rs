@@ -152,8 +152,13 @@ impl Body {
     }
 
     pub fn compare(&mut self, predicate: Predicate, left: Value, right: Value, fast: bool) -> Value {
+        self.compare_as(Type::I1, predicate, [left, right], fast)
+    }
+
+    /// The result is `i1`, or a vector of them.
+    pub fn compare_as(&mut self, ty: Type, predicate: Predicate, [left, right]: [Value; 2], fast: bool) -> Value {
         let operands = [Relative(left), Relative(right), Literal(predicate as u32)];
-        self.push(COMPARE, Type::I1, operands.into_iter().chain(fast.then_some(Literal(FAST_MATH))))
+        self.push(COMPARE, ty, operands.into_iter().chain(fast.then_some(Literal(FAST_MATH))))
     }
 
     pub fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Value {

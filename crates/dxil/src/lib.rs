@@ -29,6 +29,7 @@ mod rules;
 mod signature;
 mod stage;
 mod target;
+mod vectors;
 mod write;
 
 use hlslc_interface::Stage;
@@ -113,6 +114,9 @@ fn run_phases(
     far_exits::shorten_far_exits(module);
     convergence::keep_code_in_loops(module);
     debug_assert_eq!(hlslc_ir::verify(module), Ok(()));
+    if model.minor >= 9 {
+        vectors::join_lanes(module);
+    }
     patch_functions::share(module);
     let program = Program::new(module, options, outline, signatures, &mut layouts, diagnostics);
     rules::check(&program, &mut layouts, diagnostics);

@@ -293,6 +293,8 @@ operations! {
     "hitObject_SetShaderTableIndex" "XXi" Pure 9 TRACING: HitSetShaderTableIndex 287;
     "hitObject_LoadLocalRootTableConstant" "iXi" Fixed 9 TRACING: HitLoadLocalRootTableConstant 288;
     "hitObject_Attributes" "vXo" Writes 9 TRACING: HitAttributes 289;
+    "rawBufferVectorLoad" "RHiii" Reads 9 ANY: RawBufferVectorLoad 303;
+    "rawBufferVectorStore" "vHiioi" Writes 9 ANY: RawBufferVectorStore 304;
 }
 
 impl Operation {

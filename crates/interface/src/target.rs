@@ -76,6 +76,8 @@ pub struct TargetDescription {
     /// `dx::HitObject` and `dx::MaybeReorderThread`.
     pub has_reordering: bool,
     pub has_micromaps: bool,
+    /// One operation loads or stores a long vector.
+    pub moves_long_vectors_whole: bool,
     /// A load from a structured or byte-address buffer can tell whether the memory is mapped.
     pub has_buffer_residency: bool,
     /// A shader can ask for its render target's samples.
@@ -112,6 +114,7 @@ const DXIL: TargetDescription = TargetDescription {
     has_sampler_feedback: true,
     has_reordering: true,
     has_micromaps: true,
+    moves_long_vectors_whole: true,
     has_buffer_residency: true,
     has_render_target_queries: true,
 };
@@ -146,6 +149,7 @@ const SPIRV: TargetDescription = TargetDescription {
     has_sampler_feedback: false,
     has_reordering: false,
     has_micromaps: false,
+    moves_long_vectors_whole: false,
     has_buffer_residency: false,
     has_render_target_queries: false,
 };

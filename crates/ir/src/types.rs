@@ -274,8 +274,8 @@ impl Types {
         self.intern(TypeKind::Array(element, length))
     }
 
-    /// A vector of more than four components. It is an array in all but its identity, which tells a back end how other
-    /// code would declare it.
+    /// A vector of more than four components, or any that DXIL keeps whole. It is an array in all but its identity,
+    /// which tells a back end how to declare it.
     pub fn long_vector(&mut self, scalar: Scalar, length: u32) -> Type {
         *self.long_vectors.entry(TypeKind::Array(Type::scalar(scalar), length)).or_insert_with_key(|&kind| {
             self.kinds.push(kind);

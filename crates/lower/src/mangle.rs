@@ -100,7 +100,7 @@ impl<'a> Mangler<'a> {
             Type::Struct(id) => {
                 let definition = &self.program[id];
                 self.text.push(if definition.is_class { 'V' } else { 'U' });
-                self.qualified_name(self.interner.text(definition.name), &definition.qualifier);
+                self.qualified_name(&self.struct_name(definition), &definition.qualifier);
             }
             Type::Resource { kind, element, .. } if self.program[element] == Type::Void => {
                 self.text.push('U');
@@ -166,6 +166,26 @@ impl<'a> Mangler<'a> {
         lengths.into_iter().for_each(|length| self.number(length));
         self.text += qualifiers;
         self.ty(ty);
+    }
+
+    fn struct_name(&self, definition: &hlslc_sema::tree::Struct) -> String {
+        let name = self.interner.text(definition.name);
+        if definition.arguments.is_empty() {
+            return name.to_owned();
+        }
+        let mut inner = Mangler::new(self.program, self.interner);
+        inner.text += "?$";
+        inner.name(name);
+        for &argument in &definition.arguments {
+            match argument {
+                hlslc_sema::tree::StructArgument::Type(ty) => inner.ty(ty),
+                hlslc_sema::tree::StructArgument::Value(value) => {
+                    inner.text += if value < 0 { "$0?" } else { "$0" };
+                    inner.number(value.unsigned_abs() as u32);
+                }
+            }
+        }
+        inner.text
     }
 
     /// A class template with a type argument and then some numbers. Its arguments have back references of their own.

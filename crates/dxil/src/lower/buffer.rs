@@ -9,9 +9,6 @@ use super::{Leaves, Lowering};
 use crate::layout::ROW_BYTES;
 use crate::operation::Operation;
 
-/// The field of a `ResRet` that holds the residency status.
-const STATUS_FIELD: u32 = 4;
-
 /// Signed and unsigned integers are the same to DXIL. Using one of them lets loads of both merge.
 fn signless(scalar: Scalar) -> Scalar {
     if scalar.is_float() { scalar } else { scalar.unsigned() }
@@ -95,7 +92,8 @@ impl Lowering<'_, '_> {
 
     /// The validator lets a status go nowhere but straight to its check, so the program gets the check's answer.
     pub fn status_of(&mut self, texel: Value) -> Value {
-        let status = self.out.extract(texel, STATUS_FIELD);
+        let fields = self.out.pool.types.part_count(self.out.type_of(texel)).unwrap_or(1);
+        let status = self.out.extract(texel, fields - 1);
         let is_mapped = self.call(Operation::CheckAccessFullyMapped, Type::BOOL, &[status]);
         self.out.convert(is_mapped, Scalar::U32)
     }
@@ -104,7 +102,7 @@ impl Lowering<'_, '_> {
         let (mut leaves, mut texels) = (Leaves::new(), Some(Leaves::new()));
         let mut pending = if self.is_manageable(place.ty) { vec![place] } else { Vec::new() };
         while let Some(place) = pending.pop() {
-            match self.out.pool.types.scalar_of(place.ty) {
+            match self.out.pool.types.component_of(place.ty) {
                 Some(scalar) => leaves.extend(self.load_bytes(place, scalar, &mut texels)),
                 None => {
                     let count = self.out.pool.types.part_count(place.ty).unwrap_or(0);
@@ -221,7 +219,11 @@ impl Lowering<'_, '_> {
         let mut components: SmallVec<[(usize, Offset); 4]> =
             self.components(place).into_iter().filter_map(offset_of).enumerate().collect();
         components.sort_by_key(|(_, offset)| offset.constant);
-        let longest = (4 * self.transfer_scalar(scalar).bytes() / scalar.bytes()) as usize;
+        let longest = if self.model() >= 9 {
+            usize::MAX
+        } else {
+            (4 * self.transfer_scalar(scalar).bytes() / scalar.bytes()) as usize
+        };
         let adjacent = components.chunk_by(|a, b| a.1.constant.wrapping_add(scalar.bytes()) == b.1.constant);
         let runs = adjacent.flat_map(|run| run.chunks(longest));
         runs.map(|run| (run[0].1, run.iter().map(|component| component.0).collect())).collect()
@@ -241,7 +243,13 @@ impl Lowering<'_, '_> {
         let fields_each = scalar.bytes() / transfer.bytes();
         for (offset, positions) in self.runs(place, scalar) {
             let [first, second] = self.buffer_coordinates(element, offset);
-            let texel = if self.model() < 2 {
+            let is_vector = self.model() >= 9 && positions.len() > 1;
+            let texel = if is_vector {
+                let vector = self.out.pool.types.long_vector(transfer, positions.len() as u32);
+                let ty = self.out.pool.types.tuple(&[vector, Type::U32]);
+                let args = [handle, first, second, self.alignment(element, transfer)];
+                self.out.emit(Operation::RawBufferVectorLoad.to_op(self.read_effect(handle)), ty, &args)
+            } else if self.model() < 2 {
                 self.call_for_texel(Operation::BufferLoad, transfer, &[handle, first, second])
             } else {
                 // The writer gives the mask, from the fields that are still used then.
@@ -253,8 +261,9 @@ impl Lowering<'_, '_> {
                 )
             };
             texels.iter_mut().for_each(|texels| texels.push(texel));
+            let fields = if is_vector { self.out.extract(texel, 0) } else { texel };
             for (index, position) in (0..).zip(positions) {
-                let stored = self.out.extract(texel, index * fields_each);
+                let stored = self.out.extract(fields, index * fields_each);
                 leaves[position] = if fields_each == 1 {
                     self.restore(stored, scalar)
                 } else {
@@ -280,10 +289,17 @@ impl Lowering<'_, '_> {
                     false => values.push(self.out.convert(leaves[position], stored_scalar(scalar.full_precision()))),
                 }
             }
-            let mask = self.u32((1 << values.len()) - 1);
-            values.resize(4, Value::NONE);
             let ([first, second], alignment) =
                 (self.buffer_coordinates(element, offset), self.alignment(element, transfer));
+            if self.model() >= 9 && values.len() > 1 {
+                let stored = self.out.scalar(values[0]);
+                let ty = self.out.pool.types.long_vector(stored, values.len() as u32);
+                let vector = self.out.construct(ty, &values);
+                self.call_void(Operation::RawBufferVectorStore, &[handle, first, second, vector, alignment]);
+                continue;
+            }
+            let mask = self.u32((1 << values.len()) - 1);
+            values.resize(4, Value::NONE);
             let args = [handle, first, second, values[0], values[1], values[2], values[3], mask, alignment];
             match self.model() < 2 {
                 true => self.call_void(Operation::BufferStore, &args[..8]),

@@ -1,4 +1,4 @@
-//! Scalar arithmetic, comparisons and conversions.
+//! Arithmetic, comparisons and conversions, on scalars and on the vectors that are kept whole.
 
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::{BinaryOp, CastOp, Predicate};
@@ -104,7 +104,9 @@ impl FunctionWriter<'_, '_> {
 
     pub fn arithmetic(&mut self, value: Value, op: Op, args: &[Value]) -> llvm::Value {
         let (from, to) = (self.scalar_of(args[0]), self.scalar_of(value));
-        let (ty, fast) = (scalar_type(to), self.is_fast(from));
+        let (ty, fast) = (self.writer.value_type(self.type_of(value)), self.is_fast(from));
+        // The validator does not look inside vectors for doubles.
+        let is_scalar = !self.is_long_vector(value);
         let mut operands: SmallVec<[llvm::Value; 8]> = SmallVec::new();
         for &arg in args {
             match usize::from(self.type_of(arg).lanes()) {
@@ -117,19 +119,20 @@ impl FunctionWriter<'_, '_> {
             Op::Binary(Binary::Divide | Binary::Remainder)
                 if to.is_integer() && operands[1] == self.writer.llvm.zero(ty) =>
             {
-                return self.writer.llvm.scalar(ty, u64::MAX);
+                return self.in_each_lane(value, u64::MAX);
             }
             Op::Binary(op) => {
-                self.needs.flags.add_if(Flag::DoubleExtensions, op == Binary::Divide && to == Scalar::F64);
+                self.needs.flags.add_if(Flag::DoubleExtensions, op == Binary::Divide && to == Scalar::F64 && is_scalar);
                 return self.body.binary(binary_op(op, to), ty, operands[0], operands[1], fast);
             }
-            Op::Compare(op) => return self.body.compare(predicate(op, from), operands[0], operands[1], fast),
+            Op::Compare(op) => return self.body.compare_as(ty, predicate(op, from), [operands[0], operands[1]], fast),
             Op::Negate => {
-                let zero = self.writer.llvm.scalar(ty, u64::from(to.is_float()) << (width(to) - 1));
+                let zero = self.in_each_lane(value, u64::from(to.is_float()) << (width(to) - 1));
                 return self.body.binary(BinaryOp::Subtract, ty, zero, operands[0], fast);
             }
             Op::Not => {
-                return self.body.binary(BinaryOp::Xor, ty, operands[0], self.writer.llvm.scalar(ty, u64::MAX), false);
+                let ones = self.in_each_lane(value, u64::MAX);
+                return self.body.binary(BinaryOp::Xor, ty, operands[0], ones, false);
             }
             Op::Select
                 if to.is_integer()
@@ -140,15 +143,16 @@ impl FunctionWriter<'_, '_> {
                 return self.body.cast(CastOp::ZeroExtend, operands[0], ty);
             }
             Op::Select => {
-                return self.body.select(
-                    self.writer.value_type(self.type_of(value)),
-                    operands[0],
-                    operands[1],
-                    operands[2],
-                );
+                return self.body.select(ty, operands[0], operands[1], operands[2]);
             }
-            Op::Convert | Op::Bitcast if scalar_type(from) == ty => return operands[0],
-            Op::Convert => return self.convert(operands[0], from, to),
+            Op::Convert | Op::Bitcast if scalar_type(from) == scalar_type(to) => return operands[0],
+            Op::Convert => {
+                let has_double = from == Scalar::F64 || to == Scalar::F64;
+                self.needs
+                    .flags
+                    .add_if(Flag::DoubleExtensions, is_scalar && has_double && from.is_float() != to.is_float());
+                return self.body.cast(conversion(from, to), operands[0], ty);
+            }
             Op::Bitcast => return self.body.cast(CastOp::Bitcast, operands[0], ty),
             Op::Math(Math::Asin | Math::Acos | Math::Log2) if self.is_infinite(args[0]) => {
                 return self.not_a_number(to);
@@ -160,8 +164,23 @@ impl FunctionWriter<'_, '_> {
             _ => None,
         };
         let operation = operation.unwrap_or_else(|| panic!("{op:?} was not lowered for DXIL"));
-        self.needs.note_operation(self.writer.program, operation, args);
-        self.call(operation, if operation == Operation::MakeDouble { ty } else { scalar_type(from) }, &operands)
+        if is_scalar {
+            self.needs.note_operation(self.writer.program, operation, args);
+        }
+        let overload = match operation {
+            Operation::MakeDouble => ty,
+            _ if is_scalar => scalar_type(from),
+            _ => self.writer.value_type(self.type_of(args[0])),
+        };
+        self.call(operation, overload, &operands)
+    }
+
+    /// A constant with the type of `like`.
+    fn in_each_lane(&mut self, like: Value, bits: u64) -> llvm::Value {
+        let lane = self.writer.llvm.scalar(scalar_type(self.scalar_of(like)), bits);
+        let Some((_, length)) = self.pool.types.as_long_vector(self.type_of(like)) else { return lane };
+        let ty = self.writer.value_type(self.type_of(like));
+        self.writer.llvm.aggregate(ty, &vec![lane; length as usize])
     }
 
     /// The validator refuses some functions of an infinite constant.
@@ -174,22 +193,19 @@ impl FunctionWriter<'_, '_> {
     pub fn not_a_number(&mut self, scalar: Scalar) -> llvm::Value {
         self.writer.llvm.scalar(scalar_type(scalar), (1 << (width(scalar) - 1)) - 1)
     }
+}
 
-    fn convert(&mut self, value: llvm::Value, from: Scalar, to: Scalar) -> llvm::Value {
-        let narrows = width(to) < width(from);
-        let op = match (from.is_float(), to.is_float()) {
-            (true, true) if narrows => CastOp::FloatTruncate,
-            (true, true) => CastOp::FloatExtend,
-            (true, false) if to.is_signed() => CastOp::FloatToSigned,
-            (true, false) => CastOp::FloatToUnsigned,
-            (false, true) if from.is_signed() => CastOp::SignedToFloat,
-            (false, true) => CastOp::UnsignedToFloat,
-            (false, false) if narrows => CastOp::Truncate,
-            (false, false) if from.is_signed() => CastOp::SignExtend,
-            (false, false) => CastOp::ZeroExtend,
-        };
-        let has_double = from == Scalar::F64 || to == Scalar::F64;
-        self.needs.flags.add_if(Flag::DoubleExtensions, has_double && from.is_float() != to.is_float());
-        self.body.cast(op, value, scalar_type(to))
+fn conversion(from: Scalar, to: Scalar) -> CastOp {
+    let narrows = width(to) < width(from);
+    match (from.is_float(), to.is_float()) {
+        (true, true) if narrows => CastOp::FloatTruncate,
+        (true, true) => CastOp::FloatExtend,
+        (true, false) if to.is_signed() => CastOp::FloatToSigned,
+        (true, false) => CastOp::FloatToUnsigned,
+        (false, true) if from.is_signed() => CastOp::SignedToFloat,
+        (false, true) => CastOp::UnsignedToFloat,
+        (false, false) if narrows => CastOp::Truncate,
+        (false, false) if from.is_signed() => CastOp::SignExtend,
+        (false, false) => CastOp::ZeroExtend,
     }
 }

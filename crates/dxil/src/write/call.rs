@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::Writer;
 use super::function::{Emitted, FunctionWriter};
-use super::types::scalar_type;
 
 use crate::operation::{Behaviour, Operation};
 use crate::target::stores_nothing;
@@ -20,9 +19,14 @@ impl Writer<'_> {
         match self.llvm.kind(self.llvm.pointee(overload)) {
             llvm::TypeKind::Integer { bits } => format!("i{bits}"),
             llvm::TypeKind::Float { bits } => format!("f{bits}"),
+            &llvm::TypeKind::Vector { element, length } => format!("v{length}{}", self.overload_name(element)),
             llvm::TypeKind::Struct { name: Some(name), .. } => name.to_string(),
             _ => String::new(),
         }
+    }
+
+    fn lanes(&self, ty: Type) -> Option<u32> {
+        if let llvm::TypeKind::Vector { length, .. } = *self.llvm.kind(ty) { Some(length) } else { None }
     }
 
     /// The type for one letter of an operation's signature.
@@ -42,6 +46,7 @@ impl Writer<'_> {
             'E' => self.opaque_type("dx.types.NodeRecordHandle"),
             'I' => self.named_struct("dx.types.NodeInfo", &[Type::I32; 2]),
             'J' => self.named_struct("dx.types.NodeRecordInfo", &[Type::I32; 2]),
+            'R' if self.lanes(overload).is_some() => self.named_struct(&name(self, "ResRet."), &[overload, Type::I32]),
             'R' => self.named_struct(&name(self, "ResRet."), &[overload, overload, overload, overload, Type::I32]),
             'C' => match overload {
                 Type::I64 | Type::F64 => self.named_struct(&name(self, "CBufRet."), &[overload; 2]),
@@ -70,7 +75,10 @@ impl Writer<'_> {
         }
         let mut types: Vec<_> =
             description.signature.chars().map(|letter| self.letter_type(letter, overload)).collect();
-        let result = std::mem::replace(&mut types[0], Type::I32);
+        let mut result = std::mem::replace(&mut types[0], Type::I32);
+        if let (Some(lanes), Type::I1 | Type::I32) = (self.lanes(overload), result) {
+            result = self.llvm.vector_type(result, lanes);
+        }
         let signature = self.llvm.function_type(result, &types);
         let attributes: &[_] = match description.behaviour {
             Behaviour::Pure | Behaviour::Gradient => &[Attribute::NoUnwind, Attribute::ReadNone],
@@ -95,6 +103,11 @@ impl FunctionWriter<'_, '_> {
         args.push(self.writer.i32(operation as u32));
         args.extend_from_slice(operands);
         let result = self.body.call(&self.writer.llvm, function, &args);
+        let overload = if let llvm::TypeKind::Vector { element, .. } = *self.writer.llvm.kind(overload) {
+            element
+        } else {
+            overload
+        };
         let is_reduced = !self.writer.module.native_16bit_types && matches!(overload, Type::F16 | Type::I16);
         if self.precise && !is_reduced && matches!(overload, Type::F16 | Type::F32 | Type::F64) {
             let llvm = &mut self.writer.llvm;
@@ -110,7 +123,7 @@ impl FunctionWriter<'_, '_> {
         let example = typed.find(|&(letter, &arg)| letter == 'o' && arg != Value::NONE).map_or(value, |(_, &arg)| arg);
         let ty = self.type_of(example);
         match self.pool.types.as_struct(ty) {
-            Some(tuple) => tuple.members[0].ty.as_scalar().map_or(Type::VOID, scalar_type),
+            Some(tuple) => self.writer.value_type(tuple.members[0].ty),
             None => self.writer.value_type(ty),
         }
     }

@@ -57,6 +57,7 @@ pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) ->
     for value in function.values() {
         if let (Op::Extract(field), [whole]) = (function.inst(value).op, function.args(value))
             && !whole.is_constant()
+            && field < u8::BITS
         {
             used_fields[whole.index()] |= 1 << field;
         }
@@ -127,7 +128,7 @@ impl FunctionWriter<'_, '_> {
 
     /// The component type of a scalar or a vector.
     pub fn scalar_of(&self, value: Value) -> Scalar {
-        self.type_of(value).as_vector().map_or(Scalar::U32, |(scalar, _)| scalar)
+        self.pool.types.component_of(self.type_of(value)).unwrap_or(Scalar::U32)
     }
 
     fn emitted(&mut self, value: Value) -> Emitted {
@@ -159,7 +160,7 @@ impl FunctionWriter<'_, '_> {
         self.pool.types.kind(self.type_of(value)) == hlslc_ir::TypeKind::HitObject
     }
 
-    fn is_long_vector(&self, value: Value) -> bool {
+    pub fn is_long_vector(&self, value: Value) -> bool {
         self.pool.types.as_long_vector(self.type_of(value)).is_some()
     }
 
@@ -258,7 +259,7 @@ impl FunctionWriter<'_, '_> {
             Op::Call(callee) => self.call_function(callee, inst.ty, args),
             Op::NonUniform | Op::Precise => self.emitted(args[0]),
             Op::Construct | Op::Insert(_) | Op::Extract(_)
-                if self.is_long_vector(value) || self.is_long_vector(args[0]) =>
+                if self.is_long_vector(if matches!(inst.op, Op::Extract(_)) { args[0] } else { value }) =>
             {
                 Emitted::One(self.long_vector_instruction(value, inst.op, args))
             }
@@ -267,7 +268,7 @@ impl FunctionWriter<'_, '_> {
                 Emitted::Components(components) => Emitted::One(components[index as usize]),
                 _ => {
                     let whole = self.operand(args[0]);
-                    Emitted::One(self.body.extract_value(scalar_type(self.scalar_of(value)), whole, index))
+                    Emitted::One(self.body.extract_value(self.writer.value_type(inst.ty), whole, index))
                 }
             },
             Op::Shuffle(pattern) => {

@@ -39,6 +39,7 @@ const WARNINGS: &[(&str, Level, Groups)] = &[
     ("ignored-pragmas", Warning, &["pragmas"]),
     ("implicitly-unsigned-literal", Warning, &[]),
     ("index-out-of-range", Warning, &[]),
+    ("inline-asm", Warning, &[]),
     ("invalid-pp-token", Warning, &[]),
     ("literal-conversion", Warning, &["conversion"]),
     ("literal-range", Warning, &["non-gcc"]),

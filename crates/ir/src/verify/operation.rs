@@ -147,11 +147,12 @@ impl Typed<'_> {
                 matches!((step, ty, args), (1 | -1, Type::U32, &[buffer]) if is_structured(buffer) && is_writable(buffer))
             }
             Op::RawLoad { status } => {
-                self.without_status(status).is_some_and(is_number)
+                self.without_status(status).is_some_and(|ty| is_number(ty) || types.as_long_vector(ty).is_some())
                     && matches!(*args, [buffer, Type::U32] if is_bytes(buffer))
             }
             Op::RawStore => matches!(*args, [buffer, Type::U32, value]
-                if self.is_statement() && is_bytes(buffer) && is_writable(buffer) && is_number(value)),
+                if self.is_statement() && is_bytes(buffer) && is_writable(buffer)
+                    && (is_number(value) || types.as_long_vector(value).is_some())),
             Op::RawPointer => {
                 matches!(types.as_pointer(ty), Some((Space::Storage, held)) if held.as_scalar().is_some())
                     && matches!(*args, [buffer, Type::U32] if is_bytes(buffer) && is_writable(buffer))

@@ -77,7 +77,7 @@ impl Lowerer<'_> {
         }
         let mut is_first = true;
         let value = self.read_pieces(ty, self.bare_matrix_layout(id), 0, &mut |this, piece| {
-            let (scalar, stored) = stored_type(piece.ty);
+            let (scalar, stored) = stored_type(&mut this.ir.pool.types, piece.ty);
             let args = [buffer, this.offset_by(address, piece.offset)];
             let value = if wants_status && std::mem::take(&mut is_first) {
                 let tuple = this.ir.pool.types.tuple(&[stored, Type::U32]);
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
             } else {
                 this.ir.emit(Op::RawLoad { status: false }, stored, &args)
             };
-            this.ir.convert(value, scalar)
+            this.ir.convert_all(value, scalar)
         });
         (value, status)
     }
@@ -95,9 +95,8 @@ impl Lowerer<'_> {
     pub(super) fn store_bytes(&mut self, buffer: Value, address: Value, id: TypeId, value: Value) {
         if self.fits_in_bytes(self.ir.type_of(value)) {
             self.write_pieces(value, self.bare_matrix_layout(id), 0, &mut |this, value, offset| {
-                let stored =
-                    stored_type(this.ir.type_of(value)).1.as_vector().map_or(Scalar::U32, |(scalar, _)| scalar);
-                let args = [buffer, this.offset_by(address, offset), this.ir.convert(value, stored)];
+                let stored = stored_scalar(this.ir.scalar(value));
+                let args = [buffer, this.offset_by(address, offset), this.ir.convert_all(value, stored)];
                 this.ir.emit_void(Op::RawStore, &args);
             });
         }
@@ -154,6 +153,11 @@ impl Lowerer<'_> {
         parts.collect()
     }
 
+    fn is_one_piece(&self, ty: Type) -> bool {
+        ty.as_vector().is_some()
+            || self.ir.target.moves_long_vectors_whole && self.ir.pool.types.as_long_vector(ty).is_some()
+    }
+
     fn read_pieces(
         &mut self,
         ty: Type,
@@ -162,7 +166,7 @@ impl Lowerer<'_> {
         read: &mut impl FnMut(&mut Self, Piece) -> Value,
     ) -> Value {
         match self.ir.pool.types.kind(ty) {
-            TypeKind::Scalar(_) | TypeKind::Vector(..) => read(self, Piece { ty, offset }),
+            _ if self.is_one_piece(ty) => read(self, Piece { ty, offset }),
             TypeKind::Array(_, length) if self.ir.pool.types.as_long_vector(ty).is_some() => {
                 let scalar = self.ir.pool.types.component_of(ty).unwrap_or(Scalar::U32);
                 let mut components = Vec::new();
@@ -201,7 +205,7 @@ impl Lowerer<'_> {
     ) {
         let ty = self.ir.type_of(value);
         match self.ir.pool.types.kind(ty) {
-            TypeKind::Scalar(_) | TypeKind::Vector(..) => write(self, value, offset),
+            _ if self.is_one_piece(ty) => write(self, value, offset),
             TypeKind::Array(_, length) if self.ir.pool.types.as_long_vector(ty).is_some() => {
                 for index in 0..length.div_ceil(PIECE) {
                     let piece = self.ir.piece(value, index);
@@ -227,8 +231,16 @@ impl Lowerer<'_> {
     }
 }
 
+fn stored_scalar(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::Bool { Scalar::U32 } else { scalar.full_precision() }
+}
+
 /// The component type of a scalar or a vector, and the type that stands for it in a buffer.
-fn stored_type(ty: Type) -> (Scalar, Type) {
-    let scalar = ty.as_vector().map_or(Scalar::U32, |(scalar, _)| scalar);
-    (scalar, ty.with_scalar(if scalar == Scalar::Bool { Scalar::U32 } else { scalar.full_precision() }))
+fn stored_type(types: &mut Types, ty: Type) -> (Scalar, Type) {
+    let scalar = types.component_of(ty).unwrap_or(Scalar::U32);
+    let stored = match types.as_long_vector(ty) {
+        Some((_, length)) => types.long_vector(stored_scalar(scalar), length),
+        None => ty.with_scalar(stored_scalar(scalar)),
+    };
+    (scalar, stored)
 }

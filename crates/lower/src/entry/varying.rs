@@ -92,9 +92,10 @@ impl<'a> Lowerer<'a> {
         let Declaration { ty, varying, .. } = declaration;
         let inherits_semantic = inherited.semantic.is_some();
         if let (Some((outer, _)), Some(own)) = (inherited.semantic, &varying.semantic) {
-let message = format!("the semantic '{}' is overridden by '{}' on what holds it", own.text, outer.text);
-self.diagnostics.warning("semantic-override", declaration.span, message); }
-if let (None, Some(semantic)) = (inherited.semantic, &varying.semantic) {
+            let message = format!("the semantic '{}' is overridden by '{}' on what holds it", own.text, outer.text);
+            self.diagnostics.warning("inline-asm", declaration.span, message);
+        }
+        if let (None, Some(semantic)) = (inherited.semantic, &varying.semantic) {
             inherited.semantic = Some((semantic, leaves.counters.len()));
             leaves.counters.push(semantic.index());
         }

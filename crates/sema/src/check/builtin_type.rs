@@ -222,7 +222,7 @@ impl Checker<'_> {
                 self.fail(given.span(1), format!("opacity micromaps are not supported in {}", self.target().name))
             }
             1 if !self.options.is_from_model_6_9 => self.fail(given.span(1), "query flags need Shader Model 6.9"),
-0 | 1 => Ok(QueryFlags { ray, allows_micromaps: query == 1 }),
+            0 | 1 => Ok(QueryFlags { ray, allows_micromaps: query == 1 }),
             _ => self.fail(given.span(1), "the only query flag is RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS"),
         }
     }

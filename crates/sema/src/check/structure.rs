@@ -82,6 +82,7 @@ impl Checker<'_> {
             name: name.symbol,
             qualifier,
             is_class: false,
+            arguments: Vec::new(),
             fields: Vec::new(),
             is_ray_payload: false,
             tracks_sharing: false,

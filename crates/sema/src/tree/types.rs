@@ -54,6 +54,8 @@ pub struct Struct {
     /// Without template arguments; empty if the struct has no name.
     pub name: Symbol,
     pub qualifier: Qualifier,
+    /// The types and the values among its template arguments.
+    pub arguments: Vec<StructArgument>,
     /// Declared with `class`.
     pub is_class: bool,
     /// The base, if there is one, comes first. Interfaces hold nothing and are left out.
@@ -77,6 +79,12 @@ pub struct Field {
     pub vulkan_offset: Option<u32>,
     pub payload_access: Option<PayloadAccess>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum StructArgument {
+    Type(TypeId),
+    Value(i64),
 }
 
 impl Field {

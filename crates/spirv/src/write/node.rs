@@ -144,8 +144,8 @@ impl Body<'_, '_> {
             NodeOp::IsValid => {
                 let (port, index) = self.output(args[0]);
                 // The specification names the type here, but `spirv-val` wants what DXC writes: a variable of that type.
-let example = self.local_typed(port);
-self.emit(Code::IsNodePayloadValidAMDX, ty, &[example, index])
+                let example = self.local_typed(port);
+                self.emit(Code::IsNodePayloadValidAMDX, ty, &[example, index])
             }
             NodeOp::RemainingRecursion => self.load_builtin(BuiltIn::RemainingRecursionLevelsAMDX, ty),
         }

@@ -210,7 +210,10 @@ impl Checker<'_> {
             self.flow_graph(function, Span::NONE, &|local| self.types.as_struct(self.program[local].ty).is_some());
         for (id, node) in graph.nodes.iter().enumerate() {
             if let Event::Access { variable, place, access: Access::Passed(_), user } = node.event
-                && matches!(self.program[user].kind, ExpressionKind::Intrinsic(Intrinsic::TraceRay | Intrinsic::TraceToHit | Intrinsic::Invoke, _))
+                && matches!(
+                    self.program[user].kind,
+                    ExpressionKind::Intrinsic(Intrinsic::TraceRay | Intrinsic::TraceToHit | Intrinsic::Invoke, _)
+                )
                 && self.whole_of(place).is_none()
                 && self.require_payload_attribute(variable).is_ok()
             {

@@ -86,6 +86,14 @@ impl Checker<'_> {
             TemplateKind::Struct(_) | TemplateKind::Function(_) => {
                 let id = self.new_struct(declared, first.scope);
                 self.structs[id.index()].instance_of = Some(key.clone());
+                let shown = key.1.iter().filter_map(|argument| match *argument {
+                    TemplateArgument::Type(ty) | TemplateArgument::Qualified(ty, _) => {
+                        Some(crate::tree::StructArgument::Type(ty))
+                    }
+                    TemplateArgument::Value(_, value) => Some(crate::tree::StructArgument::Value(value)),
+                    TemplateArgument::Template(_) | TemplateArgument::Generic(_) => None,
+                });
+                self.program[id].arguments = shown.collect();
                 Entity::of_type(self.structs[id.index()].ty)
             }
         };
