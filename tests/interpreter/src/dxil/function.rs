@@ -359,8 +359,10 @@ impl Function<'_, '_> {
         Ok(b.load_cells(&result_types, b.answer(event)))
     }
 
-    fn operation(&mut self, call: &Call) -> Result<Vec<Register>> {
-        for family in [Self::arithmetic, Self::wave, Self::resource, Self::stage, Self::ray] {
+    pub fn operation(&mut self, call: &Call) -> Result<Vec<Register>> {
+        for family in
+            [Self::vector, Self::arithmetic, Self::wave, Self::resource, Self::stage, Self::ray, Self::hit, Self::node]
+        {
             if let Some(results) = family(self, call)? {
                 return Ok(results);
             }

@@ -2,10 +2,12 @@
 
 mod arithmetic;
 mod function;
+mod objects;
 mod opcode;
 mod rays;
 mod resources;
 mod stages;
+mod vectors;
 
 use anyhow::{Context, Result, ensure};
 use hlslc_bitcode::{Constant, Node, ParsedModule, Symbol, Type as LlvmType, TypeKind, ValueId};

@@ -30,7 +30,7 @@ impl Function<'_, '_> {
                 b.attach(event, "attributes", &self.pointee_types(call.ids[2])?, x[2]);
                 return Ok(Some(b.load_cells(&call.result_types, b.answer(event))));
             }
-            ALLOCATE_QUERY => return Ok(Some(vec![b.new_query(x[0])?])),
+            ALLOCATE_QUERY | ALLOCATE_QUERY_2 => return Ok(Some(vec![b.new_query(x[0])?])),
             TRACE_INLINE => {
                 arguments[2].0 = b.integer(Integer::Or, Type::WORD, x[2], b.load(Type::WORD, x[0], CELL));
                 b.query_event(x[0], "trace inline", &arguments[1..]);

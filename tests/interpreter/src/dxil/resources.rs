@@ -258,6 +258,14 @@ impl Function<'_, '_> {
                 self.write(call, 4, (b.texel(self.used(call, 0), &given(self, &x[1..4]), &[], sample), None))?
             }
             BUFFER_LOAD | RAW_LOAD => self.with_status(call, self.read(ty, self.element(call, &x[1..3], ty), 4)),
+            VECTOR_LOAD => self
+                .with_status(call, self.read(ty, self.element(call, &x[1..3], ty), call.result_types.len() as u32 - 1)),
+            VECTOR_STORE => {
+                let (ty, values) = (call.types[3], self.value(call.ids[3])?);
+                let (pointer, _) = self.element(call, &x[1..3], ty);
+                (0..).zip(values).for_each(|(lane, value)| b.store(ty, pointer, lane * ty.bytes(), value));
+                Vec::new()
+            }
             BUFFER_STORE | RAW_STORE => self.write(call, 3, self.element(call, &x[1..3], call.types[3]))?,
             UPDATE_COUNTER => {
                 let step = b.int(self.constant_argument(call, 1)? as i8 as u32 as u64);
