@@ -245,8 +245,10 @@ impl Module {
         Metadata(index + 1)
     }
 
-    /// A node that others can refer to before [`Module::fill_node`] says what it is.
-    pub fn reserve_node(&mut self) -> Metadata {
+    /// A node that others can refer to before [`Module::fill_node`] says what it is. It will have these texts, which unlike
+    /// nodes must come before their use.
+    pub fn reserve_node(&mut self, texts: &[&str]) -> Metadata {
+        texts.iter().filter(|text| !text.is_empty()).for_each(|text| _ = self.metadata_string(text));
         Metadata(self.metadata.add(MetadataItem::Node(Default::default())) + 1)
     }
 

@@ -22,6 +22,11 @@ impl Type {
     pub const F16: Type = Type(6);
     pub const F32: Type = Type(7);
     pub const F64: Type = Type(8);
+
+    /// A type comes after all that it is made of.
+    pub fn precedes(self, other: Type) -> bool {
+        self.0 < other.0
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,6 +2,7 @@
 
 use crate::order::sort_like_validator;
 use crate::{ValidatorVersion, pad_to_word, push_text, push_words};
+use hlslc_interface::{Normalization, Scalar};
 
 /// DXIL's semantic kinds, in the order of their codes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,6 +102,29 @@ pub enum ComponentType {
 }
 
 impl ComponentType {
+    pub fn scalar(self, has_native_16_bits: bool) -> (Scalar, Normalization) {
+        use ComponentType::*;
+        let narrow = |native, reduced| if has_native_16_bits { native } else { reduced };
+        let scalar = match self {
+            Bool => Scalar::Bool,
+            I16 => narrow(Scalar::I16, Scalar::MinI16),
+            U16 => narrow(Scalar::U16, Scalar::MinU16),
+            F16 | SnormF16 | UnormF16 => narrow(Scalar::F16, Scalar::MinF16),
+            I32 => Scalar::I32,
+            U32 => Scalar::U32,
+            F32 | SnormF32 | UnormF32 => Scalar::F32,
+            I64 => Scalar::I64,
+            U64 => Scalar::U64,
+            F64 | SnormF64 | UnormF64 => Scalar::F64,
+        };
+        let normalization = match self {
+            SnormF16 | SnormF32 | SnormF64 => Normalization::Signed,
+            UnormF16 | UnormF32 | UnormF64 => Normalization::Unsigned,
+            _ => Normalization::None,
+        };
+        (scalar, normalization)
+    }
+
     pub fn from_code(code: u32) -> Option<ComponentType> {
         use ComponentType::*;
         const PACKED_BYTES: std::ops::RangeInclusive<u32> = 17..=18;

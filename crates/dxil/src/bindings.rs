@@ -32,7 +32,9 @@ pub struct Properties {
 impl Properties {
     pub fn new(types: &Types, layouts: &mut Layouts, ResourceType { kind, element }: ResourceType) -> Properties {
         let rule = if kind.is_structured() { Rule::Tight } else { Rule::Rows };
-        let is_aligned = kind.is_structured() && types.as_struct(element).is_some();
+        // A matrix is a struct to DXC.
+        let is_aligned =
+            kind.is_structured() && matches!(types.kind(element), TypeKind::Struct(_) | TypeKind::Matrix { .. });
         Properties {
             kind,
             element,

@@ -6,6 +6,7 @@ use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
 
 use crate::operation::Operation;
+use crate::target::HandleSource;
 use crate::target::{operations, partners};
 
 /// The constants that a value can be.
@@ -126,6 +127,23 @@ pub fn resolve(module: &mut Module, diagnostics: &mut Diagnostics) -> bool {
         changed = true;
     }
     changed
+}
+
+/// Gives each handle the type of its resource, which a library that was only passed the resource could not know.
+pub fn take_declared_types(module: &mut Module, diagnostics: &mut Diagnostics) {
+    for function in &mut module.functions {
+        let handles: Vec<_> =
+            operations(function).filter(|it| it.1 == Operation::CreateHandle).map(|it| it.0).collect();
+        for handle in handles {
+            let Some(HandleSource::Global(id)) = HandleSource::of_handle(function, &module.pool, handle) else {
+                continue;
+            };
+            match module.globals.get(id.index()).filter(|global| global.resource().is_some()) {
+                Some(global) => function.insts[handle.index()].ty = module.pool.types.innermost(global.ty),
+                None => diagnostics.error(function.span, "a resource is used before it is given a value"),
+            }
+        }
+    }
 }
 
 /// For each instruction, whether it is computed from `NonUniformResourceIndex`. Empty if none is.

@@ -17,6 +17,7 @@ mod far_exits;
 mod flags;
 mod handles;
 mod layout;
+mod link;
 mod listing;
 mod lower;
 mod node;
@@ -32,11 +33,12 @@ mod target;
 mod vectors;
 mod write;
 
-use hlslc_interface::Stage;
+use hlslc_interface::{ShaderModel, Stage};
 use hlslc_ir::{Linkage, Module};
 use hlslc_source::{Diagnostics, SourceMap, Span};
 
 use layout::Layouts;
+pub use link::{Goal, Library, link};
 pub use listing::disassemble;
 pub use options::{Denormals, MACHINE, Options};
 use program::Program;
@@ -69,7 +71,9 @@ pub fn compile(
     diagnostics: &mut Diagnostics,
 ) -> Option<Compiled> {
     let outline = options.needs_records().then(|| debug::prepare(&mut module, options, map));
-    let compiled = run_phases(&mut module, options, outline.as_ref(), diagnostics);
+    let signatures =
+        module.entry_points.iter().map(|entry| Signatures::new(&module, entry, options, diagnostics)).collect();
+    let compiled = run_phases(&mut module, options, outline.as_ref(), signatures, diagnostics);
     diagnostics.map_spans(|span| module.frames.source_span(span));
     compiled
 }
@@ -78,15 +82,14 @@ fn run_phases(
     module: &mut Module,
     options: &Options,
     outline: Option<&debug::Outline>,
+    signatures: Vec<Signatures>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Compiled> {
     let succeeded = |diagnostics: &Diagnostics| (!diagnostics.has_errors()).then_some(());
     let model = module.profile.model;
-    if options.validator().0 < model.minor {
+    if options.validator().0 < model.minor && model != ShaderModel::OFFLINE {
         diagnostics.error(Span::NONE, format!("Shader Model {model} needs validator version 1.{}", model.minor));
     }
-    let signatures: Vec<_> =
-        module.entry_points.iter().map(|entry| Signatures::new(module, entry, options, diagnostics)).collect();
     succeeded(diagnostics)?;
 
     optimize(module, options, diagnostics);
@@ -111,6 +114,10 @@ fn run_phases(
     }
     succeeded(diagnostics)?;
 
+    if options.is_linking {
+        handles::take_declared_types(module, diagnostics);
+        succeeded(diagnostics)?;
+    }
     far_exits::shorten_far_exits(module);
     convergence::keep_code_in_loops(module);
     debug_assert_eq!(hlslc_ir::verify(module), Ok(()));
@@ -123,5 +130,8 @@ fn run_phases(
     succeeded(diagnostics)?;
     let written = write::write(&program, &mut layouts, diagnostics);
     let container = assemble::container(&program, &written, diagnostics);
-    succeeded(diagnostics).map(|()| Compiled { container: container.signed(), debug: written.debug })
+    succeeded(diagnostics)?;
+    // Direct3D must not load a library that is only for a linker.
+    let container = if model == ShaderModel::OFFLINE { container.unsigned() } else { container.signed() };
+    Some(Compiled { container, debug: written.debug })
 }

@@ -41,6 +41,8 @@ pub struct Options {
     pub ieee_strict: bool,
     /// An `[unroll]` that cannot be done is only a warning, as under `-HV 2016`.
     pub lenient_unroll: bool,
+    /// The code comes from libraries. [`link`](crate::link()) sets this.
+    pub is_linking: bool,
 }
 
 /// What 32-bit float arithmetic does with denormal numbers.
@@ -49,6 +51,16 @@ pub enum Denormals {
     Any,
     Preserve,
     FlushToZero,
+}
+
+impl Denormals {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Denormals::Any => "any",
+            Denormals::Preserve => "preserve",
+            Denormals::FlushToZero => "ftz",
+        }
+    }
 }
 
 /// What the optimiser knows of DXIL.
@@ -61,6 +73,7 @@ pub const MACHINE: Machine = Machine {
     lists_written_outputs: true,
     narrows_minimum_precision: true,
     resizes_arithmetic: true,
+    drops_masked_operands: true,
     multiplies_by_reciprocals: true,
 };
 
@@ -83,6 +96,7 @@ impl Options {
             full: !self.disable_optimizations,
             ieee_strict: self.ieee_strict,
             lenient_unroll: self.lenient_unroll,
+            sets_what_it_reads: self.is_linking,
             ..hlslc_opt::Options::new(MACHINE)
         }
     }

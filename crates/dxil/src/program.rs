@@ -98,6 +98,7 @@ impl<'a> Entry<'a> {
             let parsed = RootSignature::parse(text, options.root_signature_version, Scope::Global);
             parsed.map_err(|message| diagnostics.error(*span, message)).ok()
         });
+        let root_signature = root_signature.or(signatures.root.take());
         Entry {
             point,
             node: (point.stage == Stage::Node)

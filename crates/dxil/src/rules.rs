@@ -120,6 +120,10 @@ impl Checker<'_> {
             "before Shader Model 6.7, a texel offset must be a constant from -8 to 7".into()
         })?;
         match operation {
+            Operation::CreateHandle if HandleSource::from_value(pool, args[0]) == Some(HandleSource::Passed) => {
+                let is_one = function.definition(args[1]).is_some_and(|(op, _)| op == crate::target::LOAD_WHOLE);
+                require(is_one, || "this may be one of several different resources".into())
+            }
             Operation::CreateHandle => self.check_handle(args),
             Operation::CBufferLoadLegacy => self.check_row(function, args),
             Operation::SampleBias | Operation::SampleCmpBias => {

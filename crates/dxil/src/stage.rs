@@ -10,6 +10,8 @@ use crate::signature::{Side, Signatures};
 const MOST_CONTROL_POINTS: u32 = 32;
 const MOST_PAYLOAD_BYTES: u32 = 16 * 1024;
 pub const MOST_TESS_FACTOR: f32 = 64.0;
+/// The code of a geometry shader's input that is a patch of one point.
+pub const FIRST_PATCH_PRIMITIVE: u32 = 8;
 
 /// The bytes of memory that an entry point's final code uses.
 #[derive(Clone, Copy, Debug, Default)]
@@ -141,7 +143,6 @@ fn hull(entry: &EntryPoint, signatures: &Signatures) -> Checked<StageInfo> {
 }
 
 fn geometry(entry: &EntryPoint, signatures: &Signatures) -> Checked<StageInfo> {
-    const FIRST_PATCH_PRIMITIVE: u32 = 8;
     let patch = entry.input_control_points.filter(|points| (1..=MOST_CONTROL_POINTS).contains(points));
     let primitive =
         entry.input_primitive.map(|it| it as u32).or(patch.map(|points| FIRST_PATCH_PRIMITIVE + points - 1));

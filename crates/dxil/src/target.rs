@@ -48,7 +48,11 @@ pub fn stores_nothing(pool: &Pool, operation: Operation, args: &[Value]) -> bool
 pub enum HandleSource {
     Global(GlobalId),
     Heap(HeapView),
+    /// From another library, by way of a function's parameter or result. The index is a [`LOAD_WHOLE`].
+    Passed,
 }
+
+const PASSED: u32 = i32::MAX as u32;
 
 /// Marks the code of a heap's view. Any other code is the id of a global.
 const FROM_HEAP: u8 = 0x80;
@@ -58,6 +62,7 @@ impl HandleSource {
     pub fn to_value(self, pool: &mut Pool) -> Value {
         pool.u32(match self {
             HandleSource::Global(id) => id.0,
+            HandleSource::Passed => PASSED,
             HandleSource::Heap(view) => {
                 let matrix = view.matrix.map_or(0, |it| it.rows << 4 | it.columns << 1 | u8::from(it.row_major));
                 let flags = FROM_HEAP | view.coherence as u8;
@@ -71,7 +76,7 @@ impl HandleSource {
         let code = pool.as_bits(value)? as u32;
         let [flags, matrix, normalization, sample_count] = code.to_be_bytes();
         if flags & FROM_HEAP == 0 {
-            return Some(HandleSource::Global(GlobalId(code)));
+            return Some(if code == PASSED { HandleSource::Passed } else { HandleSource::Global(GlobalId(code)) });
         }
         Some(HandleSource::Heap(HeapView {
             is_in_other_heap: false,
@@ -129,6 +134,11 @@ pub fn barrier_stages(pool: &Pool, operation: Operation, args: &[Value]) -> Opti
 
 /// True, in the form that drivers know not to fold. It is no `dx.op`, and only the writer sees it.
 pub const OPAQUE_TRUE: Op = Op::Target(TargetOp { code: u16::MAX, detail: 0, effect: Effect::Read });
+
+/// (pointer) and (pointer, value): a load and a store of a matrix or a resource that goes to or from another library. Unlike
+/// the IR's own, they keep the memory, since DXIL cannot take such a value apart in any other way.
+pub const LOAD_WHOLE: Op = Op::Target(TargetOp { code: u16::MAX - 1, detail: 0, effect: Effect::Read });
+pub const STORE_WHOLE: Op = Op::Target(TargetOp { code: u16::MAX - 2, detail: 0, effect: Effect::Write });
 
 /// For each construct its `End`, and for each `End` its construct.
 pub fn partners(function: &Function) -> Vec<Value> {

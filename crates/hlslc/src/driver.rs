@@ -8,6 +8,7 @@ pub use crate::args::{NEWEST_MODEL, has_source_extension, help, parse_command};
 pub use crate::depfile::make_rule;
 pub use crate::encoding::Encoding;
 pub use crate::files::{IGNORES_CASE, Search, Snapshot, decode};
+pub use crate::link::link_here;
 pub use crate::package::{
     compiler_version, embed_as_last_resort, is_folder, part_files, settle_debug_output, with_part_files,
 };
@@ -29,7 +30,7 @@ pub fn encoding(options: &Options) -> Encoding {
 
 /// Whether the bytes start as a DXIL container, a SPIR-V module or a PDB does.
 pub fn is_compiled(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"DXBC") || bytes.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes()) || Pdb::is_one(bytes)
+    bytes.starts_with(b"DXBC") || crate::inspect::is_spirv(bytes) || Pdb::is_one(bytes)
 }
 
 /// A shader that was compiled earlier, with the parts that the flags set and without those that they strip.

@@ -4,7 +4,7 @@ use hlslc_container::debug::Pdb;
 use hlslc_container::{Container, Tag};
 use hlslc_reflect::Reflection;
 use rspirv::binary::{Consumer, Disassemble, ParseAction, ParseResult, parse_bytes};
-use rspirv::dr::{Instruction, Loader, ModuleHeader};
+use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
 use rspirv::spirv::Op;
 
 use crate::Error;
@@ -23,14 +23,22 @@ pub fn disassemble(shader: &[u8]) -> Result<String, Error> {
 }
 
 fn disassemble_either(shader: &[u8]) -> Result<String, Error> {
-    if !shader.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes()) {
+    if !is_spirv(shader) {
         return hlslc_dxil::disassemble(from_pdb(shader).as_deref().unwrap_or(shader)).map_err(Error::source);
     }
+    let module = load_spirv(shader).map_err(Error::source)?;
+    std::panic::catch_unwind(|| module.disassemble() + "\n").map_err(|_| Error::source(DAMAGED.into()))
+}
+
+const DAMAGED: &str = "the module is damaged";
+
+pub(crate) fn is_spirv(bytes: &[u8]) -> bool {
+    bytes.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes())
+}
+
+pub(crate) fn load_spirv(bytes: &[u8]) -> Result<Module, String> {
     // rspirv asserts some of what a damaged module may not keep to.
-    match std::panic::catch_unwind(|| disassemble_spirv(shader)) {
-        Ok(text) => text.map_err(|error| Error::source(format!("cannot disassemble the module: {error}"))),
-        Err(_) => Err(Error::source("the module is damaged".into())),
-    }
+    std::panic::catch_unwind(|| parse_spirv(bytes)).map_err(|_| DAMAGED)?.map_err(|error| format!("{DAMAGED}: {error}"))
 }
 
 /// The debug module of a PDB, as a shader by itself.
@@ -87,7 +95,7 @@ impl Consumer for DebugLoader {
     }
 }
 
-fn disassemble_spirv(bytes: &[u8]) -> ParseResult<String> {
+fn parse_spirv(bytes: &[u8]) -> ParseResult<Module> {
     let mut consumer = DebugLoader::default();
     parse_bytes(bytes, &mut consumer)?;
     let (mut module, mut disguised) = (consumer.loader.module(), consumer.disguised.into_iter().peekable());
@@ -96,5 +104,5 @@ fn disassemble_spirv(bytes: &[u8]) -> ParseResult<String> {
             *global = original;
         }
     }
-    Ok(module.disassemble() + "\n")
+    Ok(module)
 }

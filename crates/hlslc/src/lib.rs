@@ -23,6 +23,7 @@ pub mod driver;
 mod encoding;
 mod files;
 mod inspect;
+mod link;
 mod options;
 mod package;
 #[allow(missing_docs)]
@@ -39,6 +40,7 @@ use std::fmt;
 pub use files::{FileSystem, Includes};
 use files::{Search, Snapshot, decode};
 pub use inspect::{disassemble, reflect};
+pub use link::{Library, link};
 pub use options::Options;
 use pipeline::{Input, Product};
 use reuse::Kept;

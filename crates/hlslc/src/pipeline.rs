@@ -226,7 +226,10 @@ impl Compilation<'_, '_> {
             profile,
             entry: options.entry.clone(),
             native_16bit_types: options.language.native_16_bit_types,
-            export_by_default: options.library.external_by_default.unwrap_or(false),
+            export_by_default: options
+                .library
+                .external_by_default
+                .unwrap_or(profile.model == hlslc_interface::ShaderModel::OFFLINE),
             export_shaders_only: options.library.export_shaders_only,
             exports: options.library.exports.clone(),
             legacy_raw_matrix_order: options.vulkan.legacy_buffer_matrix_order,

@@ -29,6 +29,7 @@ pub struct WaveSize {
     pub min: u32,
     pub max: Option<u32>,
     pub preferred: Option<u32>,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

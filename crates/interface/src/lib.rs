@@ -4,6 +4,7 @@
 //! target, and each back end works it out.
 
 mod entry;
+mod export;
 mod hint;
 mod inline_spirv;
 mod node;
@@ -17,6 +18,7 @@ mod target;
 pub use entry::{
     Domain, EntryAttributes, InputPrimitive, OutputTopology, Partitioning, StreamTopology, VulkanMode, WaveSize,
 };
+pub use export::{Export, plain_name};
 pub use hint::{BranchHint, LoopHint};
 pub use inline_spirv::{SpirvAttributes, SpirvDecoration, SpirvDecorationOperands, SpirvInstruction};
 pub use node::{NodeAttributes, NodeLaunch, NodeName, NodeObject, PortAttributes};

@@ -79,9 +79,14 @@ pub struct ShaderModel {
     pub minor: u8,
 }
 
+impl ShaderModel {
+    /// `lib_6_x`: a library that only a linker reads. It has all that the newest model has.
+    pub const OFFLINE: ShaderModel = ShaderModel { minor: 15 };
+}
+
 impl fmt::Display for ShaderModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "6.{}", self.minor)
+        if *self == ShaderModel::OFFLINE { f.write_str("6.x") } else { write!(f, "6.{}", self.minor) }
     }
 }
 
@@ -99,6 +104,7 @@ impl Profile {
         let stage = STAGES.iter().find(|row| row.2 == Some(prefix))?.0;
         let minor = match version {
             "4_0" | "4_1" | "5_0" | "5_1" => 0,
+            "6_x" if stage == Stage::Library => ShaderModel::OFFLINE.minor,
             _ => version.strip_prefix("6_")?.parse().ok()?,
         };
         Some(Profile { stage, model: ShaderModel { minor } })
@@ -107,7 +113,7 @@ impl Profile {
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}_6_{}", self.stage.profile_prefix().unwrap_or("lib"), self.model.minor)
+        write!(f, "{}_{}", self.stage.profile_prefix().unwrap_or("lib"), self.model.to_string().replace('.', "_"))
     }
 }
 

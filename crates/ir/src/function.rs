@@ -1,5 +1,6 @@
 //! Functions, instructions and values.
 
+use hlslc_interface::MatrixLayout;
 use hlslc_source::Span;
 
 use crate::{Effect, ImageOp, Op, Pool, Records, Type};
@@ -86,6 +87,9 @@ pub struct Function {
     /// `out` and `inout` parameters and `this` are pointers.
     pub parameters: Vec<Type>,
     pub result: Type,
+    /// For the result and then each parameter, how it was declared if it is a matrix or an array of them. Empty outside
+    /// libraries, where no other code calls the function.
+    pub matrices: Vec<Option<MatrixLayout>>,
     pub span: Span,
     /// Starts with one `Parameter` for each parameter, in order, even if unused.
     pub insts: Vec<Inst>,
@@ -108,6 +112,7 @@ impl Function {
             linkage: Linkage::Internal,
             parameters: Vec::new(),
             result: Type::VOID,
+            matrices: Vec::new(),
             span,
             insts: Vec::new(),
             operands: Vec::new(),
@@ -122,6 +127,7 @@ impl Function {
             name: self.name.clone(),
             mangled_name: self.mangled_name.clone(),
             parameters: self.parameters.clone(),
+            matrices: self.matrices.clone(),
             insts: Vec::with_capacity(room(self.insts.len())),
             operands: Vec::with_capacity(room(self.operands.len())),
             records: Records::default(),

@@ -211,7 +211,7 @@ fn arithmetic() {
 
 #[test]
 fn buffers() {
-    let view = "HeapView { coherence: Global, matrix: Some(MatrixLayout { rows: 2, columns: 3, row_major: true }), \
+    let view = "HeapView { is_in_other_heap: false, coherence: Global, matrix: Some(MatrixLayout { rows: 2, columns: 3, row_major: true }), \
         normalization: None, sample_count: 0 }";
     check_types(&format!("+ Sampler<void> = HeapHandle({view}) 1\n- uint = HeapHandle({view}) 1"));
     check_types(

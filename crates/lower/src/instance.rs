@@ -66,6 +66,11 @@ impl Lowerer<'_> {
         }
         let mut function = Function::new(name.to_owned(), source.span);
         (function.linkage, function.result) = (linkage, self.ty(source.result));
+        if self.options.profile.stage == Stage::Library {
+            let parameters = source.parameters.iter().map(|parameter| self.program[parameter.local].ty);
+            function.matrices =
+                [source.result].into_iter().chain(parameters).map(|ty| self.matrix_layout(ty)).collect();
+        }
         if linkage != Linkage::Internal {
             function.mangled_name = self.mangled_name(id, name);
         }

@@ -1,5 +1,6 @@
 //! Libraries: which functions are entry points or exports, and under what names.
 
+use hlslc_interface::Export;
 use hlslc_ir::Linkage;
 use hlslc_sema::EntryPoint;
 use hlslc_sema::tree::{Function, FunctionId};
@@ -8,31 +9,10 @@ use hlslc_source::Span;
 use crate::instance::Route;
 use crate::lowerer::Lowerer;
 
-/// One `new=old` of `-exports`.
-struct Export<'a> {
-    new_name: &'a str,
-    name: &'a str,
-    is_found: bool,
-}
-
-fn parse_exports(arguments: &[String]) -> Vec<Export<'_>> {
-    let mut exports = Vec::new();
-    for item in arguments.iter().flat_map(|argument| argument.split(';')).filter(|item| !item.is_empty()) {
-        let (new_names, name) = item.split_once('=').unwrap_or((item, item));
-        exports.extend(new_names.split(',').map(|new_name| Export { new_name, name, is_found: false }));
-    }
-    exports
-}
-
-/// The plain name inside a mangled one, which may be written with its first byte escaped.
-fn plain_name(name: &str) -> &str {
-    name.split_once('?').map_or(name, |(_, rest)| rest.split('@').next().unwrap_or(rest))
-}
-
 impl<'a> Lowerer<'a> {
     pub fn library(&mut self, entries: &[EntryPoint]) {
         let mut entries = entries.iter().peekable();
-        let mut exports = parse_exports(&self.options.exports);
+        let mut exports = Export::parse_all(&self.options.exports);
         for (index, function) in (0..).zip(&self.program.functions).filter(|(_, function)| function.body.is_some()) {
             let entry = entries.next_if(|entry| entry.function == FunctionId(index));
             if entry.is_none() && !self.is_visible(function) {
@@ -45,8 +25,8 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
-        for export in exports.iter().filter(|export| !export.is_found) {
-            self.error_at(Span::NONE, format!("-exports names '{}', which the library does not export", export.name));
+        if let Some(message) = Export::first_missing(&exports) {
+            self.error_at(Span::NONE, message);
         }
     }
 
@@ -63,16 +43,7 @@ impl<'a> Lowerer<'a> {
         if exports.is_empty() {
             return vec![name];
         }
-        let mangled = self.mangled_name(id, name);
-        let matches = |export: &&mut Export| export.name == name || export.name.ends_with(&mangled[1..]);
-        let mut names = Vec::new();
-        for export in exports.iter_mut().filter(matches) {
-            export.is_found = true;
-            if !names.contains(&plain_name(export.new_name)) {
-                names.push(plain_name(export.new_name));
-            }
-        }
-        names
+        Export::names_of(exports, name, &self.mangled_name(id, name))
     }
 
     fn export(&mut self, id: FunctionId, name: &str) {

@@ -53,10 +53,12 @@ pub struct Options {
     pub ieee_strict: bool,
     /// An `[unroll]` that cannot be done is a warning, as under `-HV 2016`.
     pub lenient_unroll: bool,
+    /// The code has been compiled before, so nothing reads a variable that it has not set.
+    pub sets_what_it_reads: bool,
 }
 
 impl Options {
     pub fn new(machine: Machine) -> Options {
-        Options { machine, full: true, ieee_strict: false, lenient_unroll: false }
+        Options { machine, full: true, ieee_strict: false, lenient_unroll: false, sets_what_it_reads: false }
     }
 }

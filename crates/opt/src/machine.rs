@@ -18,6 +18,8 @@ pub struct Machine {
     pub narrows_minimum_precision: bool,
     /// Integer arithmetic that only passes through another width is done in the width that it came from.
     pub resizes_arithmetic: bool,
+    /// An operand of `|` or `^` whose bits are all masked away goes, and with it the resources that only it uses.
+    pub drops_masked_operands: bool,
     /// A division by any float constant is a multiplication, and not only when the reciprocal is exact.
     pub multiplies_by_reciprocals: bool,
 }

@@ -115,7 +115,7 @@ impl<'a> Optimizer<'a> {
     fn new(module: &'a mut Module, options: &'a Options, functions: &[FunctionId], lowered: bool) -> Optimizer<'a> {
         let (constants, exact) = (constant_globals(module, functions), options.ieee_strict);
         let written = functions.iter().map(|&id| module.function(id).insts.len()).sum();
-        let fresh = if lowered { Pool::undefined } else { Pool::unset };
+        let fresh = if lowered || options.sets_what_it_reads { Pool::undefined } else { Pool::unset };
         Optimizer {
             module,
             options,
@@ -207,6 +207,7 @@ impl<'a> Optimizer<'a> {
         has_precise: bool,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), TooLarge> {
+        let fresh = self.fresh;
         self.inline(function)?;
         if function.linkage == Linkage::Entry {
             localize_statics(function, self.module, &self.constants);
@@ -220,7 +221,9 @@ impl<'a> Optimizer<'a> {
             self.exact = self.options.ieee_strict;
         }
         self.settle(function, MOST_ROUNDS)?;
-        self.resolve_unset(function, diagnostics)?;
+        if !self.options.sets_what_it_reads {
+            self.resolve_unset(function, diagnostics)?;
+        }
         for _ in 0..MOST_ROUNDS {
             if !pin_constant_phis(function, &mut self.module.pool, &self.constants, &self.options.machine) {
                 break;
@@ -249,7 +252,7 @@ impl<'a> Optimizer<'a> {
         if !self.options.machine.stores_arrays_whole {
             zero_large_arrays_in_loops(function, &mut self.module.pool);
         }
-        (self.lowered, self.fresh) = (false, Pool::unset);
+        (self.lowered, self.fresh) = (false, fresh);
         report_loops_left(function, self.options, diagnostics);
         Ok(())
     }

@@ -15,6 +15,7 @@ pub const MACHINE: Machine = Machine {
     lists_written_outputs: false,
     narrows_minimum_precision: false,
     resizes_arithmetic: false,
+    drops_masked_operands: false,
     multiplies_by_reciprocals: false,
 };
 

@@ -178,7 +178,9 @@ pub fn buffer_words(program: &Program, variable: &Variable, target: Target) -> V
         rules => Packing::Standard { least: if is_constant { 16 } else { 1 }, relaxed: rules == Rules::Relaxed },
     };
     // For Direct3D a keyword means nothing in a buffer's template argument.
-    let orientation = variable.orientation.filter(|_| target == Target::Spirv);
+    let by_flag =
+        if program.orientation == DefaultOrientation::RowsByFlag { Orientation::Rows } else { Orientation::Columns };
+    let orientation = if target == Target::Spirv { variable.orientation } else { Some(by_flag) };
     let laid = Layout { program, target, packing }.lay_out(&variable.ty, orientation);
     let start = if is_constant { 0 } else { laid.size };
     let mut bytes = vec![0xcd; (start + laid.size).next_multiple_of(16)];

@@ -59,7 +59,8 @@ fn slot(case: &Case, target: Target, register: Register, element: u32) -> Result
             Slot::Address(binding)
         }
         (Target::Spirv, _) => Slot::Binding { binding, element },
-        (Target::Dxil, 'c') => Slot::Counter(register.number + element),
+        (Target::Dxil, _) if register == crate::convert::HEAP => Slot::Heap(element),
+(Target::Dxil, 'c') => Slot::Counter(register.number + element),
         (Target::Dxil, class) => Slot::Register { class, number: register.number + element },
     })
 }

@@ -109,6 +109,21 @@ fn attribute_group(record: &Record) -> Option<String> {
 }
 
 impl ParsedModule {
+    /// A function's own attributes, as assembly spells them.
+    pub fn function_attributes(&self, id: u64) -> String {
+        let own = || {
+            let Definition::Function(record, _) = self.values.get(id as usize)?.definition else { return None };
+            let set = self
+                .root
+                .records_in(block::ATTRIBUTE_SETS)
+                .nth(self.root.records[record].get(4)?.checked_sub(1)? as usize)?;
+            let mut groups =
+                self.root.records_in(block::ATTRIBUTE_GROUPS).filter(|it| it.get(1) == Some(u32::MAX.into()));
+            attribute_group(groups.find(|group| group.get(0).is_some_and(|id| set.operands.contains(&id)))?)
+        };
+        own().unwrap_or_default()
+    }
+
     /// `None` if the module is damaged.
     pub fn assembly(&self, comment: CallComment) -> Option<String> {
         let mut printer = Printer {

@@ -46,6 +46,35 @@ pub enum Operation {
 }
 
 impl Operation {
+    /// Visits the values that it reads, in the order of its fields.
+    pub fn for_each_operand(&self, mut visit: impl FnMut(ValueId)) {
+        use Operation::*;
+        let (first, rest): (&[ValueId], &[ValueId]) = match *self {
+            Binary { left: a, right: b, .. }
+            | Compare { left: a, right: b, .. }
+            | InsertValue { whole: a, part: b, .. }
+            | ExtractElement { vector: a, index: b }
+            | Store { pointer: a, value: b, .. }
+            | Atomic { pointer: a, value: b, .. } => (&[a, b], &[]),
+            Select { condition: a, if_true: b, if_false: c }
+            | InsertElement { vector: a, element: b, index: c }
+            | Shuffle { first: a, second: b, mask: c }
+            | CompareExchange { pointer: a, expected: b, new: c } => (&[a, b, c], &[]),
+            Cast { value, .. }
+            | ExtractValue { whole: value, .. }
+            | Load { pointer: value, .. }
+            | Return(Some(value))
+            | Branch { condition: value, .. }
+            | Switch { selector: value, .. } => (&[value], &[]),
+            ElementAddress { base: first, indices: ref rest, .. } | Call { callee: first, arguments: ref rest, .. } => {
+                (&[first], rest)
+            }
+            Phi { ref incoming, .. } => return incoming.iter().for_each(|edge| visit(edge.0)),
+            Alloca { .. } | Return(None) | Jump(_) | Unreachable => return,
+        };
+        first.iter().chain(rest).copied().for_each(visit);
+    }
+
     pub fn ends_block(&self) -> bool {
         use Operation::*;
         matches!(self, Return(_) | Jump(_) | Branch { .. } | Switch { .. } | Unreachable)
@@ -134,6 +163,15 @@ impl ParsedModule {
             function.instructions.push(Instruction { operation, result: ty.map(|_| next_value) });
         }
         Some(function)
+    }
+}
+
+impl<'a> ParsedFunction<'a> {
+    /// The metadata of one kind on the instruction at a position, or null.
+    pub fn attachment(&self, position: usize, kind: &str) -> super::Node<'a> {
+        let pairs = self.attachments.get(&position).map_or(&[][..], |all| all.as_chunks().0);
+        let found = pairs.iter().find(|[number, _]| self.module.kinds.get(number).is_some_and(|name| name == kind));
+        super::Node { module: self.module, item: found.and_then(|&[_, node]| self.module.items.get(node as usize)) }
     }
 }
 

@@ -255,6 +255,15 @@ impl<'a> Node<'a> {
         (0..self.operand_numbers().len()).map(move |index| self.at(index))
     }
 
+    /// Gives the operands one after the other, and then nulls.
+    pub fn reader(self) -> impl FnMut() -> Node<'a> {
+        let mut taken = 0;
+        move || {
+            taken += 1;
+            self.at(taken - 1)
+        }
+    }
+
     /// The operands taken two at a time, starting at `first`.
     pub fn pairs(self, first: usize) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
         (first + 1..self.operand_numbers().len()).step_by(2).map(move |second| (self.at(second - 1), self.at(second)))
@@ -283,6 +292,19 @@ impl<'a> Node<'a> {
             Definition::Constant(Constant::Zero) => Some(0),
             Definition::Constant(Constant::Integer(value)) => Some(value),
             _ => None,
+        }
+    }
+
+    pub fn float_bits(self) -> Option<u64> {
+        if let Definition::Constant(Constant::Float(bits)) = self.value()?.definition { Some(bits) } else { None }
+    }
+
+    /// The elements of a constant array of numbers.
+    pub fn data(self) -> Option<&'a [u64]> {
+        if let Definition::Constant(Constant::Data(elements)) = &self.value()?.definition {
+            Some(elements)
+        } else {
+            None
         }
     }
 

@@ -26,7 +26,7 @@ fn a_debug_build_for_the_reported_version_succeeds_in_silence() {
     static VERSION_INFO: Guid = guid(0xb04f5b50_2059_4f12_a8ff_a1e0cde1cc7e);
     let mut major = 0_u32;
     let minor = get!(get!(create(&COMPILER).unwrap(), 0, &raw const VERSION_INFO; Object), 3, &raw mut major; u32);
-    assert_eq!((major, minor), (1, 8));
+    assert_eq!((major, minor), (1, 9));
     let line = format!("./label -E shade -T ps_6_{minor} -HV 2018 -no-warnings -Ges -Zi -Od -enable-16bit-types");
     let result = compile("float4 shade() : SV_Target { return 1; }", &Vec::from_iter(line.split(' ')), null_mut());
     assert_eq!(output(result, ERRORS).0, b"");

@@ -67,7 +67,7 @@ fn preprocesses_disassembles_and_reflects() {
 fn the_validator_passes_only_an_intact_container() {
     let (dxc, dxil) = (Dxc::new(Some(library())).unwrap(), Dxil::new(Some(library())).unwrap());
     let (validator, blobs) = (dxil.create_validator().unwrap(), dxc.create_library().unwrap());
-    assert_eq!(validator.version().unwrap(), (1, 8));
+    assert_eq!(validator.version().unwrap(), (1, 9));
     let mut bytes = compile(&dxc, "1", &[]).unwrap();
     assert!(validator.validate(blobs.create_blob_with_encoding(&bytes).unwrap().into()).is_ok());
     *bytes.last_mut().unwrap() ^= 1;

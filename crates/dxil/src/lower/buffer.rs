@@ -35,7 +35,7 @@ impl Lowering<'_, '_> {
         match crate::target::HandleSource::from_value(self.out.pool, source) {
             Some(crate::target::HandleSource::Global(id)) => self.context.globals[id.index()].resource()?.matrix,
             Some(crate::target::HandleSource::Heap(view)) => view.matrix,
-            None => {
+            _ => {
                 let alike = self.context.globals.iter().filter(|it| self.out.pool.types.innermost(it.ty) == ty);
                 alike.filter_map(|global| global.resource()).next()?.matrix
             }

@@ -3,7 +3,7 @@
 //! DXIL's memory is one-dimensional arrays of scalars, so a variable is split into an array for each of its fields, or
 //! for each component of them. Only what is handed to other code keeps its structure, as a *host* type.
 
-use hlslc_interface::Scalar;
+use hlslc_interface::{Scalar, ShaderModel};
 use hlslc_ir::{
     Atomic, Function, Global, GlobalId, GlobalKind, Member, Module, Op, Pool, Space, Struct, Type, TypeKind, Types,
     Value,
@@ -14,6 +14,8 @@ use smallvec::smallvec;
 use super::leaves::{Unit, push_constant_leaves};
 use super::place::{Base, Offset, Place, stored_scalar};
 use super::{Context, Leaves, Lowering};
+use crate::operation::Operation;
+use crate::target::{HandleSource, LOAD_WHOLE, STORE_WHOLE};
 
 /// What the code does with variables that decides how they are stored.
 pub struct Roots {
@@ -21,8 +23,16 @@ pub struct Roots {
     interleaved_globals: FxHashSet<Value>,
     /// The same for the variables of the current function.
     interleaved_locals: FxHashSet<Value>,
-    /// Groupshared variables that are given to `DispatchMesh`.
+    /// The globals that are handed to other code whole, and the same among the current function's variables.
     payloads: FxHashSet<Value>,
+    local_payloads: FxHashSet<Value>,
+}
+
+fn payload_roots<'a>(function: &'a Function, pool: &'a Pool) -> impl Iterator<Item = Value> + 'a {
+    let calls = function.values().filter(|&value| matches!(function.inst(value).op, Op::DispatchMesh | Op::Target(_)));
+    let last = calls.filter_map(|value| function.args(value).last().copied());
+    last.filter(|&arg| pool.types.as_pointer(function.type_of(pool, arg)).is_some())
+        .map(|arg| function.pointer_root(arg))
 }
 
 fn interleaved_roots<'a>(function: &'a Function, pool: &'a Pool) -> impl Iterator<Item = Value> + 'a {
@@ -37,19 +47,18 @@ impl Roots {
     pub fn new(module: &Module) -> Roots {
         let functions = || module.functions.iter();
         let interleaved = functions().flat_map(|function| interleaved_roots(function, &module.pool));
-        let payloads = functions().flat_map(|function| {
-            let dispatches = function.values().filter(|&value| matches!(function.inst(value).op, Op::DispatchMesh));
-            dispatches.map(|value| function.pointer_root(function.args(value)[3]))
-        });
+        let payloads = functions().flat_map(|function| payload_roots(function, &module.pool));
         Roots {
             interleaved_globals: interleaved.filter(|root| root.is_constant()).collect(),
             interleaved_locals: FxHashSet::default(),
+            local_payloads: FxHashSet::default(),
             payloads: payloads.filter(|root| root.is_constant()).collect(),
         }
     }
 
     pub fn enter(&mut self, function: &Function, pool: &Pool) {
         self.interleaved_locals = interleaved_roots(function, pool).collect();
+        self.local_payloads = payload_roots(function, pool).collect();
     }
 }
 
@@ -159,6 +168,10 @@ impl Lowering<'_, '_> {
     }
 
     pub fn local_variable(&mut self, variable: Value, ty: Type) -> Place {
+        if self.context.roots.local_payloads.contains(&variable) {
+            let host = self.context.host_type(&mut self.out.pool.types, ty);
+            return Place::new(ty, Base::Host { pointer: self.out.variable(host), element: None });
+        }
         let interleaved = self.context.roots.interleaved_locals.contains(&variable);
         let unit = if interleaved { Unit::Fields } else { Unit::FieldComponents };
         self.split(ty, unit, |this, _, slot_type| this.out.variable(slot_type))
@@ -245,6 +258,12 @@ impl Lowering<'_, '_> {
         }
     }
 
+    fn holds_passed_resource(&self, place: Place) -> bool {
+        self.context.profile.model == ShaderModel::OFFLINE
+            && matches!(place.base, Base::Host { .. })
+            && self.out.pool.types.as_resource(place.ty).is_some()
+    }
+
     fn check_host_leaf(&mut self, place: Place) -> bool {
         let is_opaque = matches!(place.base, Base::Host { .. })
             && !matches!(self.out.pool.types.kind(place.ty), TypeKind::Scalar(_) | TypeKind::HitObject);
@@ -257,6 +276,10 @@ impl Lowering<'_, '_> {
     }
 
     pub fn load_memory(&mut self, place: Place, leaves: &mut Leaves) {
+        if self.holds_passed_resource(place) {
+            let (pointer, source) = (self.leaf_pointer(place.base, 0), HandleSource::Passed.to_value(self.out.pool));
+            return leaves.extend([source, self.out.emit(LOAD_WHOLE, Type::U32, &[pointer])]);
+        }
         let is_readable = self.check_host_leaf(place);
         for (leaf, ty) in (0..).zip(self.leaf_types(place.ty)) {
             if !is_readable {
@@ -270,7 +293,10 @@ impl Lowering<'_, '_> {
     }
 
     pub fn store_memory(&mut self, place: Place, leaves: &[Value]) {
-        if self.check_host_leaf(place) {
+        if self.holds_passed_resource(place) {
+            let args = [self.leaf_pointer(place.base, 0), self.call(Operation::CreateHandle, place.ty, leaves)];
+            self.out.emit_void(STORE_WHOLE, &args);
+        } else if self.check_host_leaf(place) {
             for (leaf, &value) in (0..).zip(leaves) {
                 let (pointer, stored) = (self.leaf_pointer(place.base, leaf), self.for_storage(value));
                 self.out.store(pointer, stored);

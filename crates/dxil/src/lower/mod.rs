@@ -8,6 +8,7 @@ mod buffer;
 mod call;
 mod image;
 mod leaves;
+mod linked;
 mod math;
 mod memory;
 mod node;
@@ -31,9 +32,11 @@ use crate::layout::Layouts;
 use crate::operation::Operation;
 use crate::signature::Route;
 use crate::target::HandleSource;
-use leaves::Counts;
+
 use memory::Roots;
 use place::Place;
+
+pub use leaves::{Counts, MOST_LEAVES, Unit};
 
 type Leaves = SmallVec<[Value; 4]>;
 
@@ -51,6 +54,10 @@ struct Context<'a> {
     slots: Vec<Value>,
     global_places: FxHashMap<GlobalId, Place>,
     host_structs: FxHashMap<(Type, memory::Vectors), Type>,
+    /// By component, rows and columns.
+    matrix_structs: FxHashMap<(Scalar, u8, u8), Type>,
+    /// Each function's [`Function::matrices`].
+    matrices: &'a [Vec<Option<hlslc_interface::MatrixLayout>>],
     /// Before Shader Model 6.6, the variable that remembers a `discard` for `IsHelperLane`.
     discarded: Option<Value>,
     scalars: ScalarCounts,
@@ -78,6 +85,7 @@ pub fn lower(
     let discarded = wave::discard_flag(module);
     let roots = Roots::new(module);
     let Module { profile, pool, globals, functions, entry_points, debug, .. } = module;
+    let matrices: Vec<_> = functions.iter().map(|function| function.matrices.clone()).collect();
     let mut context = Context {
         profile: *profile,
         globals,
@@ -90,6 +98,8 @@ pub fn lower(
         slots: Vec::new(),
         global_places: FxHashMap::default(),
         host_structs: FxHashMap::default(),
+        matrix_structs: FxHashMap::default(),
+        matrices: &matrices,
         discarded,
         scalars: ScalarCounts::default(),
         slices: &mut debug.slices,
@@ -301,8 +311,8 @@ impl Lowering<'_, '_> {
             | Op::Printf(_)
             | Op::Inline(_)
             | Op::Declare(_)
-            | Op::Describe { .. }
-            | Op::Target(_) => self.refuse(ty, VULKAN_ONLY),
+            | Op::Describe { .. } => self.refuse(ty, VULKAN_ONLY),
+            Op::Target(_) => self.linked_operation(op, ty, args),
         }
     }
 }

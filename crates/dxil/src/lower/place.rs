@@ -143,7 +143,7 @@ impl Lowering<'_, '_> {
                 self.access(whole, index)
             }
             Op::Contents => self.contents(args[0], ty),
-            Op::Node(_) => self.record(ty, args),
+            Op::Node(_) | Op::Target(_) => self.record(ty, args),
             Op::RawPointer => self.raw_place(ty, args[0], args[1]),
             Op::TexelPointer => {
                 if args.get(2).is_some_and(|sample| sample.present().is_some()) {

@@ -70,9 +70,17 @@ pub struct Signatures {
     elements: [Vec<Element>; 3],
     spans: [Vec<Span>; 3],
     pub routes: Vec<(GlobalId, Route)>,
+    /// The root signature of an entry point that was compiled earlier.
+    pub root: Option<hlslc_rootsig::RootSignature>,
 }
 
 impl Signatures {
+    /// Those of an entry point that was compiled earlier.
+    pub fn of_elements(elements: [Vec<Element>; 3]) -> Signatures {
+        let spans = elements.each_ref().map(|side| vec![Span::NONE; side.len()]);
+        Signatures { elements, spans, ..Signatures::default() }
+    }
+
     pub fn side(&self, side: Side) -> &[Element] {
         &self.elements[side as usize]
     }

@@ -91,6 +91,46 @@ fn math_operation(function: Math, scalar: Scalar, lanes: u8) -> Option<Operation
     })
 }
 
+/// The function that an operation on scalars computes, and the type that its operands have in the IR.
+pub fn math_of(operation: Operation, operand: Scalar) -> Option<(Math, Scalar)> {
+    use Math::*;
+    let functions = [
+        Abs,
+        Min,
+        Max,
+        MultiplyAdd,
+        FusedMultiplyAdd,
+        Saturate,
+        Floor,
+        Ceil,
+        Truncate,
+        Round,
+        Fraction,
+        Sqrt,
+        InverseSqrt,
+        Exp2,
+        Log2,
+        Sin,
+        Cos,
+        Tan,
+        Asin,
+        Acos,
+        Atan,
+        Sinh,
+        Cosh,
+        Tanh,
+        IsNan,
+        IsInfinite,
+        IsFinite,
+        IsNormal,
+        CountBits,
+        FirstBitLow,
+        ReverseBits,
+    ];
+    let mut forms = functions.into_iter().flat_map(|function| [(function, operand), (function, operand.signed())]);
+    forms.find(|&(function, scalar)| math_operation(function, scalar, 1) == Some(operation))
+}
+
 /// The width in DXIL, where minimum precision is 16 bits.
 fn width(scalar: Scalar) -> u32 {
     if scalar.is_minimum_precision() { 16 } else { scalar.bits() }

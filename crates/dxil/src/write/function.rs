@@ -15,7 +15,7 @@ use super::{Writer, WrittenFunction};
 use crate::flags::Needs;
 use crate::handles::non_uniform_values;
 use crate::operation::Operation;
-use crate::target::OPAQUE_TRUE;
+use crate::target::{LOAD_WHOLE, OPAQUE_TRUE, STORE_WHOLE};
 
 #[derive(Clone, Copy)]
 pub enum Emitted {
@@ -284,6 +284,7 @@ impl FunctionWriter<'_, '_> {
                 Emitted::Components(components)
             }
             Op::Access | Op::Load | Op::Store | Op::Atomic(_) => self.memory_instruction(value, inst.op, args),
+            op if op.is(LOAD_WHOLE) || op.is(STORE_WHOLE) => self.whole_access(args),
             op if op.is(OPAQUE_TRUE) => Emitted::One(self.break_condition()),
             op => match Operation::of(op) {
                 Some(Operation::CreateHandle) => Emitted::One(self.handle(value)),

@@ -115,15 +115,11 @@ impl<'w> FunctionWriter<'_, 'w> {
         }
         let (program, index, properties) =
             (self.writer.program, self.function.args(handle)[1], self.properties(handle));
-        let is_non_uniform =
-            self.constant_index(handle).is_none() && self.non_uniform.get(index.index()) == Some(&true);
-        let non_uniform = self.writer.llvm.scalar(Type::I1, is_non_uniform.into());
+        let non_uniform = self.writer.llvm.scalar(Type::I1, self.is_non_uniform(handle).into());
         let (operation, made) = match self.bound(handle) {
-            Some((position, _)) if program.is_library() => {
-                self.resources.insert(position as u32);
-                (Operation::CreateHandleForLib, self.library_handle(handle, position, is_non_uniform))
-            }
+            Some(_) if program.is_library() => (Operation::CreateHandleForLib, self.handle_of_value(handle)),
             Some((_, bound)) => self.bound_handle(handle, bound, non_uniform),
+            None if self.is_passed(handle) => (Operation::CreateHandleForLib, self.handle_of_value(handle)),
             None => {
                 if let Err(message) = properties.check(program.model()) {
                     self.writer.diagnostics.error(self.function.inst(handle).span, message);
@@ -166,7 +162,30 @@ impl<'w> FunctionWriter<'_, 'w> {
         (Operation::CreateHandleFromBinding, self.call(Operation::CreateHandleFromBinding, Type::VOID, &args))
     }
 
-    fn library_handle(&mut self, handle: Value, position: usize, is_non_uniform: bool) -> llvm::Value {
+    fn is_non_uniform(&self, handle: Value) -> bool {
+        self.constant_index(handle).is_none()
+            && self.non_uniform.get(self.function.args(handle)[1].index()) == Some(&true)
+    }
+
+    fn is_passed(&self, handle: Value) -> bool {
+        HandleSource::of_handle(self.function, self.pool, handle) == Some(HandleSource::Passed)
+    }
+
+    fn handle_of_value(&mut self, handle: Value) -> llvm::Value {
+        let resource = self.resource_value(handle);
+        self.call(Operation::CreateHandleForLib, self.body.type_of(&self.writer.llvm, resource), &[resource])
+    }
+
+    /// The resource behind a handle, as a library holds it.
+    pub fn resource_value(&mut self, handle: Value) -> llvm::Value {
+        let Some((position, _)) = self.bound(handle) else {
+            if !self.is_passed(handle) {
+                let message = "a resource from a descriptor heap cannot be passed to another library; pass its index";
+                self.writer.diagnostics.error(self.function.inst(handle).span, message);
+            }
+            return self.operand(self.function.args(handle)[1]);
+        };
+        self.resources.insert(position as u32);
         let bound = &self.writer.program.bindings.list[position];
         let (symbol, element) = (self.writer.resource_symbols[position], self.writer.symbol_element(bound));
         let (pointer_type, zero) = (self.writer.llvm.pointer_type(element, 0), self.writer.i32(0));
@@ -181,13 +200,12 @@ impl<'w> FunctionWriter<'_, 'w> {
                 self.body.element_address(&self.writer.llvm, pointer_type, true, &operands)
             }
         };
-        if is_non_uniform {
+        if self.is_non_uniform(handle) {
             let llvm = &mut self.writer.llvm;
             let yes = llvm.metadata_scalar(Type::I32, 1);
             self.body.attach(llvm.metadata_kind("dx.nonuniform"), llvm.metadata_node(&[yes]));
         }
-        let resource = self.body.load(element, pointer, 4);
-        self.call(Operation::CreateHandleForLib, element, &[resource])
+        self.body.load(element, pointer, 4)
     }
 
     /// Sets the flags that depend on the resource that an operation works on.

@@ -124,6 +124,20 @@ impl FunctionWriter<'_, '_> {
         }
     }
 
+    /// Writes a `LOAD_WHOLE` or a `STORE_WHOLE`.
+    pub fn whole_access(&mut self, args: &[Value]) -> Emitted {
+        const ALIGNMENT: u32 = 4;
+        let pointer = self.operand(args[0]);
+        let Some(&value) = args.get(1) else {
+            let ty = self.writer.llvm.pointee(self.body.type_of(&self.writer.llvm, pointer));
+            return Emitted::One(self.body.load(ty, pointer, ALIGNMENT));
+        };
+        let is_resource = self.pool.types.as_resource(self.type_of(value)).is_some();
+        let value = if is_resource { self.resource_value(value) } else { self.operand(value) };
+        self.body.store(pointer, value, ALIGNMENT);
+        Emitted::Nothing
+    }
+
     /// A float is exchanged as its bits.
     fn atomic(&mut self, atomic: Atomic, mut pointer: llvm::Value, args: &[Value]) -> llvm::Value {
         let space = self.pool.types.as_pointer(self.type_of(args[0])).map_or(Space::Workgroup, |it| it.0);

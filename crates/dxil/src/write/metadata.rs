@@ -17,6 +17,9 @@ use crate::stage::MOST_TESS_FACTOR;
 
 pub const COMPILER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
 
+/// The minor version of the operations that are written.
+const NEWEST_DXIL: u32 = 9;
+
 pub type Tagged = SmallVec<[(u32, Metadata); 8]>;
 
 impl Writer<'_> {
@@ -76,12 +79,17 @@ impl Writer<'_> {
         });
         let resources = self.list(&classes);
         // No validator reads the module for reflection, and version 0.0 lets it have the newest annotations.
-        let validator = if self.part == Part::Reflection { [0, 0] } else { [1, program.options.validator().0.into()] };
+        let is_offline = self.module.profile.model == hlslc_interface::ShaderModel::OFFLINE;
+        let validator = if self.part == Part::Reflection || is_offline {
+            [0, 0]
+        } else {
+            [1, program.options.validator().0.into()]
+        };
         let (types, counters) = self.annotation_nodes();
         let model = layout::ShaderModel { profile, major: self.word(6), minor: self.word(minor) };
         let nodes = [
             (named::COMPILER, self.llvm.metadata_node(&[compiler])),
-            (named::VERSION, self.words(&[1, minor])),
+            (named::VERSION, self.words(&[1, minor.min(NEWEST_DXIL)])),
             (named::VALIDATOR, self.words(&validator)),
             (named::SHADER_MODEL, self.llvm.metadata_node(&model.operands())),
             (named::RESOURCES, resources),

@@ -20,13 +20,14 @@ use hlslc_ir::{FunctionId, GlobalId, Linkage, Module, Op, Type};
 use hlslc_source::Diagnostics;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Denormals;
 use crate::debug::Outline;
 use crate::flags::{Needs, module_flags};
 use crate::layout::Layouts;
 use crate::program::Program;
 use annotations::Annotations;
+pub use arithmetic::math_of;
 pub use debug::DebugModule;
+pub use types::GROUP_SHARED_SPACE;
 
 const TRIPLE: &str = "dxil-ms-dx";
 /// Minimum-precision values take four bytes in memory.
@@ -262,12 +263,7 @@ impl<'a> Writer<'a> {
             own.push(Attribute::NoUnwind);
         }
         if let Some(mode) = self.program.options.denormals.filter(|_| function.linkage != Linkage::Import) {
-            let value = match mode {
-                Denormals::Any => "any",
-                Denormals::Preserve => "preserve",
-                Denormals::FlushToZero => "ftz",
-            };
-            own.push(Attribute::Named { key: "fp32-denorm-mode", value });
+            own.push(Attribute::Named { key: "fp32-denorm-mode", value: mode.name() });
         }
         if point.is_some_and(|point| point.stage == Stage::Pixel && point.attributes.wave_ops_include_helper_lanes) {
             own.push(Attribute::Named { key: "waveops-include-helper-lanes", value: "" });

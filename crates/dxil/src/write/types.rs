@@ -100,6 +100,7 @@ impl Writer<'_> {
                 self.llvm.pointer_type(pointee, address_space(space))
             }
             TypeKind::HitObject => self.letter_type('X', llvm::Type::VOID),
+            TypeKind::Struct(_) => self.memory_type(ty),
             TypeKind::Node(object, _) => self.letter_type(if object.is_output() { 'N' } else { 'E' }, llvm::Type::VOID),
             _ => llvm::Type::VOID,
         }
@@ -114,6 +115,7 @@ impl Writer<'_> {
         match types.kind(ty) {
             TypeKind::Scalar(scalar) => stored(scalar),
             TypeKind::HitObject | TypeKind::Node(..) => self.value_type(ty),
+            TypeKind::Resource(_) => self.handle_type(),
             TypeKind::Vector(scalar, length) => self.llvm.vector_type(stored(scalar), length.into()),
             TypeKind::Matrix { scalar, rows, columns } => self.llvm.array_type(stored(scalar), (rows * columns).into()),
             TypeKind::Array(element, length) => {

@@ -102,9 +102,6 @@ fn goal(name: &str) -> Result<Goal, String> {
     if let Some(version) = Version::from_profile(name) {
         return Ok(Goal::RootSignature(version));
     }
-    if name == "lib_6_x" {
-        return Err("offline linking is not supported".into());
-    }
     let profile = Profile::parse(name).ok_or("expected a profile such as ps_6_0")?;
     let oldest = match profile.stage {
         Stage::Library => 3,
@@ -113,7 +110,9 @@ fn goal(name: &str) -> Result<Goal, String> {
     };
     match profile.model.minor {
         minor if minor < oldest => Err(format!("this stage needs Shader Model 6.{oldest} or later")),
-        minor if minor > NEWEST_MODEL => Err(format!("Shader Models after 6.{NEWEST_MODEL} are not supported")),
+        minor if minor > NEWEST_MODEL && name != "lib_6_x" => {
+            Err(format!("Shader Models after 6.{NEWEST_MODEL} are not supported"))
+        }
         _ => Ok(Goal::Shader(profile)),
     }
 }

@@ -19,7 +19,7 @@ fn refuse(_: &mut Options, _: &[&str]) -> Result<(), String> {
 }
 
 pub const REFUSED: &[Flag] = &[
-    flag("link|metal", "", "", refuse),
+    flag("metal", "", "", refuse),
     flag("ast-dump|ast-dump-implicit|fcgl|Odump|verify|ftime-trace|preserve-intermediate-values", "", "", refuse),
     // These belong to DXC's source rewriter.
     flag(

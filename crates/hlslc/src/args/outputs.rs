@@ -19,6 +19,8 @@ pub struct Request {
     pub extracts_root_signature: bool,
     pub root_signature_to_verify: Option<String>,
     pub recompiles: bool,
+    /// `-link`.
+    pub links: bool,
     pub disassembly: Option<String>,
     /// `-Fre`.
     pub reflection_parts: Option<String>,
@@ -44,6 +46,7 @@ impl Request {
     pub fn flag_for_the_command(&self) -> Option<&'static str> {
         let flags = [
             ("-recompile", self.recompiles),
+            ("-link", self.links),
             ("-extractrootsignature", self.extracts_root_signature),
             ("-verifyrootsignature", self.root_signature_to_verify.is_some()),
             ("-getprivate", self.private_data.is_some()),
@@ -99,6 +102,7 @@ pub const FLAGS: &[Flag<Request>] = &[
     }),
     switch("dumpbin", "Read a compiled shader instead of source", |request| request.input_is_compiled = true),
     switch("recompile", "Compile the sources in a PDB or a shader", |request| request.recompiles = true),
+    switch("link", "Link compiled libraries, named together as \"a;b\"", |request| request.links = true),
     switch("P|Po", "Only preprocess, to <input>.i", |request| request.preprocess = true),
     flag("Fi", "<file>", "Where -P writes instead", |request, values| set(&mut request.preprocessed, values)),
     switch("M", "Only print a make rule with the included files", |request| request.only_dependencies = true),

@@ -75,6 +75,7 @@ const WARNINGS: &[(&str, Level, Groups)] = &[
     ("unused-result", Warning, &["unused-value"]),
     ("unused-value", Warning, &["unused"]),
     ("vk-attachment-index", Warning, &[]),
+    ("vk-experimental", Warning, &[]),
     ("vk-ignored-features", Warning, &[]),
     ("zero-divisor", Warning, &[]),
 ];

@@ -114,8 +114,8 @@ fn mistakes_on_the_command_line_are_named() {
     assert!(folder.fail("-T cs_6_0 absent.hlsl").contains("cannot read 'absent.hlsl'"));
     assert!(folder.fail("-T cs_6_0").contains("no input file"));
     assert!(folder.fail("a.hlsl").contains("no profile"));
-    assert!(folder.fail("-T cs_6_9 a.hlsl").contains("not supported"));
-    assert!(folder.fail("-T cs_6_0 -link a.hlsl").contains("'-link': this flag is not supported"));
+    assert!(folder.fail("-T cs_6_10 a.hlsl").contains("not supported"));
+    assert!(folder.fail("-T cs_6_0 -metal a.hlsl").contains("'-metal': this flag is not supported"));
     assert!(folder.succeed("--help").stdout.contains("-fvk-t-shift <shift> <space>"));
 }
 

@@ -111,6 +111,7 @@ impl Simplifier<'_> {
         }
         let bits = self.bits_of(b)?;
         if op == And
+            && self.settings.machine.drops_masked_operands
             && let Some([x, y]) = self.operands(a, Op::Binary(Or)).or_else(|| self.operands(a, Op::Binary(Xor)))
             && let Some((kept, _)) = [(x, y), (y, x)].into_iter().find(|it| self.possible_bits(it.1) & bits == 0)
         {

@@ -11,6 +11,7 @@ pub const SCALAR: Machine = Machine {
     lists_written_outputs: true,
     narrows_minimum_precision: true,
     resizes_arithmetic: true,
+    drops_masked_operands: true,
     multiplies_by_reciprocals: true,
 };
 
@@ -23,5 +24,6 @@ pub const VECTOR: Machine = Machine {
     lists_written_outputs: false,
     narrows_minimum_precision: false,
     resizes_arithmetic: false,
+    drops_masked_operands: true,
     multiplies_by_reciprocals: false,
 };

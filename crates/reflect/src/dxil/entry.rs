@@ -6,12 +6,12 @@ use hlslc_container::metadata::{self as layout, element_detail, property};
 use hlslc_container::signature::{ComponentType, Element, Interpolation, SemanticKind, TessellatorDomain};
 use hlslc_interface::Stage;
 
-use super::{Reader, flags, operands};
+use super::{Reader, flags};
 use crate::{EntryPoint, StageSettings, Type, Varying};
 
 /// The settings, and the node of the thread counts.
 fn settings(stage: Stage, properties: Node) -> (StageSettings, Node) {
-    let record = |tag| operands(properties.tagged(tag));
+    let record = |tag| properties.tagged(tag).reader();
     let word = |node: Node| node.word().unwrap_or(0);
     let (mut settings, mut threads) = (StageSettings::default(), properties.tagged(property::THREADS));
     match stage {
@@ -56,9 +56,9 @@ fn settings(stage: Stage, properties: Node) -> (StageSettings, Node) {
 
 impl Reader<'_> {
     pub fn entry_point(&mut self, record: Node, profile_stage: Stage) -> Option<EntryPoint> {
-        let layout::Entry { name, signatures, properties, .. } = layout::Entry::read(operands(record));
+        let layout::Entry { name, signatures, properties, .. } = layout::Entry::read(record.reader());
         let stage = properties.tagged(property::STAGE).word().map_or(Some(profile_stage), Stage::from_code)?;
-        let signatures = layout::Signatures::read(operands(signatures));
+        let signatures = layout::Signatures::read(signatures.reader());
         let (settings, threads) = settings(stage, properties);
         let domains = [TessellatorDomain::Isoline, TessellatorDomain::Triangle, TessellatorDomain::Quad];
         let domain = domains.into_iter().find(|&domain| domain as u32 == settings.domain);
@@ -76,7 +76,7 @@ impl Reader<'_> {
     fn signature(&mut self, list: Node, domain: Option<TessellatorDomain>) -> Option<Vec<Varying>> {
         let mut varyings = Vec::new();
         for record in list.operands() {
-            let element = layout::Element::read(operands(record));
+            let element = layout::Element::read(record.reader());
             let detail = |tag| element.details.tagged(tag).word().unwrap_or(0) as u8;
             let kind = SemanticKind::from_code(element.kind.word()?)?;
             let component_type = ComponentType::from_code(element.component_type.word()?)?;
@@ -97,7 +97,7 @@ impl Reader<'_> {
                     interpolation: Interpolation::from_code(element.interpolation.word()?)?,
                     stream: detail(element_detail::STREAM),
                     used_mask: (detail(element_detail::USED_COLUMNS) & 0xf) << component,
-                    ..Varying::new(name, Type::vector(self.scalar(component_type).0, columns))
+                    ..Varying::new(name, Type::vector(component_type.scalar(self.has_native_16_bits).0, columns))
                 });
             }
         }

@@ -6,7 +6,7 @@ use hlslc_container::metadata::Matrix;
 use hlslc_container::metadata::annotation::*;
 use hlslc_container::signature::ComponentType;
 
-use super::{Reader, operands};
+use super::Reader;
 use crate::{BitField, Member, Shape, Type};
 
 const ROW_BYTES: u32 = 16;
@@ -67,10 +67,11 @@ impl Reader<'_> {
     fn field(&mut self, ty: llvm::Type, annotation: Node, context: Context) -> Option<(Type, u32)> {
         let (mut dimensions, leaf) = self.peel_arrays(ty)?;
         let component = annotation.tagged(COMPONENT_TYPE).word().and_then(ComponentType::from_code);
-        let (matrix, scalar) = (annotation.tagged(MATRIX), component.map(|component| self.scalar(component).0));
+        let (matrix, scalar) =
+            (annotation.tagged(MATRIX), component.map(|component| component.scalar(self.has_native_16_bits).0));
         let (shape, size, alignment) = match (scalar, self.module.kind(leaf)) {
             (Some(scalar), kind) if !matrix.is_null() => {
-                let matrix = Matrix::read(operands(matrix));
+                let matrix = Matrix::read(matrix.reader());
                 let extent = |node: Node| u8::try_from(node.word()?).ok().filter(|count| (1..=4).contains(count));
                 let (rows, columns) = (extent(matrix.rows)?, extent(matrix.columns)?);
                 let row_major = matrix.orientation.word()? == ROW_MAJOR;

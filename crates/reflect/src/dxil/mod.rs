@@ -9,9 +9,7 @@ use hlslc_container::flags::{Flag, Flags};
 use hlslc_container::metadata::{self, CLASS_ORDER, UNASSIGNED, annotation, named, property, view_detail};
 use hlslc_container::signature::ComponentType;
 use hlslc_container::{Container, Tag, program_bitcode, runtime_data};
-use hlslc_interface::{
-    FeedbackKind, Normalization, Profile, RegisterClass, ResourceKind, Scalar, Stage, Target, Writability,
-};
+use hlslc_interface::{FeedbackKind, Profile, RegisterClass, ResourceKind, Stage, Target, Writability};
 use rustc_hash::FxHashMap;
 
 use crate::{Budget, Direct3d, LibraryFunction, Reflection, Resource, Texel};
@@ -22,15 +20,6 @@ struct Reader<'a> {
     annotations: FxHashMap<hlslc_bitcode::Type, Node<'a>>,
     has_native_16_bits: bool,
     budget: Budget,
-}
-
-/// Gives a node's operands one after the other, and then nulls.
-fn operands<'a>(node: Node<'a>) -> impl FnMut() -> Node<'a> {
-    let mut taken = 0;
-    move || {
-        taken += 1;
-        node.at(taken - 1)
-    }
 }
 
 /// The shader flags among an entry point's properties.
@@ -59,10 +48,10 @@ impl Reflection {
 
 fn read(container: &Container, module: &ParsedModule) -> Option<Reflection> {
     let first = |name| module.named_metadata(name).next();
-    let model = metadata::ShaderModel::read(operands(first(named::SHADER_MODEL)?));
+    let model = metadata::ShaderModel::read(first(named::SHADER_MODEL)?.reader());
     let profile = Profile::parse(&format!("{}_6_{}", model.profile.text()?, model.minor.word()?))?;
     let records: Vec<_> = module.named_metadata(named::ENTRY_POINTS).collect();
-    let flags = flags(metadata::Entry::read(operands(*records.first()?)).properties);
+    let flags = flags(metadata::Entry::read(records.first()?.reader()).properties);
     let struct_lists = module
         .named_metadata(named::TYPE_ANNOTATIONS)
         .take(2)
@@ -143,31 +132,8 @@ impl Reader<'_> {
         self.budget.spend(text.len()).map(|()| text.into())
     }
 
-    fn scalar(&self, component: ComponentType) -> (Scalar, Normalization) {
-        use ComponentType::*;
-        let narrow = |native, reduced| if self.has_native_16_bits { native } else { reduced };
-        let scalar = match component {
-            Bool => Scalar::Bool,
-            I16 => narrow(Scalar::I16, Scalar::MinI16),
-            U16 => narrow(Scalar::U16, Scalar::MinU16),
-            F16 | SnormF16 | UnormF16 => narrow(Scalar::F16, Scalar::MinF16),
-            I32 => Scalar::I32,
-            U32 => Scalar::U32,
-            F32 | SnormF32 | UnormF32 => Scalar::F32,
-            I64 => Scalar::I64,
-            U64 => Scalar::U64,
-            F64 | SnormF64 | UnormF64 => Scalar::F64,
-        };
-        let normalization = match component {
-            SnormF16 | SnormF32 | SnormF64 => Normalization::Signed,
-            UnormF16 | UnormF32 | UnormF64 => Normalization::Unsigned,
-            _ => Normalization::None,
-        };
-        (scalar, normalization)
-    }
-
     fn resource(&mut self, class: RegisterClass, record: Node) -> Option<Resource> {
-        let mut next = operands(record);
+        let mut next = record.reader();
         let start = metadata::Resource::read(&mut next);
         let assigned = |node: Node| node.word().map(|word| Some(word).filter(|&word| word != UNASSIGNED));
         let is_set = |node: Node| node.word().is_some_and(|word| word != 0);
@@ -211,7 +177,8 @@ impl Reader<'_> {
         match resource.kind {
             ResourceKind::Image(..) => {
                 let (scalar, normalization) =
-                    self.scalar(ComponentType::from_code(details.tagged(view_detail::COMPONENT_TYPE).word()?)?);
+                    ComponentType::from_code(details.tagged(view_detail::COMPONENT_TYPE).word()?)?
+                        .scalar(self.has_native_16_bits);
                 let components = match self.first_field(ty).map(|texel| self.module.kind(texel)) {
                     Some(&TypeKind::Vector { length, .. }) => length.clamp(1, 4) as u8,
                     _ => 1,

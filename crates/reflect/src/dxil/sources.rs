@@ -3,7 +3,6 @@
 use hlslc_bitcode::{Node, ParsedModule};
 use hlslc_container::metadata::{self, named};
 
-use super::operands;
 use crate::Budget;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,11 +33,11 @@ impl ModuleSources {
         files.sort_by_key(|file| Some(&*file.0) != main);
         let words =
             first(named::ARGUMENTS).into_iter().flat_map(Node::operands).map(&mut text).collect::<Option<_>>()?;
-        let model = metadata::ShaderModel::read(operands(first(named::SHADER_MODEL)?));
+        let model = metadata::ShaderModel::read(first(named::SHADER_MODEL)?.reader());
         Some(ModuleSources {
             files,
             words,
-            entry: text(metadata::Entry::read(operands(first(named::ENTRY_POINTS)?)).name)?,
+            entry: text(metadata::Entry::read(first(named::ENTRY_POINTS)?.reader()).name)?,
             profile: format!("{}_6_{}", model.profile.text()?, model.minor.word()?),
         })
     }

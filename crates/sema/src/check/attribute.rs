@@ -308,9 +308,9 @@ impl<'a> Checker<'a> {
             return self.fail(span, "the wave sizes must be a minimum, a maximum and a preferred size between them");
         }
         Ok(if max == Some(min) {
-            WaveSize { min, max: None, preferred: None }
+            WaveSize { min, max: None, preferred: None, span }
         } else {
-            WaveSize { min, max, preferred }
+            WaveSize { min, max, preferred, span }
         })
     }
 

@@ -38,7 +38,7 @@ impl Checker<'_> {
             }
         };
         if element.rank() == 32 && value > u32::MAX.into() {
-            self.warn(
+            self.advise(
                 "literal-range",
                 span,
                 "this literal is cut to 32 bits; a 64-bit one needs the suffix 'll' or 'ull'",

@@ -374,6 +374,9 @@ impl Checker<'_> {
         let ty = self.completed_type(ty, initializer);
         self.require_length(ty, syntax.name)?;
         let attributes = self.attributes(attributes, Subject::Global)?;
+        initializer
+            .into_iter()
+            .for_each(|value| self.lint_coherence(value, Some(coherence(modifiers)), syntax.name.span));
         let mut global = self.new_global(syntax.name, ty, storage);
         (global.is_const, global.is_precise) = (modifiers.has(Modifiers::CONST), modifiers.has(Modifiers::PRECISE));
         global.initializer = initializer;

@@ -57,9 +57,16 @@ pub fn check_attributes(module: &Module, entry: &EntryPoint, options: &Options, 
     for (_, message) in faults.into_iter().filter(|fault| fault.0) {
         diagnostics.error(entry.span, message);
     }
-    if attributes.wave_size.is_some() {
+    if entry.stage == Stage::Node {
+        diagnostics.push(hlslc_source::Diagnostic::advice(
+            "vk-experimental",
+            entry.span,
+            "SPV_AMDX_shader_enqueue, which a node needs, is provisional and may change",
+        ));
+    }
+    if let Some(size) = attributes.wave_size {
         let message = "[WaveSize] is ignored: in Vulkan the pipeline chooses the subgroup size";
-        diagnostics.warning("vk-ignored-features", entry.span, message);
+        diagnostics.warning("vk-ignored-features", size.span, message);
     }
 }
 

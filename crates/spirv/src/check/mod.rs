@@ -10,7 +10,7 @@ mod optimized;
 mod source;
 
 use hlslc_interface::Stage;
-use hlslc_ir::{Linkage, Module};
+use hlslc_ir::{Linkage, Module, Op};
 use hlslc_source::{Diagnostics, Span};
 
 use crate::{Options, TargetEnvironment};
@@ -50,6 +50,17 @@ fn check_library(module: &Module, options: &Options, diagnostics: &mut Diagnosti
     }
     if options.environment == TargetEnvironment::Universal1_5 {
         return;
+    }
+    let import = module.functions.iter().flat_map(|function| &function.insts).find_map(|inst| match inst.op {
+        Op::Call(id) => Some((module.function(id), inst.span)).filter(|it| it.0.linkage == Linkage::Import),
+        _ => None,
+    });
+    if let Some((function, span)) = import {
+        let message = format!(
+            "'{}' is never defined; a library that is to be linked needs -fspv-target-env=universal1.5",
+            function.name
+        );
+        diagnostics.error(span, message);
     }
     let export = module.functions.iter().find(|function| matches!(function.linkage, Linkage::Export { .. }));
     if let Some(function) = export {

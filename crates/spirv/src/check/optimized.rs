@@ -20,6 +20,7 @@ pub fn check_optimized(module: &Module, options: &Options, diagnostics: &mut Dia
     for entry in &module.entry_points {
         check_group_size(module, entry, diagnostics);
         mesh::check_entry(module, entry, options, diagnostics);
+        check_hit_attributes(module, entry, diagnostics);
         for function in reachable_functions(module, entry.function).into_iter().map(|id| module.function(id)) {
             for value in function.values() {
                 let span = function.inst(value).span;
@@ -39,6 +40,18 @@ pub fn check_optimized(module: &Module, options: &Options, diagnostics: &mut Dia
                 diagnostics.error(function.inst(value).span, message);
             }
         }
+    }
+}
+
+fn check_hit_attributes(module: &Module, entry: &EntryPoint, diagnostics: &mut Diagnostics) {
+    let functions = reachable_functions(module, entry.function).into_iter().map(|id| module.function(id));
+    let mut reports = functions.flat_map(|function| {
+        let reports = function.values().filter(|&value| function.inst(value).op == Op::ReportHit);
+        reports.map(|value| (function.args(value)[2], function.inst(value).span))
+    });
+    let first = reports.next().map(|report| report.0);
+    if let Some((_, span)) = reports.find(|report| Some(report.0) != first) {
+        diagnostics.error(span, "in Vulkan, an intersection shader can report only one type of attributes");
     }
 }
 

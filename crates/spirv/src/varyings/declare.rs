@@ -69,6 +69,13 @@ pub fn declare_entry(
             Ok(Meaning::BuiltIn(builtin @ (BuiltIn::ClipDistance | BuiltIn::CullDistance))) => {
                 distances.push((builtin, item));
             }
+            Ok(Meaning::BuiltIn(builtin @ (BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)))
+                if declarer.builtins.contains_key(&(builtin, Space::Input)) =>
+            {
+                declarer
+                    .diagnostics
+                    .error(item.span, "of two 'SV_Barycentrics' inputs, exactly one must be 'noperspective'");
+            }
             Ok(Meaning::BuiltIn(builtin)) => declarer.declare_builtin(item, builtin),
             Err(message) => {
                 let attribute = varying.vulkan.builtin.as_ref().map(|_| varying.vulkan.builtin_span);

@@ -52,8 +52,9 @@ fn mixed_integers(probe: &mut Probe, random: &mut Rng, version: Version) {
         true => (right, format!("({right_name}){number}")),
         false => (if version == Version::V202x { Signed(32) } else { left }, number.to_string()),
     };
-    // The wider type wins, and of two as wide the unsigned one.
-    let common = [left, right].into_iter().max_by_key(|it| (it.bits(), matches!(it, Unsigned(_)))).unwrap_or(left);
+    // Unlike in C, either operand makes the result unsigned, even the narrower.
+    let bits = left.bits().max(right.bits());
+    let common = if matches!((left, right), (Signed(_), Signed(_))) { Signed(bits) } else { Unsigned(bits) };
     let operator = random.pick(&["+", "-", "*", "/", "<"]);
     probe.read_each(format!("fold_wide(({left_name})((int)v0_ * 3 - {offset}) {operator} {right_text})"), |_, lane| {
         let value = common.wrap(left.wrap(lane as i128 * 3 - offset));

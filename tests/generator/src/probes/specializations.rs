@@ -118,7 +118,9 @@ pub fn probe(random: &mut Rng, _: Version) -> Probe {
             pattern.covers(&pair) && patterns.iter().all(|other| !other.covers(&pair) || other.covers(pattern))
         };
         if let Some(best) = patterns.iter().position(is_best) {
-            let form = random.pick(&["Pick<#>::value", "choose((Pair<#>)0)"]);
+            let forms = ["Pick<#>::value", "choose((Pair<#>)0)"];
+            // DXC cannot order function templates by the arguments of `vector`.
+            let form = random.pick(&forms[..if pair.text().contains("vector") { 1 } else { 2 }]);
             probe.read(form.replace('#', &pair.text()), best as u32);
         }
     }

@@ -97,7 +97,8 @@ impl Writer<'_> {
         }
         // Later versions of LLVM find the unit's functions only if their list comes first.
         let [enums, functions] = [&[][..], &functions].map(|list| self.llvm.metadata_node(list));
-        let (unit, file, storage) = (self.llvm.reserve_node(), self.nodes().main_file, self.storage_by_span());
+        let (unit, file, storage) =
+            (self.llvm.reserve_node(&[super::metadata::COMPILER]), self.nodes().main_file, self.storage_by_span());
         let globals: Vec<_> = self.module.debug.globals.iter().map(|it| self.global_node(it, unit, &storage)).collect();
         let (producer, globals) = (self.name(super::metadata::COMPILER), self.list(&globals));
         self.llvm.fill_node(unit, DebugNode::Unit { file, producer, enums, functions, globals });

@@ -31,7 +31,8 @@ impl Writer<'_> {
         if let Some(&known) = self.nodes().known_functions.get(&id) {
             return known;
         }
-        let node = self.llvm.reserve_node();
+        let symbol = self.functions.get(&id).map_or("", |(_, symbol)| symbol);
+        let node = self.llvm.reserve_node(&[&self.module.function(id).name, symbol]);
         self.nodes().known_functions.insert(id, node);
         self.nodes().functions.push((id, node));
         node

@@ -127,7 +127,8 @@ impl Writer<'_> {
             TypeKind::Struct(id) => self.structure(ty, types.structure(id)),
             TypeKind::Pointer(_, pointee) => self.debug_type(pointee),
             _ => {
-                let (node, name) = (self.llvm.reserve_node(), self.class_name(ty));
+                let name = self.class_name(ty);
+                let node = self.llvm.reserve_node(&[&name]);
                 let declared = self.declaration(&name, Span::NONE);
                 self.fill_composite(node, Tag::Class, declared, ty, &[], Metadata::NULL)
             }
@@ -198,7 +199,8 @@ impl Writer<'_> {
 
     /// A vector or a matrix: an instance of a class template, with a member for each component.
     fn numeric_class(&mut self, ty: Type, scalar: Scalar, members: Vec<String>, counts: &[(&str, u8)]) -> Metadata {
-        let (node, base, extent) = (self.llvm.reserve_node(), self.basic_type(scalar), scalar_extent(scalar));
+        let (node, base, extent) =
+            (self.llvm.reserve_node(&[&self.class_name(ty)]), self.basic_type(scalar), scalar_extent(scalar));
         let member = |(index, name): (u64, &String)| {
             let declared = Declaration { scope: node, ..self.declaration(name, Span::NONE) };
             let offset = index * stride(extent);
@@ -230,7 +232,8 @@ impl Writer<'_> {
     }
 
     fn structure(&mut self, ty: Type, definition: &Struct) -> Metadata {
-        let (node, offsets, mut members) = (self.llvm.reserve_node(), self.layout(ty).offsets, Vec::new());
+        let (node, offsets, mut members) =
+            (self.llvm.reserve_node(&[&definition.name]), self.layout(ty).offsets, Vec::new());
         for (member, &offset) in definition.members.iter().zip(&*offsets).filter(|(it, _)| it.ty != Type::VOID) {
             self.push_member(node, member, offset, &mut members);
         }

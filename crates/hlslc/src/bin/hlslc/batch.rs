@@ -104,7 +104,8 @@ impl Batch {
         let fault = |job, message| format!("{}:{}: {message}", self.path, self.place(job).line);
         for job in 0..self.jobs {
             let Ok(plan) = self.plan(job) else { continue };
-            for path in plan.argument_files.into_iter().chain([plan.input]) {
+            let libraries: Vec<_> = plan.libraries().map(String::from).collect();
+            for path in plan.argument_files.into_iter().chain([plan.input]).chain(libraries) {
                 // Two of a file's readers are enough to find one that is not its writer.
                 readers.entry(path).or_insert([job; 2])[1] = job;
             }

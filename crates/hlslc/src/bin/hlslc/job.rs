@@ -91,7 +91,8 @@ impl<'a> Job<'a> {
         let mut at_risk = destinations.iter().filter(is_at_risk).peekable();
         at_risk.peek()?;
         let sources = dependencies.iter().chain(argument_files).chain([input]).chain(&request.root_signature_to_verify);
-        let sources = sources.map(String::as_str).chain(driver::part_files(&self.plan.options));
+        let sources =
+            sources.map(String::as_str).chain(driver::part_files(&self.plan.options)).chain(self.plan.libraries());
         let sources: FxHashSet<_> = sources.map(Identity::of_source).collect();
         at_risk.find(|output| sources.contains(&output.identity))
     }

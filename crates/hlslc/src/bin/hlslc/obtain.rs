@@ -16,6 +16,7 @@ pub fn obtain(plan: &Plan, search: &mut Search) -> Outcome<Output> {
     } else {
         let options = driver::with_part_files(&plan.options, |path| FileSystem.read(path))?;
         match plan.request.input_is_compiled {
+            _ if plan.request.links => link(plan, &options)?,
             true => driver::load_compiled(&plan.input, read(&plan.input)?, &options)?,
             false => driver::run(search, Input { path: &plan.input, text: None }, &options, plan.product)?,
         }
@@ -28,6 +29,11 @@ pub fn obtain(plan: &Plan, search: &mut Search) -> Outcome<Output> {
 
 fn read(path: &str) -> Outcome<Vec<u8>> {
     Ok(FileSystem.read(path).map_err(|error| format!("error: cannot read '{path}': {error}"))?)
+}
+
+fn link(plan: &Plan, options: &hlslc::Options) -> Outcome<Output> {
+    let libraries = plan.libraries().map(|path| Ok(hlslc::Library::new(path, &read(path)?)?));
+    Ok(driver::link_here(&Vec::from_iter(&libraries.collect::<Outcome<Vec<_>>>()?), options)?)
 }
 
 fn recompile(plan: &Plan) -> Outcome<Output> {

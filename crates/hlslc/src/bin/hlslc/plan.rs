@@ -65,6 +65,7 @@ fn take_input(request: &mut Request) -> Result<String, String> {
         request.preprocessed = output.map(|index| request.inputs.remove(index));
     }
     match &request.inputs[..] {
+        [_, _, ..] if request.links => Ok(request.inputs.join(";")),
         [] => Err("no input file; --help lists the flags".into()),
         [input] => Ok(input.clone()),
         [first, second, ..] => Err(format!("'{first}' and '{second}' are both input files, and only one is compiled")),
@@ -86,8 +87,13 @@ impl Plan {
         if request.extracts_root_signature && request.object.is_none() {
             return Err("-extractrootsignature needs -Fo".into());
         }
-        if request.recompiles && request.input_is_compiled {
-            return Err("-recompile and -dumpbin cannot be used together".into());
+        if [request.recompiles, request.input_is_compiled, request.links]
+            .into_iter()
+            .filter(|&is_given| is_given)
+            .count()
+            > 1
+        {
+            return Err("only one of -recompile, -dumpbin and -link can be used".into());
         }
         if !request.recompiles {
             driver::settle_debug_output(&mut options);
@@ -108,7 +114,7 @@ impl Plan {
             && pdb_folder.is_none()
             && request.root_signature_to_verify.is_none();
         let product = match request.dump {
-            _ if request.input_is_compiled => Product::Shader,
+            _ if request.input_is_compiled || request.links => Product::Shader,
             Some(dump) => dump,
             None if request.preprocess => Product::Text,
             None if request.only_dependencies || (request.wants_rule() && prints_shader) => Product::Dependencies,
@@ -145,6 +151,11 @@ impl Plan {
             rule_target,
             prints_shader,
         })
+    }
+
+    /// The inputs of `-link`.
+    pub fn libraries(&self) -> impl Iterator<Item = &str> {
+        self.input.split(';').filter(|path| self.request.links && !path.is_empty())
     }
 
     pub fn destination(&self, kind: Kind) -> Option<&Destination> {

@@ -47,7 +47,8 @@ impl Checker<'_> {
         if self.ast[specifiers.attributes].iter().any(|attribute| self.text(attribute.name.symbol) == "maybe_unused") {
             self.lints.maybe_unused.insert(syntax.name.span);
         }
-        let rare = Modifiers::union(&[Modifiers::CENTROID, Modifiers::CENTER, Modifiers::EXTERN]);
+        let rare =
+            Modifiers::union(&[Modifiers::CENTROID, Modifiers::CENTER, Modifiers::EXTERN, Modifiers::REORDER_COHERENT]);
         if specifiers.modifiers.has(rare) {
             self.lint_modifiers(specifiers.modifiers, syntax);
         }
@@ -80,6 +81,9 @@ impl Checker<'_> {
         let mut positions = SAMPLE_POSITIONS.into_iter().filter(|&position| modifiers.has(position));
         if let (Some(winner), Some(loser)) = (positions.next(), positions.next()) {
             self.warn("specifier-override", span, format!("'{}' overrides '{}'", winner.spelling(), loser.spelling()));
+        }
+        if modifiers.has(Modifiers::GLOBALLY_COHERENT) && modifiers.has(Modifiers::REORDER_COHERENT) {
+            self.warn("ignored-attributes", span, "'globallycoherent' implies 'reordercoherent'");
         }
         if modifiers.has(Modifiers::EXTERN) && syntax.initializer.is_some() {
             self.warn("extern-initializer", span, "this 'extern' variable has an initialiser");

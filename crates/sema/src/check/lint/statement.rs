@@ -51,7 +51,7 @@ impl Checker<'_> {
             |operands: &[ExpressionId]| operands.iter().all(|&it| self.has_no_effect(self.without_conversions(it)));
         self.type_of(value) != types::VOID
             && match self.program[value].kind {
-                Assign(..) | Compound(..) | Step { .. } | Call(..) | Comma(..) => false,
+                Assign(..) | Compound(..) | Step { .. } | Call(..) | Comma(..) | Heap { .. } => false,
                 Conditional(condition, then, otherwise) => none_acts(&[condition, then, otherwise]),
                 Binary(operator, left, right) if operator.is_logical() => none_acts(&[left, right]),
                 Intrinsic(self::Intrinsic::Select, arguments) => {

@@ -94,7 +94,9 @@ impl Checker<'_> {
             }
             Mark::NeedlessKeyword => self.warn("c++11-extensions", span, "this keyword is needed only in a template"),
             Mark::Final => self.warn("c++11-extensions", span, "'final' is an extension from C++11"),
-            Mark::Repeated(modifier) if modifier.has(INTERPOLATIONS) => {
+            Mark::Repeated(modifier)
+                if modifier.has(INTERPOLATIONS | Modifiers::GLOBALLY_COHERENT | Modifiers::REORDER_COHERENT) =>
+            {
                 self.warn("ignored-attributes", span, repeated(modifier))
             }
             Mark::Repeated(modifier @ (Modifiers::CONST | Modifiers::STATIC | Modifiers::INLINE)) => {
