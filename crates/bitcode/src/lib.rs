@@ -8,6 +8,7 @@ mod codes;
 mod debug;
 mod module;
 mod operator;
+mod parse;
 mod print;
 mod read;
 mod stream;

@@ -3,7 +3,7 @@
 macro_rules! operators {
     ($(#[$comment:meta])* $set:ident { $($operator:ident = $code:literal $name:literal,)* }) => {
         $(#[$comment])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $set {
             $($operator = $code,)*
         }
@@ -14,6 +14,10 @@ macro_rules! operators {
                     $($code => Some($set::$operator),)*
                     _ => None,
                 }
+            }
+
+            pub(crate) fn from_name(name: &str) -> Option<$set> {
+                [$($set::$operator),*].into_iter().find(|operator| operator.name() == name)
             }
 
             pub(crate) fn name(self) -> &'static str {

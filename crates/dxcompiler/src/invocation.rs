@@ -38,7 +38,7 @@ fn bad_arguments(reason: String) -> Failure {
     (Status::INVALID_ARGUMENT, format!("error: {reason}"))
 }
 
-fn failure(error: Error) -> Failure {
+pub fn failure(error: Error) -> Failure {
     (if error.kind() == ErrorKind::Options { Status::INVALID_ARGUMENT } else { Status::FAILED }, error.to_string())
 }
 
@@ -79,6 +79,12 @@ impl Invocation {
         let included = output.dependencies.iter().skip(1).filter(|_| request.show_includes);
         artifacts.push(Artifact::new(Kind::Messages, output.messages).named(&request.messages));
         artifacts.push(Artifact::new(Kind::Remarks, String::from_iter(included.flat_map(|path| [path, "\n"]))));
+        Ok(artifacts)
+    }
+
+    pub fn link(&self, libraries: &[&hlslc::Library]) -> Result<Vec<Artifact>, Failure> {
+        let mut artifacts = self.shader_artifacts(&hlslc::link(libraries, &self.options).map_err(failure)?)?;
+        artifacts.push(Artifact::new(Kind::Messages, ""));
         Ok(artifacts)
     }
 

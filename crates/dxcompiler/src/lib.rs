@@ -10,6 +10,7 @@ mod container;
 #[allow(unsafe_code)]
 mod ffi;
 mod invocation;
+mod linker;
 mod path;
 mod pdb;
 mod reflection;
@@ -28,6 +29,8 @@ const VALIDATOR: Guid = Guid::new(0x8ca3e215_f728_4cf3_8cdd_88af917587a1);
 const CONTAINER_REFLECTION: Guid = Guid::new(0xb9f54489_55b8_400c_ba3a_1675e4728b91);
 const CONTAINER_BUILDER: Guid = Guid::new(0x94134294_411f_4574_b4d0_8741e25240d2);
 const PDB_UTILS: Guid = Guid::new(0x54621dfb_f2ce_457e_ae8c_ec355faeec7c);
+const LINKER: Guid = Guid::new(0xef6a8087_b0ea_4d56_9e45_d07e1a8b7806);
+const ASSEMBLER: Guid = Guid::new(0xd728db68_f903_4f80_94cd_dccf76ec7151);
 
 fn create_instance(heap: Heap, class: Option<&Guid>, interface: Option<&Guid>, out: Made) -> Status {
     guard(|| {
@@ -40,6 +43,8 @@ fn create_instance(heap: Heap, class: Option<&Guid>, interface: Option<&Guid>, o
             CONTAINER_REFLECTION => create(container::Reader::new(heap)),
             CONTAINER_BUILDER => create(builder::Builder::new(heap)),
             PDB_UTILS => create(pdb::PdbReader::new(heap)),
+            LINKER => create(linker::Linker::new(heap)),
+            ASSEMBLER => create(linker::Assembler(heap)),
             _ => return Err(Status::NOT_IMPLEMENTED),
         };
         out.give_as(&object, interface)

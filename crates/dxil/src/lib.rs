@@ -38,7 +38,7 @@ use hlslc_ir::{Linkage, Module};
 use hlslc_source::{Diagnostics, SourceMap, Span};
 
 use layout::Layouts;
-pub use link::{Goal, Library, link};
+pub use link::{Goal, Library, assemble, link};
 pub use listing::disassemble;
 pub use options::{Denormals, MACHINE, Options};
 use program::Program;

@@ -114,8 +114,9 @@ impl Checker<'_> {
         require(description.model <= model, || {
             format!("'{}' needs Shader Model 6.{}", description.class, description.model)
         })?;
-        let is_small =
-            |&offset: &Value| pool.is_undefined(offset) || self.integer(offset).is_some_and(|it| (-8..8).contains(&it));
+        let is_small = |&offset: &Value| {
+            pool.is_undefined(offset) || self.integer(offset).is_some_and(|it| (-8..8).contains(&(it as i32)))
+        };
         require(model >= 7 || args[operation.offset_operands()].iter().all(is_small), || {
             "before Shader Model 6.7, a texel offset must be a constant from -8 to 7".into()
         })?;

@@ -70,8 +70,7 @@ pub fn link_here(libraries: &[&Library], options: &Options) -> Result<Output, Er
         true => link_spirv(libraries, profile, options),
         false => link_dxil(libraries, profile, options),
     };
-    let bytes = catch_unwind(AssertUnwindSafe(run))
-        .map_err(|_| Error::internal("internal compiler error in the linker".into()))??;
+    let bytes = guarded(run)?;
     let dependencies = libraries.iter().map(|library| library.name.clone()).collect();
     let output = Output { bytes, messages: String::new(), dependencies, pdb: None, unstripped: None };
     package::finish(output, options, &SourceMap::default(), None)
@@ -98,8 +97,18 @@ fn link_dxil(libraries: &[&Library], profile: Profile, options: &Options) -> Res
     hlslc_dxil::link(&modules, &goal, &options.direct3d, &mut diagnostics).ok_or_else(|| errors(&diagnostics))
 }
 
+/// Makes a signed container of DXIL's assembly or bare bitcode. It must run on a worker thread.
+pub fn assemble(name: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut diagnostics = Diagnostics::default();
+    guarded(|| hlslc_dxil::assemble(name, bytes, &mut diagnostics).ok_or_else(|| errors(&diagnostics)))
+}
+
+fn guarded(work: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<Vec<u8>, Error> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Error::internal("internal compiler error in the linker".into()))?
+}
+
 /// Compiled code has no source lines, and what could be warned about was when it was compiled.
-pub(crate) fn errors(diagnostics: &Diagnostics) -> Error {
+fn errors(diagnostics: &Diagnostics) -> Error {
     let errors = diagnostics.list().iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     Error { kind: ErrorKind::Source, messages: errors.map(|error| format!("error: {}\n", error.message)).collect() }
 }

@@ -9,7 +9,9 @@ const TARGETS: [&[&str]; 2] = [&[], &["-spirv", "-fspv-target-env=vulkan1.3"]];
 fn builds(stage: &str, source: &str, definitions: [&str; 2], target: &[&str]) -> Comparison {
     let build = |definition: &str, level: &str| {
         let (profile, definition) = (format!("-T{stage}_6_6"), format!("-DX={definition}"));
-        let options = Options::from_args([&[&profile, &definition, level], target].concat()).unwrap();
+        let linkable = (source.starts_with("export") && !target.is_empty()).then_some("-fspv-target-env=universal1.5");
+        let options =
+            Options::from_args([&[&profile, &definition, level], target, linkable.as_slice()].concat()).unwrap();
         Compiler::new().compile("test.hlsl", source, &options).unwrap_or_else(|error| panic!("{error}")).bytes
     };
     compare(&build(definitions[0], "-O3"), &build(definitions[1], "-Od"), None).unwrap()

@@ -121,7 +121,7 @@ impl ParsedModule {
                 self.root.records_in(block::ATTRIBUTE_GROUPS).filter(|it| it.get(1) == Some(u32::MAX.into()));
             attribute_group(groups.find(|group| group.get(0).is_some_and(|id| set.operands.contains(&id)))?)
         };
-        own().unwrap_or_default()
+        self.parsed_bodies.get(&id).map(|body| body.attributes.clone()).or_else(own).unwrap_or_default()
     }
 
     /// `None` if the module is damaged.

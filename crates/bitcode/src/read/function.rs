@@ -140,7 +140,8 @@ impl ParsedModule {
             return None;
         };
         let TypeKind::Function { parameters, .. } = self.kind(ty) else { return None };
-        let body = &self.root.blocks[body];
+        let parsed = self.parsed_bodies.get(&id);
+        let body = if parsed.is_some() { &self.root } else { &self.root.blocks[body] };
         let attachments = body.records_in(block::ATTACHMENTS).filter(|record| record.operands.len() % 2 == 1);
         let mut function = ParsedFunction {
             module: self,
@@ -152,15 +153,19 @@ impl ParsedModule {
             instructions: Vec::new(),
             attachments: attachments.map(|it| (it.operands[0] as usize, &it.operands[1..])).collect(),
         };
+        if let Some(parsed) = parsed {
+            function.forward.extend(parsed.operand_types.iter().map(|&(id, ty)| (id, ValueType::Listed(ty))));
+            function.attachments.extend(parsed.operations.iter().map(|it| &it.1[..]).enumerate());
+            parsed.operations.iter().try_for_each(|(operation, _)| function.push(operation.clone()))?;
+            return Some(function);
+        }
         read_constants(body, &mut function.constants)?;
         let is_instruction =
             |it: &&Record| ![code::BLOCK_COUNT, code::LOCATION, code::SAME_LOCATION].contains(&it.code);
         for record in body.records.iter().filter(is_instruction) {
             let next_value = function.first_result() + function.results.len() as ValueId;
             let operation = function.decode(record.code, &mut Operands { rest: record.operands.iter(), next_value })?;
-            let ty = function.result_type(&operation)?;
-            function.results.extend(ty);
-            function.instructions.push(Instruction { operation, result: ty.map(|_| next_value) });
+            function.push(operation)?;
         }
         Some(function)
     }
@@ -183,6 +188,13 @@ impl ParsedFunction<'_> {
 
     pub fn blocks(&self) -> impl Iterator<Item = &[Instruction]> {
         self.instructions.split_inclusive(|instruction| instruction.operation.ends_block())
+    }
+
+    fn push(&mut self, operation: Operation) -> Option<()> {
+        let (ty, next_value) = (self.result_type(&operation)?, self.first_result() + self.results.len() as ValueId);
+        self.results.extend(ty);
+        self.instructions.push(Instruction { operation, result: ty.map(|_| next_value) });
+        Some(())
     }
 
     fn first_result(&self) -> ValueId {

@@ -24,7 +24,7 @@ pub enum Symbol<'a> {
     Constant(Type, &'a Constant),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Constant {
     Zero,
     Undefined,
@@ -64,6 +64,7 @@ pub(crate) enum Item {
     },
 }
 
+#[derive(Default)]
 pub struct ParsedModule {
     pub(crate) root: Block,
     pub(crate) types: Vec<TypeKind>,
@@ -72,6 +73,8 @@ pub struct ParsedModule {
     pub(crate) items: Vec<Item>,
     pub(crate) named: Vec<(String, Vec<u64>)>,
     pub(crate) kinds: FxHashMap<u64, String>,
+    /// The functions that came from assembly, and so have no records.
+    pub(crate) parsed_bodies: FxHashMap<ValueId, crate::parse::Body>,
 }
 
 pub(crate) fn unsigned_to_signed(value: u64) -> i64 {
@@ -170,7 +173,7 @@ impl ParsedModule {
                 _ => items.push(read_item(record)?),
             }
         }
-        Some(ParsedModule { root, types, values, names, items, named, kinds })
+        Some(ParsedModule { root, types, values, names, items, named, kinds, parsed_bodies: FxHashMap::default() })
     }
 
     pub fn kind(&self, ty: Type) -> &TypeKind {

@@ -26,7 +26,7 @@ pub fn three_words(node: Node) -> Option<[u32; 3]> {
     Some([node.at(0).word()?, node.at(1).word()?, node.at(2).word()?])
 }
 
-fn element(record: Node) -> Option<Element> {
+fn element(record: Node, has_native_16_bits: bool) -> Option<Element> {
     let record = metadata::Element::read(record.reader());
     let kind = SemanticKind::from_code(record.kind.word()?)?;
     let indices: Vec<_> = record.indices.operands().map(Node::word).collect::<Option<_>>()?;
@@ -36,12 +36,14 @@ fn element(record: Node) -> Option<Element> {
     let fits = !indices.is_empty() && row + indices.len() <= ROWS && column < 4 && (1..=4 - column).contains(&columns);
     let stream =
         Some(record.details.tagged(element_detail::STREAM).word().unwrap_or(0)).filter(|&it| it < 4 && fits)?;
+    let component = ComponentType::from_code(record.component_type.word()?)?;
     Some(Element {
         name: record.name.text()?.into(),
         indices,
         columns: columns as u8,
         kind,
-        component: ComponentType::from_code(record.component_type.word()?)?,
+        component,
+        narrow: component.scalar(has_native_16_bits).0.bytes() == 2,
         interpolation: Interpolation::from_code(record.interpolation.word()?)?,
         role: match kind {
             SemanticKind::Arbitrary => Role::Arbitrary,
@@ -55,9 +57,9 @@ fn element(record: Node) -> Option<Element> {
     })
 }
 
-fn signatures(record: metadata::Entry<Node>) -> Option<Signatures> {
+fn signatures(record: metadata::Entry<Node>, has_native_16_bits: bool) -> Option<Signatures> {
     let lists = metadata::Signatures::read(record.signatures.reader());
-    let side = |list: Node| list.operands().map(element).collect::<Option<Vec<_>>>();
+    let side = |list: Node| list.operands().map(|it| element(it, has_native_16_bits)).collect::<Option<Vec<_>>>();
     let mut signatures = Signatures::of_elements([side(lists.inputs)?, side(lists.outputs)?, side(lists.patch)?]);
     if let Some(words) = record.properties.tagged(property::ROOT_SIGNATURE).at(0).data() {
         signatures.root = Some(RootSignature::from_bytes(&Vec::from_iter(words.iter().map(|&byte| byte as u8))).ok()?);
@@ -134,7 +136,8 @@ impl Linker<'_> {
         if let Some(id) = patch_function(record) {
             let function = self.declaration(pool, (library, id), Linkage::Entry)?;
             let name = plain_name(code.name(id).unwrap_or_default());
-            entry.patch_constant_function = Some(self.define_root((library, id), function, name, None));
+            entry.patch_constant_function =
+                Some(self.define_root((library, id), function, name, Some(self.entries.len())));
         }
         let (attributes, own) = (&mut entry.attributes, code.function_attributes(origin.1));
         let flags = Flags(properties.tagged(property::FLAGS).integer().unwrap_or(0) as u64);
@@ -146,7 +149,7 @@ impl Linker<'_> {
         self.denormals = self.denormals.or(modes.find(|mode| own.contains(&format!("-mode\"=\"{}\"", mode.name()))));
         self.read_stage(pool, &mut entry, properties).sound()?;
         self.entries.push(entry);
-        self.signatures.push(signatures(record).sound()?);
+        self.signatures.push(signatures(record, self.has_native_16_bits).sound()?);
         Ok(())
     }
 

@@ -28,17 +28,19 @@ impl Library {
         if !Container::is_signed(bytes) && bytes[4..20].iter().any(|&byte| byte != bytes[4]) {
             return Err(refusal("it has been changed since it was signed"));
         }
-        let library = Library::of_container(name, &container, bytes).map_err(|reason| refusal(&reason))?;
+        let code = container.part(Tag::PROGRAM).and_then(program_bitcode).ok_or_else(|| refusal("it has no DXIL"))?;
+        let code = ParsedModule::read(code).ok_or_else(|| refusal("its bitcode is damaged"))?;
+        let library = Reflection::from_container(bytes)
+            .and_then(|it| Library::new(name, code, it))
+            .map_err(|reason| refusal(&reason))?;
         match library.profile.stage {
             Stage::Library => Ok(library),
             _ => Err(refusal(&format!("it is a {} shader, and not a library", library.profile))),
         }
     }
 
-    pub(super) fn of_container(name: &str, container: &Container, bytes: &[u8]) -> Result<Library, String> {
-        let bitcode = container.part(Tag::PROGRAM).and_then(program_bitcode).ok_or("it has no DXIL")?;
-        let code = ParsedModule::read(bitcode).ok_or("its bitcode is damaged")?;
-        let Reflection { resources, direct3d, .. } = Reflection::from_container(bytes)?;
+    pub(super) fn new(name: &str, code: ParsedModule, reflection: Reflection) -> Result<Library, String> {
+        let Reflection { resources, direct3d, .. } = reflection;
         let direct3d = direct3d.ok_or("it has no DXIL")?;
         let has_native_16_bits = Flags(direct3d.flags).has(Flag::NativeLowPrecision);
         Ok(Library { name: name.into(), code, resources, profile: direct3d.profile, has_native_16_bits })

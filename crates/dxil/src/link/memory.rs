@@ -3,11 +3,12 @@
 //! A cast of a pointer changes nothing here. What is loaded or stored is converted instead, leaf by leaf.
 
 use hlslc_bitcode::{self as llvm, AtomicOp, Constant, Operation, Symbol, ValueId};
-use hlslc_interface::Scalar;
+use hlslc_interface::{MatrixLayout, Scalar};
 use hlslc_ir::{Atomic, Binary, Compare, Global, GlobalId, GlobalKind, Op, Space, Type, Value};
 use hlslc_source::Span;
 
 use super::body::Body;
+use super::types::matrix_layout;
 use super::{DAMAGED, Linked, Sound};
 use crate::lower::{Counts, Unit};
 use crate::target::{HandleSource, OPAQUE_TRUE};
@@ -135,7 +136,11 @@ impl Body<'_, '_> {
     fn offset(&mut self, base: ValueId, indices: &[ValueId], room: u32) -> Linked<Pointer> {
         let (mut pointer, (mut ty, _)) = (self.pointer(base, room)?, self.source.pointee(base).sound()?);
         let indices = indices.split_first().filter(|split| self.source.integer(*split.0) == Some(0)).sound()?.1;
-        for &id in indices {
+        let mut indices = indices.iter();
+        while let Some(&id) = indices.next() {
+            if let (Some(shape), Pointer::Memory(matrix)) = (matrix_layout(self.code, ty), pointer) {
+                return self.matrix_element(matrix, shape, indices.as_slice()).map(Pointer::Memory);
+            }
             let count = match *self.code.kind(ty) {
                 llvm::TypeKind::Array { length, .. } | llvm::TypeKind::Vector { length, .. } => length,
                 llvm::TypeKind::Struct { ref fields, .. } => fields.len() as u32,
@@ -162,6 +167,19 @@ impl Body<'_, '_> {
             };
         }
         Ok(pointer)
+    }
+
+    /// A matrix is a flat array here. `indices` are a row and, unless each is one scalar, a column.
+    fn matrix_element(&mut self, matrix: Value, shape: MatrixLayout, indices: &[ValueId]) -> Linked<Value> {
+        (indices.len() == 2 || indices.len() == 1 && shape.columns == 1).then_some(()).ok_or(MISMATCH)?;
+        let mut position = self.out.pool.u32(0);
+        for (&id, step) in indices.iter().zip([shape.columns, 1]) {
+            let index = self.value(id)?;
+            let index = self.out.convert(index, Scalar::U32);
+            let offset = self.out.binary_with(Binary::Multiply, index, step.into());
+            position = self.out.binary(Binary::Add, position, offset);
+        }
+        Ok(self.out.access(matrix, position))
     }
 
     fn push_leaves(&mut self, value: Value, leaves: &mut Vec<Value>) {

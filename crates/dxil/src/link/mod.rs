@@ -4,6 +4,7 @@
 //! The raised code keeps DXIL's own operations. A resource in it is a pair of words, as [`crate::target`] describes.
 
 mod arithmetic;
+mod assembler;
 mod body;
 mod entry;
 mod flow;
@@ -21,6 +22,7 @@ use hlslc_ir::{EntryPoint, Function, FunctionId, Global, GlobalId, Linkage, Modu
 use hlslc_source::{Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
+pub use assembler::assemble;
 pub use library::Library;
 
 use crate::signature::Signatures;

@@ -152,6 +152,10 @@ impl Body<'_, '_> {
         let (words, handle) = (self.words(arguments[1])?, self.value(arguments[0])?);
         let (ty, view) = self.linker.annotated(self.out.pool, words)?;
         self.resource_types.insert(id, self.resource_types.get(&arguments[0]).copied().unwrap_or(ty));
+        let source = self.out.extract(handle, 0);
+        if let Some(HandleSource::Global(id)) = HandleSource::from_value(self.out.pool, source) {
+            self.linker.learn_from_annotation(&mut self.out.pool.types, id, ty, view);
+        }
         if !self.is_from_heap(arguments[0]) {
             return Ok(handle);
         }

@@ -23,6 +23,8 @@ pub struct Resources {
     pub by_symbol: FxHashMap<Origin, GlobalId>,
     by_name: FxHashMap<String, Vec<(usize, usize, GlobalId)>>,
     pub used: FxHashSet<GlobalId>,
+    /// The buffers of whose contents only the size is known.
+    nameless: FxHashSet<GlobalId>,
 }
 
 fn members(resource: &reflect::Resource) -> Option<impl Iterator<Item = (&str, u32, u32)>> {
@@ -105,6 +107,9 @@ impl Linker<'_> {
                 None => {
                     let global = self.resource(pool, position, resource, record);
                     let id = self.add_global(global);
+                    self.resources
+                        .nameless
+                        .extend((resource.layout.is_none() && resource.texel.is_none()).then_some(id));
                     self.resources.by_name.entry(resource.name.clone()).or_default().push((position, index, id));
                     id
                 }
@@ -159,8 +164,29 @@ impl Linker<'_> {
             is_block: matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer),
             ..Default::default()
         };
+        let name = if resource.name.is_empty() {
+            format!("{}{}", kind.register_class().letter(), resource.id)
+        } else {
+            resource.name.clone()
+        };
         let kind = GlobalKind::Resource(Box::new(declared));
-        Global { kind, ..Global::variable(&resource.name, Space::Resource, ty, Span::NONE) }
+        Global { kind, ..Global::variable(name, Space::Resource, ty, Span::NONE) }
+    }
+
+    /// A record lacks a writable texture's count of samples, an element's alignment and a texture buffer's size.
+    pub(super) fn learn_from_annotation(&mut self, types: &mut Types, id: GlobalId, annotated: Type, view: HeapView) {
+        let Some(Global { kind: GlobalKind::Resource(resource), ty, .. }) = self.globals.get_mut(id.index()) else {
+            return;
+        };
+        resource.sample_count = resource.sample_count.max(view.sample_count.into());
+        let kind = |ty| types.as_resource(types.innermost(ty)).map(|resource| resource.kind);
+        if kind(*ty) == kind(annotated) && self.resources.nameless.remove(&id) {
+            *ty = match types.kind(*ty) {
+                TypeKind::Array(_, count) => types.array(annotated, count),
+                TypeKind::UnboundedArray(_) => types.intern(TypeKind::UnboundedArray(annotated)),
+                _ => annotated,
+            };
+        }
     }
 
     /// A host could not tell two resources with one name apart.

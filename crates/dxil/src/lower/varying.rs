@@ -62,7 +62,10 @@ impl Lowering<'_, '_> {
 
     pub fn store_indices(&mut self, primitive: Value, indices: &[Value]) {
         match *indices {
-            [a, b] => drop(self.call_void(Operation::EmitIndices, &[primitive, a, b, Value::NONE])),
+            [a, b] => {
+                let unused = self.u32(0);
+                self.store_indices(primitive, &[a, b, unused])
+            }
             [a, b, c] => drop(self.call_void(Operation::EmitIndices, &[primitive, a, b, c])),
             _ => self.error("a primitive's indices must be written all at once"),
         }

@@ -21,6 +21,7 @@ pub struct Request {
     pub recompiles: bool,
     /// `-link`.
     pub links: bool,
+    pub assembles: bool,
     pub disassembly: Option<String>,
     /// `-Fre`.
     pub reflection_parts: Option<String>,
@@ -47,6 +48,7 @@ impl Request {
         let flags = [
             ("-recompile", self.recompiles),
             ("-link", self.links),
+            ("--assemble", self.assembles),
             ("-extractrootsignature", self.extracts_root_signature),
             ("-verifyrootsignature", self.root_signature_to_verify.is_some()),
             ("-getprivate", self.private_data.is_some()),
@@ -103,6 +105,7 @@ pub const FLAGS: &[Flag<Request>] = &[
     switch("dumpbin", "Read a compiled shader instead of source", |request| request.input_is_compiled = true),
     switch("recompile", "Compile the sources in a PDB or a shader", |request| request.recompiles = true),
     switch("link", "Link compiled libraries, named together as \"a;b\"", |request| request.links = true),
+    switch("assemble", "Read DXIL's assembly, as -Fc writes it, instead of source", |request| request.assembles = true),
     switch("P|Po", "Only preprocess, to <input>.i", |request| request.preprocess = true),
     flag("Fi", "<file>", "Where -P writes instead", |request, values| set(&mut request.preprocessed, values)),
     switch("M", "Only print a make rule with the included files", |request| request.only_dependencies = true),

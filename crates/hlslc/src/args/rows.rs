@@ -115,7 +115,7 @@ const CASES: &[(&str, Job, Effect)] = &[
     ("-Zi", VULKAN, Adds("Color.Sample(Smooth, uv)")),
     ("-Zs", DXIL, Adds("PDB has STAT")),
     ("-Fd named.pdb", DEBUG, Adds("PDB is named.pdb")),
-    ("-Qembed_debug", DEBUG, Nothing),
+    ("-Qembed_debug", DEBUG, Adds("ILDB starts with")),
     ("-Qstrip_debug", DEBUG, Nothing),
     ("-Qsource_in_debug_module", DEBUG, Nothing),
     ("-Qpdb_in_private", DEBUG, Adds("PRIV starts with 77")),

@@ -44,6 +44,11 @@ impl Reflection {
         let module = program_bitcode(part).and_then(ParsedModule::read).ok_or("the container's bitcode is damaged")?;
         read(&container, &module).ok_or_else(|| "the container's metadata is damaged, or too new".into())
     }
+
+    /// Reads a module that is in no container.
+    pub fn from_module(module: &ParsedModule) -> Result<Reflection, String> {
+        read(&Container::default(), module).ok_or_else(|| "the metadata is damaged, or too new".into())
+    }
 }
 
 fn read(container: &Container, module: &ParsedModule) -> Option<Reflection> {

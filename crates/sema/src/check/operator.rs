@@ -297,8 +297,10 @@ impl Checker<'_> {
             |value| matches!(self.types.kind(self.type_of(value)), Kind::Numeric(it, _) if it.shape == Shape::Scalar);
         // Between two scalars, HLSL 202x chooses as C++ does: by a condition that converts to one `bool`.
         if self.since(LanguageVersion::V202x) && mask.shape.count() > 1 && is_scalar(then) && is_scalar(otherwise) {
-            (condition, mask) =
-                (self.convert(condition, types::BOOL)?, Numeric { element: Element::Bool, shape: Shape::Scalar });
+            (condition, mask) = (
+                self.convert_at(condition, types::BOOL, Manner::Explicit, span)?,
+                Numeric { element: Element::Bool, shape: Shape::Scalar },
+            );
         }
         if is_lazy && mask.shape.count() > 1 {
             return self.fail(span, "the condition of '?:' must be a scalar; for vectors and matrices, use select()");

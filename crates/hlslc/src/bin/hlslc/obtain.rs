@@ -17,6 +17,9 @@ pub fn obtain(plan: &Plan, search: &mut Search) -> Outcome<Output> {
         let options = driver::with_part_files(&plan.options, |path| FileSystem.read(path))?;
         match plan.request.input_is_compiled {
             _ if plan.request.links => link(plan, &options)?,
+            _ if plan.request.assembles => {
+                driver::load_compiled(&plan.input, driver::assemble(&plan.input, &read(&plan.input)?)?, &options)?
+            }
             true => driver::load_compiled(&plan.input, read(&plan.input)?, &options)?,
             false => driver::run(search, Input { path: &plan.input, text: None }, &options, plan.product)?,
         }

@@ -87,13 +87,13 @@ impl Plan {
         if request.extracts_root_signature && request.object.is_none() {
             return Err("-extractrootsignature needs -Fo".into());
         }
-        if [request.recompiles, request.input_is_compiled, request.links]
+        if [request.recompiles, request.input_is_compiled, request.links, request.assembles]
             .into_iter()
             .filter(|&is_given| is_given)
             .count()
             > 1
         {
-            return Err("only one of -recompile, -dumpbin and -link can be used".into());
+            return Err("only one of -recompile, -dumpbin, -link and --assemble can be used".into());
         }
         if !request.recompiles {
             driver::settle_debug_output(&mut options);
@@ -114,7 +114,7 @@ impl Plan {
             && pdb_folder.is_none()
             && request.root_signature_to_verify.is_none();
         let product = match request.dump {
-            _ if request.input_is_compiled || request.links => Product::Shader,
+            _ if request.input_is_compiled || request.links || request.assembles => Product::Shader,
             Some(dump) => dump,
             None if request.preprocess => Product::Text,
             None if request.only_dependencies || (request.wants_rule() && prints_shader) => Product::Dependencies,
