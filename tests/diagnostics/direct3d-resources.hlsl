@@ -67,7 +67,7 @@ RWTexture2DMS<uint> t;
 
 Texture2D t;
 SamplerState s;
-float4 main(float2 uv : UV) : SV_Target { return t.SampleBias(s, uv, 16); } // error: a constant bias must be from -16 to 15.99
+float4 main(float2 uv : UV) : SV_Target { return t.SampleBias(s, uv, 16); }
 
 Texture2D t;
 SamplerComparisonState s;

@@ -6,6 +6,7 @@
 //! says about the code comes from the final code.
 
 mod assemble;
+mod bias;
 mod bindings;
 mod bounds;
 mod convergence;
@@ -118,6 +119,7 @@ fn run_phases(
         handles::take_declared_types(module, diagnostics);
         succeeded(diagnostics)?;
     }
+    bias::clamp_constants(module);
     far_exits::shorten_far_exits(module);
     convergence::keep_code_in_loops(module);
     debug_assert_eq!(hlslc_ir::verify(module), Ok(()));

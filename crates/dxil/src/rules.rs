@@ -127,10 +127,6 @@ impl Checker<'_> {
             }
             Operation::CreateHandle => self.check_handle(args),
             Operation::CBufferLoadLegacy => self.check_row(function, args),
-            Operation::SampleBias | Operation::SampleCmpBias => {
-                let bias = pool.as_float(args[args.len() - 2]).unwrap_or(0.0);
-                require((-16.0..=15.99).contains(&(bias as f32)), || "a constant bias must be from -16 to 15.99".into())
-            }
             Operation::CalculateLod => {
                 let sampler = pool.types.as_resource(function.type_of(pool, args[1]));
                 let compares = sampler.is_some_and(|it| it.kind == hlslc_interface::ResourceKind::ComparisonSampler);

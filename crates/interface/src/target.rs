@@ -36,8 +36,8 @@ pub struct TargetDescription {
     pub casts_to_storage_units: bool,
     /// `row_major` and `column_major` count in the `T` of `StructuredBuffer<T>`.
     pub orients_buffer_elements: bool,
-    /// A matrix that `Load<T>` or `Store<T>` moves by itself is stored by rows.
-    pub stores_raw_matrices_by_row: bool,
+    /// A buffer's `Load` reads a matrix that is in no struct by rows, and `Store` heeds its type. Otherwise the raw ones go by columns.
+    pub loads_bare_matrices_by_row: bool,
     /// Under `-HV 2016`, `round` of a constant takes a half away from zero.
     pub rounds_old_constants_away: bool,
     /// The `vk` namespace and attributes exist, and with them parameters that are strings.
@@ -92,7 +92,7 @@ const DXIL: TargetDescription = TargetDescription {
     mixes_signs_in_bit_fields: true,
     casts_to_storage_units: false,
     orients_buffer_elements: false,
-    stores_raw_matrices_by_row: true,
+    loads_bare_matrices_by_row: true,
     rounds_old_constants_away: true,
     has_vk_namespace: false,
     has_register_classes: true,
@@ -127,7 +127,7 @@ const SPIRV: TargetDescription = TargetDescription {
     mixes_signs_in_bit_fields: false,
     casts_to_storage_units: true,
     orients_buffer_elements: true,
-    stores_raw_matrices_by_row: false,
+    loads_bare_matrices_by_row: false,
     rounds_old_constants_away: false,
     has_vk_namespace: true,
     has_register_classes: false,

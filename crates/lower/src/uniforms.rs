@@ -173,8 +173,11 @@ impl Lowerer<'_> {
         if self.is_bound_late(global) { self.add_node(Node::Data) } else { self.declare_resources_of(global) }
     }
 
+    /// DXC goes through the constant buffers in order, and `$Globals` is its first.
     fn declare_late_resources(&mut self) {
-        for (index, global) in self.program.globals.iter().enumerate() {
+        let (loose, in_blocks): (Vec<_>, Vec<_>) =
+            self.program.globals.iter().enumerate().partition(|(_, global)| global.storage == Storage::Uniform);
+        for (index, global) in loose.into_iter().chain(in_blocks) {
             if let Some(Home::Uniform { data, .. }) = self.homes[index]
                 && self.is_bound_late(global)
                 && self.holds_resource(global.ty)

@@ -1,4 +1,4 @@
-// Offsets and biases have the ranges that hardware encodes.
+// Offsets have the range that hardware encodes.
 // only: dxil
 // shaders: ps
 
@@ -9,6 +9,5 @@ float4 main(float2 uv : UV, int2 offset : OFFSET) : SV_Target {
     float4 sum = Image.Sample(Filter, uv, int2(7, -8));
     sum += Image.Gather(Filter, uv, offset);
     sum += Image.Sample(Filter, uv, offset);   // error: texel offset
-    sum += Image.SampleBias(Filter, uv, 16.0); // error: bias
     return sum;
 }

@@ -167,8 +167,11 @@ fn encode(scalar: Scalar, number: i128) -> u64 {
     }
 }
 
+/// Where a byte-address buffer holds its variable.
+pub const RAW_OFFSET: usize = 24;
+
 /// The words of the buffer that holds a variable. A structured buffer has it as its second element, after one of
-/// padding, and a byte-address buffer has it at the same place.
+/// padding.
 pub fn buffer_words(program: &Program, variable: &Variable, target: Target) -> Vec<u32> {
     let is_constant = matches!(variable.storage, Storage::ConstantBuffer | Storage::Uniform);
     let packing = match program.rules {
@@ -182,7 +185,11 @@ pub fn buffer_words(program: &Program, variable: &Variable, target: Target) -> V
         if program.orientation == DefaultOrientation::RowsByFlag { Orientation::Rows } else { Orientation::Columns };
     let orientation = if target == Target::Spirv { variable.orientation } else { Some(by_flag) };
     let laid = Layout { program, target, packing }.lay_out(&variable.ty, orientation);
-    let start = if is_constant { 0 } else { laid.size };
+    let start = match variable.storage {
+        _ if is_constant => 0,
+        Storage::ByteAddressBuffer => RAW_OFFSET,
+        _ => laid.size,
+    };
     let mut bytes = vec![0xcd; (start + laid.size).next_multiple_of(16)];
     for ((cell, leaf), &number) in laid.cells.iter().zip(program.leaves(&variable.ty)).zip(&variable.initial) {
         let encoded = encode(leaf.scalar, number);

@@ -59,11 +59,20 @@ impl Lowerer<'_> {
             }
             Method::Load if self.resource_kind(buffer).is_structured() => {
                 let element = self.buffer_element(buffer, args[0]);
-                let Some(position) = status_position else { return Some(self.ir.load(element)) };
-                let ty = self.ty(result);
-                let ty = self.ir.pool.types.tuple(&[ty, Type::U32]);
-                let loaded = self.ir.emit(Op::LoadWithStatus, ty, &[element]);
-                return Some(self.split_status(loaded, arguments, position));
+                let value = match status_position {
+                    None => self.ir.load(element),
+                    Some(position) => {
+                        let ty = self.ty(result);
+                        let ty = self.ir.pool.types.tuple(&[ty, Type::U32]);
+                        let loaded = self.ir.emit(Op::LoadWithStatus, ty, &[element]);
+                        self.split_status(loaded, arguments, position)
+                    }
+                };
+                return Some(if self.ir.target.loads_bare_matrices_by_row {
+                    self.in_stored_order(value, result)
+                } else {
+                    value
+                });
             }
             Method::Load | Method::Load2 | Method::Load3 | Method::Load4 => {
                 let (value, status) = self.load_bytes(buffer, args[0], result, status_position.is_some());

@@ -89,8 +89,10 @@ impl Lowerer<'_> {
         self.in_stored_order(value, id)
     }
 
-    /// The only matrix that fits in a texel and has an order is a 2 by 2 one, whose transpose undoes itself.
-    fn in_stored_order(&mut self, value: Value, id: TypeId) -> Value {
+    /// Fills a matrix's rows with its components as they lie in memory.
+    ///
+    /// The only matrix that fits in a texel and has an order is a 2 by 2 one, for which this undoes itself.
+    pub(super) fn in_stored_order(&mut self, value: Value, id: TypeId) -> Value {
         match self.program[id] {
             tree::Type::Matrix(_, layout) if !layout.row_major => {
                 let (ty, components) = (self.ir.type_of(value), self.ir.components(value));

@@ -94,7 +94,8 @@ impl Lowerer<'_> {
 
     pub(super) fn store_bytes(&mut self, buffer: Value, address: Value, id: TypeId, value: Value) {
         if self.fits_in_bytes(self.ir.type_of(value)) {
-            self.write_pieces(value, self.bare_matrix_layout(id), 0, &mut |this, value, offset| {
+            let layout = self.matrix_layout(id).filter(|_| self.ir.target.loads_bare_matrices_by_row);
+            self.write_pieces(value, layout, 0, &mut |this, value, offset| {
                 let stored = stored_scalar(this.ir.scalar(value));
                 let args = [buffer, this.offset_by(address, offset), this.ir.convert_all(value, stored)];
                 this.ir.emit_void(Op::RawStore, &args);
@@ -122,11 +123,11 @@ impl Lowerer<'_> {
     /// DXC ignores the declared order of a matrix that is in no struct, and users' data depends on the one it uses.
     fn bare_matrix_layout(&self, id: TypeId) -> Option<MatrixLayout> {
         self.matrix_layout(id)
-            .map(|layout| MatrixLayout { row_major: self.ir.target.stores_raw_matrices_by_row, ..layout })
+            .map(|layout| MatrixLayout { row_major: self.ir.target.loads_bare_matrices_by_row, ..layout })
     }
 
     fn is_stored_by_row(&self, layout: Option<MatrixLayout>) -> bool {
-        let is_legacy = self.options.legacy_raw_matrix_order && !self.ir.target.stores_raw_matrices_by_row;
+        let is_legacy = self.options.legacy_raw_matrix_order && !self.ir.target.loads_bare_matrices_by_row;
         is_legacy || layout.is_some_and(|layout| layout.row_major)
     }
 

@@ -241,7 +241,10 @@ impl Checker<'_> {
             true => self.match_dimensions(&receiver, operands),
             false => signatures(method).find_map(|signature| self.match_signature(signature, &receiver, operands)),
         };
-        let Some(matched) = matched else { return self.no_builtin_match(name, signatures(method), operands) };
+        let Some(mut matched) = matched else { return self.no_builtin_match(name, signatures(method), operands) };
+        if is_template && method == Method::Store {
+            matched.parameters[1].1 = self.as_stored_in_bytes(matched.parameters[1].1);
+        }
         if method == Method::GatherRaw
             && !self.types.numeric(matched.result).is_some_and(|texel| texel.element.is_unsigned())
         {
@@ -258,6 +261,19 @@ impl Checker<'_> {
         }
         let arguments = self.builtin_arguments(&matched, operands, name.span)?;
         Ok(self.add(ExpressionKind::Method(method, object, arguments), matched.result, name.span))
+    }
+
+    /// `Store` of a bare matrix goes by rows for the keyword `row_major` or for `-Zpr`, whatever a pragma or another keyword says.
+    fn as_stored_in_bytes(&mut self, ty: TypeId) -> TypeId {
+        if !matches!(self.types.numeric(ty), Some(Numeric { shape: Shape::Matrix(..), .. })) {
+            return ty;
+        }
+        let is_default = self.options.row_major;
+        self.types.decorate(ty, |old| types::Decoration {
+            row_major: Some(is_default || old.row_major == Some(true) && !old.is_by_pragma),
+            is_by_pragma: false,
+            ..old
+        })
     }
 
     fn match_dimensions(&mut self, receiver: &Receiver, operands: &[ExpressionId]) -> Option<Match> {

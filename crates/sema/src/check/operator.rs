@@ -1,5 +1,6 @@
 //! Unary, binary, conditional and assignment operators.
 
+use super::convert::Manner;
 use super::*;
 use crate::fold;
 use crate::tree::{Argument, BinaryOperator, Intrinsic, Passing, Role, UnaryOperator};

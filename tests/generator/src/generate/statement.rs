@@ -138,7 +138,10 @@ impl Generator {
         let form = self.random.pick(&[For, For, For, While, DoWhile, Endless, Either]);
         let hint = match self.random.usize(..6) {
             0 | 1 if expressions.is_empty() && form != Either => LoopHint::Unroll,
-            2 if !expressions.is_empty() => LoopHint::UnrollAtMost(self.random.usize(1..4)),
+            // Only a condition that short-circuits escapes the bound.
+            2 if !expressions.is_empty() && (form != Either || self.program.version.has_templates()) => {
+                LoopHint::UnrollAtMost(self.random.usize(1..4))
+            }
             3 | 4 => LoopHint::Loop,
             _ => LoopHint::None,
         };

@@ -26,7 +26,9 @@ impl Program {
             }
             Storage::GroupShared | Storage::Scratch => format!("{buffer}[v0_]"),
             Storage::StructuredBuffer => format!("{buffer}[1]"),
-            Storage::ByteAddressBuffer => format!("{buffer}.Load<{0}>(sizeof({0}))", self.type_name(&variable.ty)),
+            Storage::ByteAddressBuffer => {
+                format!("{buffer}.Load<{}>({})", self.type_name(&variable.ty), crate::layout::RAW_OFFSET)
+            }
             _ => name,
         }
     }
