@@ -1,8 +1,8 @@
-// both: -T lib_6_8
+// both: -T lib_6_8 -fspv-target-env=universal1.5
 
 [shader("teapot")] void f() {} // error: "teapot" is not a shader stage
 
-[shader("node")] void f() {} // error: node shaders are not supported: they belong to work graphs
+[shader("node")] void f() {} // error: a broadcasting node needs [NodeDispatchGrid] or [NodeMaxDispatchGrid]
 
 [shader("pixel")] [shader("vertex")] void f() {} // error: a function can be a shader of only one stage
 
@@ -32,7 +32,7 @@ float most;
 
 [WaveSize(16, 32, 64)] void f() {} // error: the wave sizes must be a minimum, a maximum and a preferred size between them
 
-[GroupSharedLimit(1024)] void f() {} // error: 'GroupSharedLimit' is not supported: it belongs to Shader Model 6.9 and later
+[GroupSharedLimit(1024)] void f() {} // error: 'GroupSharedLimit' is not supported: it belongs to the experimental Shader Model 6.10
 
 void f(nointerpolation linear float a : A); // error: 'nointerpolation' cannot be combined with another interpolation mode
 
@@ -97,7 +97,7 @@ StructuredBuffer<int> b : register(s0); // error: this resource needs a 't' regi
 
 [WaveSize(16, 32)] [numthreads(1, 1, 1)] void main() {} // error: a range of wave sizes needs Shader Model 6.8
 
-// spirv: -T lib_6_8
+// spirv: -T lib_6_8 -fspv-target-env=universal1.5
 
 [[vk::constant_id(0)]] static const int a = 1; // error: a specialisation constant cannot be 'static' or stand in a buffer
 
@@ -139,7 +139,7 @@ void f() { g(1); } // error: no overload of 'g' takes (literal int)
 [[vk::ext_instruction(1)]] void g([[vk::ext_literal]] int a);
 void f(int a) { g(a); } // error: argument 1 is a vk::ext_literal, so it must be a constant
 
-// both: -T lib_6_8
+// both: -T lib_6_8 -fspv-target-env=universal1.5
 
 [numthreads(1, 1, 1, 1)] void f() {} // error: too many arguments for the attribute 'numthreads'
 
@@ -151,7 +151,7 @@ void f() { [numthreads(1, 1, 1)] if (true) {} } // warning: the attribute 'numth
 
 struct S { uint a : 1.5; }; // error: a bit field's width must be an integer constant
 
-// spirv: -T lib_6_8
+// spirv: -T lib_6_8 -fspv-target-env=universal1.5
 
 [[vk::binding(0)]] void f() {} // error: the attribute 'binding' does not apply to this kind of declaration
 

@@ -1,10 +1,10 @@
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 vector<float, 2, 2> v; // error: too many template arguments for 'vector'
 
-vector<float, 5> v; // error: a vector's or matrix's size must be between 1 and 4
+vector<float, 5> v; // error: a vector of more than 4 components needs Shader Model 6.9
 
-matrix<float, 0, 2> m; // error: a vector's or matrix's size must be between 1 and 4
+matrix<float, 0, 2> m; // error: a matrix's size must be between 1 and 4
 
 vector<float2, 2> v; // error: the components of a vector or matrix must be scalars, not 'float2'
 
@@ -36,11 +36,9 @@ void f(InputPatch<S> p); // error: too few template arguments for 'InputPatch'
 struct S { float a : A; };
 void f(InputPatch<S, 33> p); // error: a patch must have between 1 and 32 control points
 
-void f() { RayQuery<0, 1> q; } // error: query flags are not supported: they belong to Shader Model 6.9 and later
+void f() { dx::HitObject h; }
 
-void f() { dx::HitObject h; } // error: 'HitObject' is not supported: it belongs to Shader Model 6.9 and later
-
-void f() { EmptyNodeInput i; } // error: 'EmptyNodeInput' is not supported: it belongs to work graphs
+void f() { EmptyNodeInput i; }
 
 // Each kind of object is named in a message as it is written.
 
@@ -87,7 +85,7 @@ int f() { return c; } // error: 'c' is not supported: it belongs to the host, as
 
 LocalRootSignature l = {"UAV(x0)"}; // error: invalid root signature: expected a 'u' register or one of flags, visibility, space in UAV, found 'x0'
 
-// spirv: -T lib_6_6
+// spirv: -T lib_6_6 -fspv-target-env=universal1.5
 
 static SubpassInput<float> s; // error: a subpass input cannot be 'static'
 
@@ -108,3 +106,13 @@ void f() { vk::reinterpret_pointer_cast<int>(1); } // error: 'reinterpret_pointe
 struct A { int a; };
 struct B { int b; };
 void f(vk::BufferPointer<A> p) { vk::static_pointer_cast<B>(p); } // error: a static cast must be to 'A' or to one of its bases
+
+// dxil: -T lib_6_8
+
+void f() { RayQuery<0, 1> q; } // error: query flags need Shader Model 6.9
+
+// spirv: -T lib_6_9
+
+void f() { RayQuery<0, 1> q; } // error: opacity micromaps are not supported in SPIR-V
+
+void f() {} // error: Vulkan needs an entry point, and no function in the library has [shader]

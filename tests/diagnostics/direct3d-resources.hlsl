@@ -11,7 +11,7 @@ struct S { float a[513]; };
 RWStructuredBuffer<S> b; // error: an element of this structured buffer has 2052 bytes, and the most is 2048
 [numthreads(1, 1, 1)] void main() { b[0].a[0] = 1; }
 
-globallycoherent RWStructuredBuffer<int> b; // error: a buffer with a counter cannot be 'globallycoherent'
+globallycoherent RWStructuredBuffer<int> b; // error: a buffer with a counter cannot be 'globallycoherent' or 'reordercoherent'
 [numthreads(1, 1, 1)] void main() { b.IncrementCounter(); }
 
 RWBuffer<int> all[] : register(u0);
@@ -57,7 +57,7 @@ RWBuffer<uint4> b;
 RWTexture2DMS<uint> t;
 [numthreads(1, 1, 1)] void main() { InterlockedAdd(t[uint2(0, 0)], 1); } // error: Direct3D has no atomic operations on multisampled textures
 
-[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) { Barrier(id, 0); } // error: a barrier's flags must be constants, and valid outside work graphs
+[numthreads(1, 1, 1)] void main(uint id : SV_GroupIndex) { Barrier(id, 0); } // error: a barrier's flags must be constants that the shader model has
 
 // dxil: -T cs_6_8 -validator-version 1.7
 
@@ -76,16 +76,16 @@ float main(float2 uv : UV) : SV_Target { return t.CalculateLevelOfDetail(s, uv);
 // dxil: -T lib_6_5
 
 Texture2D t;
-export Texture2D f() { return t; } // error: a function that is not inlined cannot take or return a resource or a ray query // error: a resource or a ray query cannot be passed to another shader, or to a function that is not inlined
+export Texture2D f() { return t; } // error: a function that is not inlined can take or return a resource only in a lib_6_x library // error: a resource or a ray query cannot be passed to another shader, or to a function that is not inlined
 
 export bool f() { return IsHelperLane(); } // error: outside an entry point, 'IsHelperLane' needs Shader Model 6.6
 
 export void f() { SetMeshOutputCounts(1, 1); } // error: 'setMeshOutputCounts' can only be used in an entry point, or in a function that is inlined there
 
 struct P { RWBuffer<int> b; };
-void g(inout P p); // error: a function that is not inlined cannot take or return a resource or a ray query
+void g(inout P p); // error: a function that is not inlined can take or return a resource only in a lib_6_x library
 RWBuffer<int> b;
-export void f() { P p = {b}; g(p); } // error: a function that is not inlined cannot take or return a resource or a ray query
+export void f() { P p = {b}; g(p); } // error: a function that is not inlined can take or return a resource only in a lib_6_x library
 
 // dxil: -T cs_6_5
 

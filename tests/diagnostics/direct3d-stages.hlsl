@@ -144,12 +144,12 @@ groupshared P p;
 
 [numthreads(129, 1, 1), outputtopology("line")] void main() {} // error: the group's width is 129, and must be from 1 to 128
 
-struct V { float4 p : SV_Position; }; // note: the semantic is here
+struct V { float4 p : SV_Position; };
 [numthreads(1, 1, 1), outputtopology("triangle")]
-void main(out vertices V v[257]) { SetMeshOutputCounts(0, 0); } // error: the number of vertices is 257, and must be from 0 to 256 // error: not every component of 'SV_Position' is written
+void main(out vertices V v[257]) { SetMeshOutputCounts(0, 0); } // error: 'v' has 257 elements, and may have at most 256
 
 [numthreads(1, 1, 1), outputtopology("triangle")]
-void main(out indices uint3 i[257]) { SetMeshOutputCounts(0, 0); } // error: the number of primitives is 257, and must be from 0 to 256
+void main(out indices uint3 i[257]) { SetMeshOutputCounts(0, 0); } // error: 'i' has 257 elements, and may have at most 256
 
 struct V { float4 a[9] : A; };
 [numthreads(1, 1, 1), outputtopology("triangle")]

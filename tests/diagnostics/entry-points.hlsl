@@ -28,7 +28,7 @@ struct V { float a : A; };
 
 // both: -T vs_6_6
 
-[WaveSize(32)] void main() {} // error: only a compute shader can have a [WaveSize]
+[WaveSize(32)] void main() {} // error: only a compute or node shader can have a [WaveSize]
 
 struct V { Texture2D t : T; }; // error: 't' is an object, and cannot be a stage's input or output
 void main(V v) {}

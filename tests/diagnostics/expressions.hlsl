@@ -1,4 +1,4 @@
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 struct S { int a; };
 void f(S s) { s = -s; } // error: '-' needs a scalar, vector or matrix, not 'S'
@@ -82,12 +82,12 @@ void f(InputPatch<S, 3> p) { p[0].a = 1; } // error: a patch is read-only
 
 uint f() { return 0x100000000u; } // warning: this literal is cut to 32 bits; a 64-bit one needs the suffix 'll' or 'ull' [-Wliteral-range]
 
-// both: -T lib_6_6 -HV 2018
+// both: -T lib_6_6 -fspv-target-env=universal1.5 -HV 2018
 
 int3 f(bool2 c, int3 a) { return c ? a : a; } // error: the condition of '?:' must have the shape of its results
 
 // Calls of intrinsics and methods.
-// both: -T lib_6_8
+// both: -T lib_6_8 -fspv-target-env=universal1.5
 
 float f() { return sin(); } // error: no overload of 'sin' takes ()
 
@@ -130,6 +130,6 @@ void f() { InterlockedAdd(s.a, 1); } // error: a bit field cannot be changed ato
 
 void f() { Barrier(0x100, 0); } // error: these flags must be 0, or ALL_MEMORY or a combination of the *_MEMORY flags
 
-void f() { Barrier(0, 0x100); } // error: these flags must be 0, or a combination of GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE
+void f() { Barrier(0, 0x100); } // error: these flags must be 0, or a combination of GROUP_SYNC and the *_SCOPE flags that the shader model has
 
 void f(Texture2D t) { Barrier(t, 0); } // error: no overload of 'Barrier' takes (Texture2D<float4>, literal int)

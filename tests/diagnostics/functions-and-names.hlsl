@@ -1,4 +1,4 @@
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 void f() {} // note: the earlier definition is here
 void f() {} // error: redefinition of 'f'
@@ -102,7 +102,7 @@ void f() { Texture2D t = ResourceDescriptorHeap; } // error: 'ResourceDescriptor
 void f();
 [numthreads(1, 1, 1)] void main() { f(); } // error: function 'f' is used but never defined
 
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 void f(inout int2 a);
 void g(int a) { f(a); }

@@ -1,4 +1,4 @@
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 struct S { int a; int a; }; // error: redefinition of 'a' // note: the earlier definition is here
 
@@ -105,7 +105,7 @@ void f(E e) { e++; } // error: a value of type 'E' cannot be incremented or decr
 typedef int Count;
 static int a = Count::Most; // error: 'int' has no members to name with '::'
 
-// both: -T lib_6_6 -HV 2018
+// both: -T lib_6_6 -fspv-target-env=universal1.5 -HV 2018
 
 struct S { uint a : 3; }; // error: bit fields need -HV 2021
 

@@ -1,4 +1,4 @@
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 template <typename T> struct S {};
 S<int, int> s; // error: too many template arguments for 'S'

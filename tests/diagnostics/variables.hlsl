@@ -1,4 +1,4 @@
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 void v; // error: the type 'void' is incomplete here
 
@@ -33,7 +33,7 @@ void f() { void a[2]; } // error: an array cannot have elements of type 'void'
 
 globallycoherent Texture2D t; // error: 'globallycoherent' needs a writable resource, not 'Texture2D<float4>'
 
-reordercoherent RWTexture2D<float> t; // error: 'reordercoherent' is not supported: it belongs to Shader Model 6.9 and later
+reordercoherent RWTexture2D<float> t;
 
 typedef int Count : COUNT; // error: a typedef cannot have a semantic, a register or an initialiser
 
@@ -122,7 +122,7 @@ void f() { vk::RawBufferLoad(0); } // error: namespace 'vk' exists only with -sp
 
 void f() { auto a; } // error: 'a' needs an initialiser to take its type from
 
-// both: -T lib_6_6
+// both: -T lib_6_6 -fspv-target-env=universal1.5
 
 Texture2D t : register(t1x); // error: 't1x' is not a register: expected a letter and a number
 

@@ -22,8 +22,7 @@ pub fn shorten_far_exits(module: &mut Module) {
 struct Plan<'a> {
     function: &'a Function,
     partners: Vec<Value>,
-    arrivals: Vec<u32>,
-    level: u32,
+
     /// The constructs around the current point, outermost first.
     open: Vec<Value>,
     /// For a construct, the farther ones that are left by way of its end.
@@ -32,19 +31,7 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(function: &'a Function) -> Plan<'a> {
-        let mut arrivals = vec![0; function.insts.len()];
-        for value in function.values().filter(|&value| function.inst(value).op == Op::Exit) {
-            arrivals[function.args(value)[0].index()] += 1;
-        }
-        let level = std::env::var("LEVEL").map_or(0, |it| it.parse().unwrap());
-        let mut plan = Plan {
-            function,
-            arrivals,
-            level,
-            partners: partners(function),
-            open: Vec::new(),
-            passing: FxHashMap::default(),
-        };
+        let mut plan = Plan { function, partners: partners(function), open: Vec::new(), passing: FxHashMap::default() };
         for value in function.values() {
             match function.inst(value).op {
                 op if op.opens_construct() => plan.open.push(value),
@@ -72,16 +59,8 @@ impl<'a> Plan<'a> {
     /// The construct that an exit to `target` leaves first.
     fn first_step(&self, target: Value) -> Value {
         let mut crossed = self.open.iter().rev().take_while(|&&construct| construct != target);
-        let is_obstacle = |&&construct: &&Value| {
-            matches!(self.function.inst(construct).op, Op::Loop(_) | Op::Switch(_))
-                || (self.arrivals[construct.index()] > 1
-                    && match self.function.inst(target).op {
-                        Op::Loop(_) => {
-                            self.level & 2 != 0 || self.level & 4 != 0 && self.function.inst(construct).op == Op::Block
-                        }
-                        _ => self.level & 1 != 0,
-                    })
-        };
+        let is_obstacle =
+            |&&construct: &&Value| matches!(self.function.inst(construct).op, Op::Loop(_) | Op::Switch(_));
         *crossed.find(is_obstacle).unwrap_or(&target)
     }
 

@@ -14,6 +14,7 @@ mod counters;
 mod debug;
 mod dependencies;
 mod expand;
+mod fallthrough;
 mod far_exits;
 mod flags;
 mod handles;
@@ -105,6 +106,7 @@ fn run_phases(
     let routes = signatures.iter().flat_map(|signatures| signatures.routes.iter().copied()).collect();
     lower::lower(module, &routes, &mut layouts, diagnostics);
     succeeded(diagnostics)?;
+    fallthrough::join_cases(module);
     debug_assert_eq!(hlslc_ir::verify(module), Ok(()));
     hlslc_opt::clean_up(module, &options.optimizer());
     while bounds::drop_accesses_out_of_range(module) {

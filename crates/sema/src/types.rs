@@ -84,8 +84,6 @@ pub(crate) struct Numeric {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Decoration {
     pub row_major: Option<bool>,
-    /// The orientation comes from `#pragma pack_matrix`, and not from a keyword.
-    pub is_by_pragma: bool,
     pub normalization: Normalization,
 }
 

@@ -4,7 +4,7 @@
 
 struct Colors {
     float4 first;
-    float4 second : COLOR3; // warning: the semantic 'COLOR3' is overridden by 'SV_Target' [-Winline-asm]
+    float4 second : COLOR3; // warning: the semantic 'COLOR3' is overridden by 'SV_Target' on what holds it [-Winline-asm]
 };
 
 Colors main() : SV_Target {

@@ -1,7 +1,7 @@
-// `Load` reads a bare matrix by rows, although `[]` goes by columns. `Store` writes by columns but for the keyword.
+// `Load` reads a bare matrix by rows, although `[]` goes by columns. `Store` heeds the type of its value.
 // only: dxil
 // in: 1 2 3 4 5 6
-// out: 2 3  1 4 2 5 3 6  1 2 3 4 5 6  1 4 2 5 3 6
+// out: 2 3  1 4 2 5 3 6  1 2 3 4 5 6  2 3 4 5 6 7
 
 StructuredBuffer<int2x3> In : register(t0);
 RWByteAddressBuffer Out : register(u0);
@@ -15,5 +15,5 @@ void main() {
     Out.Store(32, byKeyword);
 #pragma pack_matrix(row_major)
     int2x3 byPragma = loaded;
-    Out.Store(56, byPragma);
+    Out.Store(56, byPragma + 1);
 }

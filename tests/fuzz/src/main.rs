@@ -13,11 +13,10 @@ use std::time::{Duration, Instant};
 use std::{env, fs, panic, thread};
 
 use fastrand::Rng;
-use hlslc::{Compiler, ErrorKind, Options};
+use hlslc::{Compiler, ErrorKind, Library, Options, driver};
 use seeds::Seed;
 
-const USAGE: &str =
-    "usage: hlslc-fuzz <preprocessor|compiler|root-signature|container> <first>..<end> [--validate] <seeds>...";
+const USAGE: &str = "usage: hlslc-fuzz <preprocessor|compiler|root-signature|container|assembly> <first>..<end> [--validate] <seeds>...";
 const SMALL_STACK: usize = 1 << 20;
 const TOO_SLOW: Duration = Duration::from_secs(2);
 
@@ -27,13 +26,15 @@ enum Subject {
     Compiler,
     RootSignature,
     Container,
+    Assembly,
 }
 
-const SUBJECTS: [(&str, Subject); 4] = [
+const SUBJECTS: [(&str, Subject); 5] = [
     ("preprocessor", Subject::Preprocessor),
     ("compiler", Subject::Compiler),
     ("root-signature", Subject::RootSignature),
     ("container", Subject::Container),
+    ("assembly", Subject::Assembly),
 ];
 
 /// Where the last panic was, which tells one fault from another.
@@ -77,7 +78,19 @@ impl Fuzzer {
         let outcome = match self.subject {
             Subject::Container => {
                 let read = || hlslc::disassemble(input).is_ok() | hlslc::reflect(input).is_ok();
-                return panic::catch_unwind(read).map_err(|_| last_panic());
+                let is_read = panic::catch_unwind(read).map_err(|_| last_panic())?;
+                let library = panic::catch_unwind(|| Library::new("library", input)).map_err(|_| last_panic())?;
+                match library {
+                    Ok(library) => hlslc::link(&[&library], &options),
+                    Err(_) => return Ok(is_read),
+                }
+            }
+            Subject::Assembly => {
+                return match driver::on_worker(|| driver::assemble("assembly", input)).map_err(|_| last_panic())? {
+                    Err(error) if error.kind() == ErrorKind::Internal => Err(last_panic()),
+                    Err(_) => Ok(false),
+                    Ok(container) => self.validate(&container, arguments).map(|()| true),
+                };
             }
             Subject::Preprocessor => self.compiler.preprocess(&seed.path, input, &options),
             _ => self.compiler.compile(&seed.path, input, &options),
@@ -112,13 +125,21 @@ impl Fuzzer {
         for number in numbers.clone() {
             let random = &mut Rng::with_seed(number);
             let [(seed, tokens), (_, donor)] = [(); 2].map(|()| &seeds[random.usize(..seeds.len())]);
-            let flags = [["", "-spirv"][random.usize(..2)], ["", "-O3", "-O3", "-Od", "-Zi"][random.usize(..5)]];
+            let targets = if self.subject == Subject::Assembly { 1 } else { 2 };
+            let flags = [["", "-spirv"][random.usize(..targets)], ["", "-O3", "-O3", "-Od", "-Zi"][random.usize(..5)]];
             let arguments: Vec<String> = seed.arguments.iter().cloned().chain(flags.map(String::from)).collect();
             let input = match self.subject {
-                Subject::Container => match Options::from_args(&arguments)
+                Subject::Container | Subject::Assembly => match Options::from_args(&arguments)
                     .and_then(|it| self.compiler.compile(&seed.path, &seed.text, &it))
                 {
-                    Ok(output) => mutate::bytes(random, &output.bytes),
+                    Ok(output) if self.subject == Subject::Container => mutate::bytes(random, &output.bytes),
+                    Ok(output) => {
+                        let listing = hlslc::disassemble(&output.bytes).unwrap_or_default();
+                        let code: String =
+                            listing.split_inclusive('\n').filter(|line| !line.starts_with(';')).collect();
+                        let tokens = mutate::tokens(&code);
+                        mutate::text(random, &tokens, &tokens).into()
+                    }
                     Err(_) => continue,
                 },
                 _ => mutate::text(random, tokens, donor).into(),

@@ -87,6 +87,8 @@ pub struct Case {
     pub path: PathBuf,
     pub targets: Vec<Target>,
     pub model: String,
+    /// The file is compiled to a library with each of these macros, and the libraries are linked.
+    pub libraries: Vec<String>,
     pub shaders: Vec<Shader>,
     /// With the one target that each is for, if not both.
     pub arguments: Vec<(Option<Target>, String)>,
@@ -180,6 +182,7 @@ impl Case {
                 self.targets.retain(|target| target.name() == value);
                 ensure!(!self.targets.is_empty(), "expected spirv or dxil");
             }
+            ("libraries", "") => self.libraries = words.iter().map(|&word| word.to_owned()).collect(),
             ("model", "") => self.model = value.replace('.', "_"),
             ("shaders", "") => self.shaders = words.iter().map(|word| Shader::parse(word)).collect::<Result<_>>()?,
             ("dispatch" | "draw", "") => {

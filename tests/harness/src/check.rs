@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::case::{Case, Kind, Shader, Target};
 use crate::resource::FIRST_BINDINGS;
 use crate::value::{compare, words};
-use crate::{convert, executor, gpu, interpret, picture, process, validate};
+use crate::{convert, executor, gpu, interpret, link, picture, process, validate};
 
 pub fn arguments(case: &Case, shader: &Shader, target: Target, level: &str) -> Vec<String> {
     let mut arguments = vec![format!("-T{}_{}", shader.profile, case.model), level.to_owned()];
@@ -17,7 +17,7 @@ pub fn arguments(case: &Case, shader: &Shader, target: Target, level: &str) -> V
         arguments.push(format!("-E{}", shader.entry));
     }
     if target == Target::Dxil {
-        arguments.extend(validate::dxil_arguments().iter().map(|&argument| argument.to_owned()));
+        arguments.extend(validate::dxil_arguments(case).iter().map(|&argument| argument.to_owned()));
     } else if !case.is_executed() {
         arguments.push("-spirv".into());
     } else {
@@ -43,12 +43,16 @@ pub fn run_with(compiler: &str, case: &Case, target: Target, level: &str) -> Res
         let output = scratch.path().join(shader.profile);
         if !outputs.contains(&output) {
             let arguments = arguments(case, shader, target, level);
+            let input = link::input(compiler, case, target, &arguments, scratch.path())?;
             let (status, printed) =
-                process::run(Command::new(compiler).args(&arguments).arg("-Fo").arg(&output).arg(&case.path))?;
+                process::run(Command::new(compiler).args(&arguments).arg("-Fo").arg(&output).args(input))?;
             let is_as_expected = status == i32::from(case.must_fail()) && !printed.contains("internal compiler error");
             ensure!(is_as_expected, "exit status {status} with {}\n{printed}", arguments.join(" "));
             ensure!(output.exists() != case.must_fail(), "the output must exist exactly when there is no error");
-            if !case.must_fail() && shader.profile != "rootsig" {
+            if !case.must_fail()
+                && shader.profile != "rootsig"
+                && (target == Target::Spirv || validate::knows_model(case))
+            {
                 validate::output(&output, target, &arguments)
                     .with_context(|| format!("the {} output is invalid", shader.role))?;
             }
@@ -61,7 +65,9 @@ pub fn run_with(compiler: &str, case: &Case, target: Target, level: &str) -> Res
         let last = outputs.last().context("no shaders")?;
         if target == Target::Spirv { inspect_spirv(case, last)? } else { inspect_container(case, last)? }
     }
-    if case.is_executed() {
+    if case.is_executed() && target == Target::Dxil && !convert::knows_model(case) {
+        interpret::execute(case, target, &outputs[0])?;
+    } else if case.is_executed() {
         executor::execute(&case.path, &outputs)?;
         if interpret::suits(case) {
             interpret::execute(case, target, &outputs[0]).context("lavapipe passes, but the interpreter does not")?;

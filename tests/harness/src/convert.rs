@@ -98,3 +98,8 @@ impl Pipeline {
 fn unused(binding: VulkanBinding) -> VulkanBinding {
     VulkanBinding { binding: 0, descriptor_type: VulkanDescriptorType::Identity, ..binding }
 }
+
+/// The converter lacks the vector operations of Shader Model 6.9, so the interpreter alone runs those.
+pub fn knows_model(case: &Case) -> bool {
+    case.model.as_str() < "6_9"
+}

@@ -60,7 +60,7 @@ fn slot(case: &Case, target: Target, register: Register, element: u32) -> Result
         }
         (Target::Spirv, _) => Slot::Binding { binding, element },
         (Target::Dxil, _) if register == crate::convert::HEAP => Slot::Heap(element),
-(Target::Dxil, 'c') => Slot::Counter(register.number + element),
+        (Target::Dxil, 'c') => Slot::Counter(register.number + element),
         (Target::Dxil, class) => Slot::Register { class, number: register.number + element },
     })
 }

@@ -8,6 +8,8 @@ mod executor;
 mod generated;
 mod gpu;
 mod interpret;
+mod link;
+mod old_dxc;
 mod picture;
 mod process;
 mod resource;
@@ -48,12 +50,10 @@ fn trials_of(name: &str, path: &Path, kind: Kind) -> Vec<Trial> {
     for &target in &case.targets {
         for &level in levels {
             let unchecked = target == Target::Dxil && kind != Kind::Errors && !validate::knows_model(&case);
-            let reason = if unchecked { " (needs dxv on PATH)" } else { "" };
+            let reason = if unchecked { " (not validated: no dxv on PATH)" } else { "" };
             let case = case.clone();
             let run = move || check::run(&case, target, level).map_err(|error| format!("{error:#}").into());
-            trials.push(
-                Trial::test(format!("{name} {} {level}{reason}", target.name()), run).with_ignored_flag(unchecked),
-            );
+            trials.push(Trial::test(format!("{name} {} {level}{reason}", target.name()), run));
         }
     }
     trials
@@ -83,7 +83,10 @@ fn main() -> ExitCode {
     // Foreign code runs in a process of its own, so that a crash in it fails one test.
     let arguments: Vec<String> = env::args().skip(1).collect();
     let outcome = match &arguments[..] {
-        [mode, shader] if mode == "--validate" => validate::with_library(Path::new(shader)).map(|()| ExitCode::SUCCESS),
+        [mode, shader] if mode == "--validate" => old_dxc::validate(Path::new(shader)).map(|()| ExitCode::SUCCESS),
+        [mode, source, output, flags @ ..] if mode == "--compile" => {
+            old_dxc::compile(source.as_ref(), output.as_ref(), flags).map(|()| ExitCode::SUCCESS)
+        }
         [mode] if mode == "--serve" => executor::serve().map(|()| ExitCode::SUCCESS),
         [mode, case, shader, output] if mode == "--convert" => {
             convert::to_file(case.as_ref(), shader.as_ref(), output.as_ref()).map(|()| ExitCode::SUCCESS)

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use hlslc_generator::{Program, generate};
 
 use crate::case::{Case, Target};
-use crate::{check, generated, interpret, process};
+use crate::{check, convert, generated, interpret, process};
 
 /// One program in this many is built with `-Od`, and the rest with `-O3`.
 const UNOPTIMIZED_SHARE: u64 = 4;
@@ -18,11 +18,13 @@ const UNOPTIMIZED_SHARE: u64 = 4;
 /// says which step failed.
 pub fn examine(compiler: &str, case: &Case, target: Target, level: &str, output: &Path) -> Result<()> {
     let arguments = check::arguments(case, &case.shaders[0], target, level);
-    process::succeed(Command::new(compiler).args(arguments).arg("-Fo").arg(output).arg(&case.path)).context("refused")?;
+    process::succeed(Command::new(compiler).args(arguments).arg("-Fo").arg(output).arg(&case.path))
+        .context("refused")?;
     interpret::execute(case, target, output).context("wrong")?;
-    if target == Target::Dxil {
+    if target == Target::Dxil && convert::knows_model(case) {
         let converted = output.with_extension("converted");
-        process::succeed(process::harness("--convert")?.args([&case.path, output, &converted])).context("unconvertible")?;
+        process::succeed(process::harness("--convert")?.args([&case.path, output, &converted]))
+            .context("unconvertible")?;
         let rules = ["--target-env", "vulkan1.3", "--scalar-block-layout"];
         process::succeed(Command::new("spirv-val").args(rules).arg(&converted)).context("unstructured")?;
         interpret::execute(case, Target::Spirv, &converted).context("misconverted")?;

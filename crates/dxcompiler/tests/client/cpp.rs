@@ -8,7 +8,8 @@ use crate::library;
 /// `HLSLC_TEST_CLIENT` names one that was built elsewhere.
 fn client(folder: &Path) -> PathBuf {
     std::env::var_os("HLSLC_TEST_CLIENT").map(PathBuf::from).unwrap_or_else(|| {
-        let (source, client) = (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/client/cpp/main.cpp"), folder.join("client"));
+        let (source, client) =
+            (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/client/cpp/main.cpp"), folder.join("client"));
         let libraries: &[_] = if cfg!(windows) { &["-lole32", "-loleaut32", "-static"] } else { &["-ldl"] };
         let built = Command::new("c++").args(["-std=c++17", source, "-o"]).arg(&client).args(libraries).status();
         assert!(built.expect("the test needs a C++ compiler named c++").success());

@@ -1,5 +1,6 @@
 //! The built library, used through its binary interface alone.
 
+mod cpp;
 mod hassle;
 #[allow(unsafe_code)]
 #[macro_use]

@@ -39,7 +39,8 @@ pub const COMPILER: [Guid; 2] =
     [guid(0x73e22d93_e6ce_47f3_b5bf_f0664f39c1b0), guid(0x228b4687_5a6a_4730_900c_9702b2203f54)];
 pub const UTILS: [Guid; 2] =
     [guid(0x6245d6af_66e0_48fd_80b4_4d271796748c), guid(0x4605c4cb_2019_492a_ada4_65f20bb7d67f)];
-const LINKER: [Guid; 2] = [guid(0xef6a8087_b0ea_4d56_9e45_d07e1a8b7806), guid(0xf1b5be2a_62dd_4327_a1c2_42ac1e1e78e6)];
+const OPTIMIZER: [Guid; 2] =
+    [guid(0xae2cd79f_cc22_453f_9b6b_b124e7a5204c), guid(0x25740e2e_9cba_401b_9119_4fb42f39f270)];
 pub static RESULT: Guid = guid(0x58346cda_dde7_4497_9461_6f87af5e0659);
 static BLOB: Guid = guid(0x8ba5fb08_5195_40e2_ac58_0d989c3a0102);
 pub static SHADER_REFLECTION: Guid = guid(0x5a58797d_a72c_478d_8ba2_efc6b0efe88e);
@@ -144,7 +145,7 @@ fn a_library_reflects_its_functions() {
 #[test]
 fn what_is_missing_says_so() {
     const NOT_IMPLEMENTED: u32 = 0x8000_4001;
-    assert_eq!(create(&LINKER), Err(NOT_IMPLEMENTED));
+    assert_eq!(create(&OPTIMIZER), Err(NOT_IMPLEMENTED));
     let (none, mut stream) = (null::<c_void>(), null_mut::<c_void>());
     assert_eq!(
         call!(create(&COMPILER).unwrap(), 3, none, none, 0_u32, none, &raw const RESULT, &raw mut stream; u32),

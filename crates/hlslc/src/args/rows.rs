@@ -117,7 +117,7 @@ const CASES: &[(&str, Job, Effect)] = &[
     ("-Fd named.pdb", DEBUG, Adds("PDB is named.pdb")),
     ("-Qembed_debug", DEBUG, Adds("ILDB starts with")),
     ("-Qstrip_debug", DEBUG, Nothing),
-    ("-Qsource_in_debug_module", DEBUG, Nothing),
+    ("-Qsource_in_debug_module", DEBUG, Removes("PDB has SRCI")),
     ("-Qpdb_in_private", DEBUG, Adds("PRIV starts with 77")),
     ("-Zsb", DXIL, Adds("ILDN starts with")),
     ("-Zss", DEBUG, Adds("HASH starts with 1")),

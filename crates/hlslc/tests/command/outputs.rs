@@ -55,7 +55,7 @@ fn every_flag_in_the_help_has_a_case() {
     for line in section.lines().skip(1) {
         let name = line.trim_start().split([' ', '=']).next().unwrap();
         // These take a compiled file, and have tests of their own.
-        let is_tested = ["-dumpbin", "-recompile", "-verifyrootsignature"].contains(&name)
+        let is_tested = ["-dumpbin", "-recompile", "-verifyrootsignature", "-link", "-assemble"].contains(&name)
             || CASES.iter().any(|case| case.0.split([' ', '=']).next() == Some(name));
         assert!(is_tested, "{name}");
     }

@@ -184,3 +184,19 @@ fn text_outputs_have_the_encoding_that_is_asked_for() {
         texts.iter().for_each(|(file, text)| assert!(folder.read(file) == encoding.encode(text), "{file} in {name}"));
     }
 }
+
+#[test]
+fn libraries_link_and_a_listing_assembles() {
+    let folder = Folder::new("link");
+    folder.write("value.hlsl", "export uint value() { return 1234; }");
+    folder.write("b.hlsl", format!("uint value();\n{}", SHADER.replace("[num", "[shader(\"compute\")] [num")));
+    folder.succeed("-T lib_6_3 value.hlsl -Fo value.lib");
+    folder.succeed("-T lib_6_3 -DVALUE=value() b.hlsl -Fo b.lib");
+    folder.succeed("-T cs_6_0 -link b.lib;value.lib -Fc listing -Fo linked -MF rule");
+    assert_eq!(folder.text("rule"), "linked: b.lib \\\n value.lib\n");
+    assert!(folder.fail("-T cs_6_0 -link b.lib;value.lib -Fo value.lib").contains("would be overwritten"));
+    assert!(folder.fail("-T cs_6_0 -link b.lib;absent.lib -Fo x").contains("cannot read 'absent.lib'"));
+
+    folder.write("edited", folder.text("listing").replace("i32 1234", "i32 4321"));
+    assert!(folder.succeed("--assemble edited").stdout.contains("i32 4321"));
+}

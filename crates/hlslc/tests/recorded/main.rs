@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod ir_text;
+mod snapshots;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};

@@ -242,8 +242,8 @@ impl Checker<'_> {
             false => signatures(method).find_map(|signature| self.match_signature(signature, &receiver, operands)),
         };
         let Some(mut matched) = matched else { return self.no_builtin_match(name, signatures(method), operands) };
-        if is_template && method == Method::Store {
-            matched.parameters[1].1 = self.as_stored_in_bytes(matched.parameters[1].1);
+        if is_template && method == Method::Store && receiver.template.is_none() {
+            matched.parameters[1].1 = self.oriented_like(matched.parameters[1].1, operands[1]);
         }
         if method == Method::GatherRaw
             && !self.types.numeric(matched.result).is_some_and(|texel| texel.element.is_unsigned())
@@ -263,17 +263,17 @@ impl Checker<'_> {
         Ok(self.add(ExpressionKind::Method(method, object, arguments), matched.result, name.span))
     }
 
-    /// `Store` of a bare matrix goes by rows for the keyword `row_major` or for `-Zpr`, whatever a pragma or another keyword says.
-    fn as_stored_in_bytes(&mut self, ty: TypeId) -> TypeId {
-        if !matches!(self.types.numeric(ty), Some(Numeric { shape: Shape::Matrix(..), .. })) {
-            return ty;
+    /// The type that `Store` deduces says how a matrix is stored. Arithmetic keeps its first matrix's orientation, and a cast has none.
+    fn oriented_like(&mut self, ty: TypeId, mut value: ExpressionId) -> TypeId {
+        let is_cast = |value: ExpressionId| matches!(self.program[value].kind, ExpressionKind::Cast(..));
+        while let ExpressionKind::Binary(_, left, right) = self.program[value].kind {
+            value = if is_cast(left) { right } else { left };
         }
-        let is_default = self.options.row_major;
-        self.types.decorate(ty, |old| types::Decoration {
-            row_major: Some(is_default || old.row_major == Some(true) && !old.is_by_pragma),
-            is_by_pragma: false,
-            ..old
-        })
+        let row_major = match self.types.kind(self.type_of(value)) {
+            Kind::Numeric(_, decoration) if !is_cast(value) => decoration.row_major,
+            _ => None,
+        };
+        self.types.decorate(ty, |old| types::Decoration { row_major, ..old })
     }
 
     fn match_dimensions(&mut self, receiver: &Receiver, operands: &[ExpressionId]) -> Option<Match> {

@@ -288,7 +288,7 @@ impl Checker<'_> {
             _ if self.target().orients_buffer_elements => self.data_argument(given)?,
             _ => {
                 let ty = self.data_argument(given)?;
-                self.types.decorate(ty, |decoration| Decoration { row_major: None, is_by_pragma: false, ..decoration })
+                self.types.decorate(ty, |decoration| Decoration { row_major: None, ..decoration })
             }
         };
         Ok(Kind::Resource { kind, element, samples: self.value_argument(given, 1, Some(0))? })

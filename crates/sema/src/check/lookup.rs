@@ -82,7 +82,11 @@ impl<'a> Checker<'a> {
         }
         let others = match self.scopes.get(scope).has_directives {
             true => match self.scopes.used_declarers(scope, symbol, horizon) {
-                declarers if declarers.len() > 1 => self.scopes.nearest_declarers(scope, &declarers, horizon),
+                mut declarers if declarers.len() > 1 => {
+                    // One that declares the name only later hides nothing.
+                    declarers.retain(|&mut other| self.scopes.visible(other, symbol, wanted, horizon).is_some());
+                    self.scopes.nearest_declarers(scope, &declarers, horizon)
+                }
                 declarers => declarers,
             },
             false => self.scopes.with_bases(scope),

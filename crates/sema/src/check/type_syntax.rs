@@ -48,10 +48,7 @@ impl<'a> Checker<'a> {
         if default.is_none() || !self.is_matrix(self.types.innermost(ty)) {
             return ty;
         }
-        self.types.decorate(ty, |old| match old.row_major {
-            Some(_) => old,
-            None => Decoration { row_major: default, is_by_pragma: true, ..old },
-        })
+        self.types.decorate(ty, |old| Decoration { row_major: old.row_major.or(default), ..old })
     }
 
     fn is_matrix(&self, ty: TypeId) -> bool {
@@ -174,11 +171,9 @@ impl<'a> Checker<'a> {
             if !self.is_matrix(self.types.innermost(ty)) {
                 return self.fail_on_type(span, "only a matrix has an orientation, and {} is not one", ty);
             }
-            ty = self.types.decorate(ty, |old| Decoration {
-                row_major: Some(modifiers.has(Modifiers::ROW_MAJOR)),
-                is_by_pragma: false,
-                ..old
-            });
+            ty = self
+                .types
+                .decorate(ty, |old| Decoration { row_major: Some(modifiers.has(Modifiers::ROW_MAJOR)), ..old });
         }
         if modifiers.has(NORMALIZATIONS) {
             if (modifiers & NORMALIZATIONS).count() > 1 {

@@ -100,3 +100,11 @@ void blocks() {
     uint2 declaredHere(int value);
     TYPE(declaredHere(1), uint2);
 }
+
+// A namespace on the way to another hides nothing from a template that was written before it declared the name.
+namespace farthest { int3 reached(int); }
+namespace between { using namespace farthest; }
+namespace nearest { using namespace between; }
+template <typename T> void throughTwoDirectives(T value) { TYPE(nearest::reached(value), int3); }
+namespace between { int2 reached(int); }
+void instantiateThroughTwoDirectives() { throughTwoDirectives(1); }

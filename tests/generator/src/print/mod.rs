@@ -53,7 +53,8 @@ impl Program {
     fn header(&self, target: Target, used: &[usize]) -> String {
         let is_in_heap = |id: &usize| self.variables[*id].route.heap_index.is_some();
         let has_heap = used.iter().any(is_in_heap);
-        let model = if has_heap || self.probes_in_use().any(|probe| probe.needs_model_6_6) { "6.6" } else { "6.2" };
+        let minor = self.probes_in_use().map(|probe| probe.least_model).fold(if has_heap { 6 } else { 2 }, u8::max);
+        let model = format!("6.{minor}");
         let mut arguments = format!("-HV {} -no-warnings", self.version.name());
         arguments += if self.version.has_16_bit_types() { " -enable-16bit-types" } else { "" };
         arguments += if self.orientation == DefaultOrientation::RowsByFlag { " -Zpr" } else { "" };

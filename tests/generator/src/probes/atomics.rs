@@ -4,7 +4,7 @@ use super::*;
 use crate::types::Scalar;
 
 pub fn probe(random: &mut Rng, version: Version) -> Probe {
-    let mut probe = Probe { header: "// u14: 0*8\n", needs_model_6_6: true, ..Probe::default() };
+    let mut probe = Probe { header: "// u14: 0*8\n", least_model: 6, ..Probe::default() };
     probe.declare("RWByteAddressBuffer Cells : register(u14);");
     for index in 0..3 {
         let (bits, is_max) = (random.pick(&[32, 64]), random.bool());

@@ -3,6 +3,7 @@
 mod arguments;
 mod atomics;
 mod literals;
+mod long_vectors;
 mod members;
 mod names;
 mod specializations;
@@ -34,7 +35,8 @@ pub struct Probe {
     pub header: &'static str,
     pub declarations: String,
     pub readings: Vec<Reading>,
-    pub needs_model_6_6: bool,
+    /// The minor number of the least shader model that it needs.
+    pub least_model: u8,
 }
 
 impl Probe {
@@ -56,7 +58,7 @@ impl Probe {
 type Model = fn(&mut Rng, Version) -> Probe;
 
 /// Each with the first version that it is for.
-const MODELS: [(Version, Model); 8] = [
+const MODELS: [(Version, Model); 9] = [
     (Version::V2016, arguments::probe),
     (Version::V2016, atomics::probe),
     (Version::V2016, literals::probe),
@@ -65,6 +67,7 @@ const MODELS: [(Version, Model); 8] = [
     (Version::V2021, members::probe),
     (Version::V2021, names::probe),
     (Version::V2021, specializations::probe),
+    (Version::V202x, long_vectors::probe),
 ];
 
 /// About a third of the kinds.

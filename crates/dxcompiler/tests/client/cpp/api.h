@@ -44,6 +44,8 @@ constexpr GUID CLSID_DxcUtils = guid(0x6245d6af, 0x66e0, 0x48fd, 0x80b44d2717967
 constexpr GUID CLSID_DxcValidator = guid(0x8ca3e215, 0xf728, 0x4cf3, 0x8cdd88af917587a1);
 constexpr GUID CLSID_DxcContainerReflection = guid(0xb9f54489, 0x55b8, 0x400c, 0xba3a1675e4728b91);
 constexpr GUID CLSID_DxcContainerBuilder = guid(0x94134294, 0x411f, 0x4574, 0xb4d08741e25240d2);
+constexpr GUID CLSID_DxcLinker = guid(0xef6a8087, 0xb0ea, 0x4d56, 0x9e45d07e1a8b7806);
+constexpr GUID CLSID_DxcAssembler = guid(0xd728db68, 0xf903, 0x4f80, 0x94cddccf76ec7151);
 constexpr GUID CLSID_DxcPdbUtils = guid(0x54621dfb, 0xf2ce, 0x457e, 0xae8cec355faeec7c);
 
 struct IUnknown {
@@ -202,6 +204,17 @@ struct IDxcVersionInfo : IUnknown {
 struct IDxcVersionInfo3 : IUnknown {
     IDENTITY(0x5e13e843, 0x9d25, 0x473c, 0x9ad203b2d0b44b1e);
     CALL(GetCustomVersionString, char **);
+};
+
+struct IDxcLinker : IUnknown {
+    IDENTITY(0xf1b5be2a, 0x62dd, 0x4327, 0xa1c242ac1e1e78e6);
+    virtual HRESULT RegisterLibrary(LPCWSTR, IDxcBlob *) = 0;
+    CALL(Link, LPCWSTR, LPCWSTR, const LPCWSTR *, UINT, const LPCWSTR *, UINT, IDxcOperationResult **);
+};
+
+struct IDxcAssembler : IUnknown {
+    IDENTITY(0x091f7a26, 0x1c1f, 0x4948, 0x904be6e3a8a771d5);
+    CALL(AssembleToContainer, IDxcBlob *, IDxcOperationResult **);
 };
 
 struct IDxcValidator : IUnknown {

@@ -85,6 +85,47 @@ inline void diligent(const Library &library) {
         hex(reader->GetPartReflection(index, ID(ID3D12LibraryReflection), not_a_library.any())));
 }
 
+// Where a shader's one resource is bound.
+inline UINT color_register(const Library &library, IDxcBlob *compiled) {
+    std::string container = bytes(compiled);
+    DxcBuffer whole = buffer(container);
+    Ref<ID3D12ShaderReflection> shader;
+    MUST(library.utils()->CreateReflection(&whole, ID(ID3D12ShaderReflection), shader.any()));
+    D3D12_SHADER_INPUT_BIND_DESC color{};
+    MUST(shader->GetResourceBindingDesc(0, &color));
+    return color.BindPoint;
+}
+
+// It moves a binding by editing the resource's record and each `createHandle`.
+inline void diligent_rebinding(const Library &library) {
+    auto compiled = library.compile("Texture2D Color : register(t5); float4 main() : SV_Target { return Color[int2(1, 2)]; }", {L"-T", L"ps_6_0"});
+    Ref<IDxcBlobEncoding> listing;
+    MUST(library.create<IDxcCompiler>(CLSID_DxcCompiler)->Disassemble(object(compiled), listing.out()));
+    std::string text = bytes(listing).c_str();
+    for (size_t at; (at = text.find("i32 0, i32 5, i")) != text.npos;) text[at + 11] = '9';
+    Ref<IDxcOperationResult> assembled, refused;
+    auto assembler = library.create<IDxcAssembler>(CLSID_DxcAssembler);
+    MUST(assembler->AssembleToContainer(library.blob(text, DXC_CP_UTF8), assembled.out()));
+    MUST(assembler->AssembleToContainer(library.blob("define nonsense", DXC_CP_UTF8), refused.out()));
+    auto validated = library.validate(object(assembled), DxcValidatorFlags_InPlaceEdit);
+    say("Diligent rebinds:", hex(status(validated)), "register", color_register(library, object(validated)), "nonsense fails", status(refused) < 0);
+}
+
+// It links a library of its own with one that it makes while the game runs.
+inline void rt64(const Library &library) {
+    auto linker = library.create<IDxcLinker>(CLSID_DxcLinker);
+    auto shading = object(library.compile("Texture2D Color : register(t3); export float4 shade(int2 at) { return Color[at]; }", {L"-T", L"lib_6_3"}));
+    auto entry = object(library.compile("float4 shade(int2 at); [shader(\"pixel\")] float4 paint(int2 at : AT) : SV_Target { return shade(at); }", {L"-T", L"lib_6_3"}));
+    MUST(linker->RegisterLibrary(L"shading", shading));
+    MUST(linker->RegisterLibrary(L"entry", entry));
+    LPCWSTR names[] = {L"entry", L"shading"};
+    Ref<IDxcOperationResult> linked, unresolved;
+    MUST(linker->Link(L"paint", L"ps_6_3", names, 2, nullptr, 0, linked.out()));
+    MUST(linker->Link(L"paint", L"ps_6_3", names, 1, nullptr, 0, unresolved.out()));
+    say("rt64:", hex(status(linked)), "validated", hex(status(library.validate(object(linked), 0))), "register", color_register(library, object(linked)));
+    say("  unresolved", status(unresolved) < 0, contains(messages(unresolved), "shade"), "twice", hex(linker->RegisterLibrary(L"entry", entry)));
+}
+
 // It wraps the default handler, `QueryInterface` included, to learn what a shader depends on.
 inline void wicked(const Library &library) {
     struct Wrapper : OnStack<IDxcIncludeHandler> {
@@ -111,5 +152,5 @@ inline void wicked(const Library &library) {
 
 inline void callers(const Library &library) {
     std::ofstream("on-disk.h", std::ios::binary) << "\xef\xbb\xbf" << PIXEL;
-    for (auto caller : {wgpu, dawn, sdl_shadercross, shader_make, diligent, wicked}) caller(library);
+    for (auto caller : {wgpu, dawn, sdl_shadercross, shader_make, diligent, diligent_rebinding, rt64, wicked}) caller(library);
 }

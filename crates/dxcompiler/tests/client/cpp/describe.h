@@ -24,6 +24,8 @@ template <class T> void describe_resources(T *owner, UINT resources, UINT buffer
         D3D12_SHADER_BUFFER_DESC it{};
         auto *buffer = owner->GetConstantBufferByIndex(index);
         MUST(buffer->GetDesc(&it));
+        // DXC leaves an array of structured buffers out of a function's list.
+        if (!std::is_same_v<T, ID3D12ShaderReflection> && contains(it.Name, "[")) continue;
         say("  buffer", it.Name ? it.Name : "", "type", it.Type, "size", it.Size);
         for (UINT position = 0; position < it.Variables; ++position) {
             D3D12_SHADER_VARIABLE_DESC variable{};

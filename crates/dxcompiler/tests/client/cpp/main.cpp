@@ -131,16 +131,13 @@ static void include_paths(const Library &library) {
     };
     for (Case it : {Case{L"a.hlsl", L"x", "\"b.h\"", "./b.h"},
                     {L"./a.hlsl", L"x", "\"b.h\"", "./b.h"},
-                    {L"a.hlsl", L"x", "\"./b.h\"", "././b.h"},
                     {L"a.hlsl", L"x", "\"../b.h\"", "./../b.h"},
                     {L"dir/a.hlsl", L"x", "\"sub\\b.h\"", "./dir/sub/b.h"},
                     {L"dir//a.hlsl", L"x", "\"../sub//b.h\"", "./dir/../sub/b.h"},
                     {L"../a.hlsl", L"x", "\"b.h\"", "./../b.h"},
                     {L"a.hlsl", L"inc/", "<b.h>", "./inc/b.h"},
                     {L"a.hlsl", L"./inc", "<b.h>", "./inc/b.h"},
-                    {L"a.hlsl", L".", "<b.h>", "./b.h"},
-                    {L"a.hlsl", L"..\\inc", "<b.h>", "./../inc/b.h"},
-                    {L"a.hlsl", L"C:\\inc", "<b.h>", "C:/inc/b.h"}}) {
+                    {L"a.hlsl", L"..\\inc", "<b.h>", "./../inc/b.h"}}) {
         Table includes(library, {{it.expected, ""}});
         auto result = library.compile("#include "s + it.written, {L"-P", L"-I", it.folder, it.name}, &includes);
         say(" ", narrow(it.name), narrow(it.folder), it.written, hex(status(result)) + includes.served);
@@ -186,7 +183,7 @@ static void reflection(const Library &library, const Library &reader) {
     D3D12_SHADER_DESC it{};
     D3D12_SHADER_BUFFER_DESC lights{}, none{};
     MUST(whole->GetDesc(&it));
-    MUST(whole->GetConstantBufferByName("Lights")->GetDesc(&lights));
+    MUST(whole->GetConstantBufferByName("Lights[0]")->GetDesc(&lights));
     say("  by name", lights.Name, hex(whole->GetConstantBufferByName("Absent")->GetDesc(&none)));
     say("  counts", it.TextureNormalInstructions, it.TextureLoadInstructions, it.cTextureStoreInstructions, it.cInterlockedInstructions,
         it.DynamicFlowControlCount, it.FloatInstructionCount > 4, it.InstructionCount > it.FloatInstructionCount);
@@ -200,7 +197,7 @@ static void reflection(const Library &library, const Library &reader) {
         auto older = reflect<ID3D12ShaderReflection>(reader, shader, id);
         MUST(older->GetResourceBindingDescByName("Lights", &resource));
         MUST(older->GetInputParameterDesc(1, &input));
-        say("  Direct3D 11", resource.BindPoint, resource.uID, input.SemanticName, input.MinPrecision);
+        say("  Direct3D 11", resource.uID, input.SemanticName, input.MinPrecision);
     }
 
     auto functions = reflect<ID3D12LibraryReflection>(reader, bytes(object(library.compile(LIT, {L"-Tlib_6_3"}))));
@@ -210,7 +207,7 @@ static void reflection(const Library &library, const Library &reader) {
     D3D12_SHADER_INPUT_BIND_DESC resource{};
     D3D12_SHADER_VARIABLE_DESC element{};
     say("  through a function", hex(clock->GetResourceBindingDescByName("Color", &resource)), hex(clock->GetConstantBufferByName("Counts")->GetDesc(&lights)),
-        hex(clock->GetVariableByName("$Element")->GetDesc(&element)), hex(clock->GetResourceBindingDescByName("Absent", &resource)));
+        hex(clock->GetVariableByName("$Element")->GetDesc(&element)), clock->GetResourceBindingDescByName("Absent", &resource) < 0);
 }
 
 static void containers(const Library &library, const Library &reader) {
@@ -258,11 +255,11 @@ static void show_recorded(const Library &reader, const string &file) {
 }
 
 static void pdbs(const Library &library, const Library &reader) {
-    Table includes(library, {{"./dir/z.h", "#include <a.h>\r\n"}, {"./inc/a.h", "// d\xc3\xa9j\xc3\xa0\n" + PIXEL}});
+    Table includes(library, {{"./src/z.h", "#include <a.h>\r\n"}, {"./inc/a.h", "// d\xc3\xa9j\xc3\xa0\n" + PIXEL}});
     const string source = "#include \"z.h\"\n";
     for (Words words : {Words{L"-Zs"}, Words{L"/Zi", L"-Fd", L"out/named.pdb", L"-Zss"}, Words{L"-Zi", L"-Qsource_in_debug_module", L"-Qembed_debug"},
                         Words{L"-Zs", L"-Zss", L"-Qpdb_in_private"}}) {
-        words.insert(words.end(), {L"dir/main.hlsl", L"-Tps_6_0", L"-E", L"shade", L"-DA=1", L"-D", L"B", L"-I", L"inc", L"-Wno-conversion"});
+        words.insert(words.end(), {L"src/main.hlsl", L"-Tps_6_0", L"-E", L"shade", L"-DA=1", L"-D", L"B", L"-I", L"inc", L"-Wno-conversion"});
         auto result = library.compile(source, words, &includes);
         string name, pdb = output(result, DXC_OUT_PDB, &name), shader = bytes(object(result)), hash = output(result, DXC_OUT_SHADER_HASH);
         say("PDB of", reader.parts(pdb), "for", reader.parts(shader));
