@@ -46,7 +46,7 @@ fn a_name_that_starts_with_a_slash_is_searched_for() {
 
 #[test]
 fn paths_may_be_longer_than_max_path() {
-    let (folder, deep) = (Folder::new("long-paths"), vec!["a-folder-of-some-length"; 12].join("/"));
+    let (folder, deep) = (Folder::new("long-paths"), ["a-folder-of-some-length"; 12].join("/"));
     folder.write(&format!("{deep}/value.h"), ONCE);
     check_includes(&folder, &format!("-I {deep} -Fh {deep}/out.h"), &["value.h"]);
     assert!(folder.text(&format!("{deep}/out.h")).starts_with("const unsigned char"));

@@ -114,9 +114,9 @@ pub fn group_size(module: &Module, entry: &EntryPoint) -> Option<[u32; 3]> {
 
 /// Whether threads form quads along a line rather than in squares; `None` if they form none.
 pub fn has_linear_quads(module: &Module, entry: &EntryPoint, options: &Options) -> Option<bool> {
-    if !matches!(entry.stage, Stage::Compute | Stage::Node)
-        && !(entry.stage.has_thread_groups() && options.permits(Extension::MeshShader))
-    {
+    let has_groups = matches!(entry.stage, Stage::Compute | Stage::Node)
+        || entry.stage.has_thread_groups() && options.permits(Extension::MeshShader);
+    if !has_groups {
         return None;
     }
     match group_size(module, entry)? {

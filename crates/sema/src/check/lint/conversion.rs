@@ -74,11 +74,11 @@ impl Checker<'_> {
                     self.hold("literal-conversion", value, message);
                 }
             }
-            Some(Constant::Integer(number)) if to.is_integer() && significant_bits(number) > to.scalar().bits() => {
-                if self.is_live() {
-                    let message = format!("implicit conversion to '{}' changes the value {number}", to.name());
-                    self.hold("constant-conversion", value, message);
-                }
+            Some(Constant::Integer(number))
+                if to.is_integer() && significant_bits(number) > to.scalar().bits() && self.is_live() =>
+            {
+                let message = format!("implicit conversion to '{}' changes the value {number}", to.name());
+                self.hold("constant-conversion", value, message);
             }
             known if self.options.optional_warnings => self.lint_on_request(value, known, from, to),
             _ => {}

@@ -108,10 +108,10 @@ impl Checker<'_> {
     ) {
         match (selector.kind, self.types.kind(selector.ty)) {
             _ if selector.ty == types::BOOL => self.warn("switch-bool", span, "this switch is on a 'bool'"),
-            (ExpressionKind::Constant(Constant::Integer(value)), _) => {
-                if !has_default && !labels.keys().any(|&label| label as i32 == value as i32) {
-                    self.warn("switch-constant", selector.span, format!("no case matches the constant {value}"));
-                }
+            (ExpressionKind::Constant(Constant::Integer(value)), _)
+                if !has_default && !labels.keys().any(|&label| label as i32 == value as i32) =>
+            {
+                self.warn("switch-constant", selector.span, format!("no case matches the constant {value}"));
             }
             (_, Kind::Enum(index, _)) => {
                 let name = self.describe(selector.ty);
