@@ -24,6 +24,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Textures                          texture     f32          2d      T0      t0,space1unbounded
 ;
+; code without its bindings: f90b42419b62f052c4b43438be76f1cf
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

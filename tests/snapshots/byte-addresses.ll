@@ -23,6 +23,7 @@
 ; In                                texture    byte         r/o      T0             t0     1
 ; Out                                   UAV    byte         r/w      U0             u0     1
 ;
+; code without its bindings: 77a11b9de3960cbb06ad04f789499e5b
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -37,6 +37,7 @@
 ; From                                  UAV  struct     r/w+cnt      U0             u0     1
 ; To                                    UAV  struct     r/w+cnt      U1             u1     1
 ;
+; code without its bindings: 79d356b3fb32914eb960499f60380751
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -15,6 +15,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Outputs                               UAV     f32         buf      U0u4294967295,space4294967295     4
 ;
+; code without its bindings: be787088de6304d81d0df9e68eec915d
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

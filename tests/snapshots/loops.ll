@@ -29,6 +29,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Values                                UAV  struct         r/w      U0             u0     1
 ;
+; code without its bindings: 732a2d55ab52c97b53bda3820946e2bc
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -27,6 +27,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Counts                                UAV     u32          2d      U0             u0     1
 ;
+; code without its bindings: 7f7defb389d2932a0e19c43aea85057a
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

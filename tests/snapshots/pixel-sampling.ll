@@ -25,6 +25,7 @@
 ; Linear                            sampler      NA          NA      S0             s1     1
 ; Color                             texture     f32          2d      T0             t0     1
 ;
+; code without its bindings: f31183d87a7827ac92a0f222bb70844a
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

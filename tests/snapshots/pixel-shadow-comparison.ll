@@ -29,6 +29,7 @@
 ; Closer                            sampler      NA          NA      S0             s0     1
 ; Shadows                           texture     f32     2darray      T0             t0     1
 ;
+; code without its bindings: 4cd49c63e91c40c042c4508a9d70fee7
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -11,6 +11,7 @@
 ; Scene                             texture     i32         ras      T0             t0     1
 ; Distances                             UAV     f32         buf      U0             u1     1
 ;
+; code without its bindings: a2f6f21b79e29d2b196b30cb06d6a501
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

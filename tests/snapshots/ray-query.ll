@@ -27,6 +27,7 @@
 ; Scene                             texture     i32         ras      T0             t0     1
 ; Out                                   UAV     f32         buf      U0             u0     1
 ;
+; code without its bindings: 6e9b1fb68c9a2f40186fea70c755f1f3
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -35,6 +35,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; $Globals                          cbuffer      NA          NA     CB0            cb0     1
 ;
+; code without its bindings: 5641a65320e977eea810a258e58c36bc
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

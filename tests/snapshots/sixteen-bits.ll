@@ -33,6 +33,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Halves                                UAV  struct         r/w      U0             u0     1
 ;
+; code without its bindings: bcde8b1c48695a81a30029b7fae612bf
 target datalayout = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -43,6 +43,7 @@
 ; Numbers                           texture  struct         r/o      T0             t0     1
 ; Words                                 UAV  struct         r/w      U0             u0     1
 ;
+; code without its bindings: e4a684d29b90d98575542b6f938f3bdb
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -43,6 +43,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Items                             texture  struct         r/o      T0             t0     1
 ;
+; code without its bindings: 54402aff47c0a0904f97fa09b3de43f3
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -40,6 +40,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Camera                            cbuffer      NA          NA     CB0            cb0     1
 ;
+; code without its bindings: 05be56ddc6068152db6f63d91881104d
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

@@ -26,6 +26,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Out                                   UAV     u32         buf      U0             u0     1
 ;
+; code without its bindings: 33c482fe41c6688f8a8026ac0b4af36f
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

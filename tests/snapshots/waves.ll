@@ -26,6 +26,7 @@
 ; ------------------------------ ---------- ------- ----------- ------- -------------- ------
 ; Out                                   UAV     u32         buf      U0             u0     1
 ;
+; code without its bindings: 42f5eb6930f09f1b4c3ab93774fb0213
 target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 target triple = "dxil-ms-dx"
 

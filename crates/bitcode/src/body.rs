@@ -225,16 +225,16 @@ impl Body {
         self.push(COMPARE_EXCHANGE, ty, [pointer, expected, new].map(Relative).into_iter().chain(tail.map(Literal)))
     }
 
+    pub fn can_call(&self, module: &Module, function: Value, arguments: &[Value]) -> bool {
+        let given = arguments.iter().map(|&argument| self.type_of(module, argument));
+        matches!(module.kind(module.pointee(module.type_of(function))), TypeKind::Function { parameters, .. } if given.eq(parameters.iter().copied()))
+    }
+
     /// The result means nothing where the function returns `void`.
     pub fn call(&mut self, module: &Module, function: Value, arguments: &[Value]) -> Value {
         let signature = module.pointee(module.type_of(function));
-        let TypeKind::Function { result, parameters } = module.kind(signature) else {
-            panic!("only a function can be called")
-        };
-        debug_assert!(
-            arguments.iter().map(|&argument| self.type_of(module, argument)).eq(parameters.iter().copied()),
-            "the arguments do not match the parameters"
-        );
+        let TypeKind::Function { result, .. } = module.kind(signature) else { panic!("only a function can be called") };
+        debug_assert!(self.can_call(module, function, arguments), "the arguments do not match the parameters");
         let head = [Literal(0), Literal(EXPLICIT_CALL_TYPE), Literal(signature.0), Relative(function)];
         self.push(CALL, *result, head.into_iter().chain(arguments.iter().copied().map(Relative)))
     }

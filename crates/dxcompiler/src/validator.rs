@@ -51,8 +51,12 @@ fn validate_root_signature(bytes: &[u8]) -> Result<Vec<u8>, Failure> {
 }
 
 fn validate_shader(bytes: &[u8]) -> Result<Vec<u8>, Failure> {
-    let container =
-        Container::read(bytes).ok_or((Status::BAD_CONTAINER, "error: the container is damaged or unsigned".into()))?;
+    const UNCHECKED: &str = "error: hlslc signs only code that it compiled or linked, or assembled with nothing changed but \
+    bindings; sign this with DXC's validator";
+    let container = Container::read(bytes).ok_or_else(|| match Container::read_unsigned(bytes) {
+        Some(_) => (Status::NOT_VERIFIED, UNCHECKED.into()),
+        None => (Status::BAD_CONTAINER, "error: the container is damaged".into()),
+    })?;
     let creator = container.part(Tag::PROGRAM).and_then(|code| Reflection::from_container(code).ok()?.direct3d);
     match creator.is_some_and(|direct3d| direct3d.creator.starts_with("hlslc")) {
         true => Ok(bytes.to_vec()),

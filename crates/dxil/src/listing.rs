@@ -60,6 +60,9 @@ pub fn disassemble(bytes: &[u8]) -> std::result::Result<String, String> {
         module.and_then(|module| module.assembly(&name_operation)).ok_or("the container's bitcode is damaged")?;
     let mut text = String::new();
     header(&mut text, &reflection, &container).map_err(|error| error.to_string())?;
+    if Container::is_signed(bytes) {
+        text += &(crate::link::seal::line(&assembly) + "\n");
+    }
     Ok(text + &assembly)
 }
 

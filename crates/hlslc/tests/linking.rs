@@ -68,14 +68,35 @@ fn assemble(text: &str) -> Result<Vec<u8>, Error> {
 }
 
 #[test]
-fn a_binding_moves_in_the_assembly() {
-    let source = "Texture2D Image : register(t5); float4 main() : SV_Target { return Image[uint2(1, 2)]; }";
-    let [old, new] = [source, &source.replace("t5", "t9")].map(|source| compile(source, "-T ps_6_0"));
-    let listing = hlslc::disassemble(&old).unwrap();
-    let moved =
-        listing.replace("i32 0, i32 5, i32 1", "i32 0, i32 9, i32 1").replace("i32 0, i32 5, i1", "i32 0, i32 9, i1");
-    let assembled = assemble(&moved).unwrap();
-    // The listing has no names, so a resource is named by its class and its position.
-    assert_eq!(hlslc::reflect(&assembled).unwrap(), hlslc::reflect(&new).unwrap().replace("Image", "t0"));
+fn the_assembler_signs_a_shader_whose_bindings_have_moved() {
+    let source = "Texture2D One : register(t50); Texture2D Many[4] : register(t60);
+        float4 main(uint at : AT) : SV_Target { return One[uint2(1, 2)] + Many[at][uint2(3, 4)]; }";
+    for profile in ["-T ps_6_0", "-T ps_6_6"] {
+        let listing = hlslc::disassemble(&compile(source, profile)).unwrap();
+        let moves = [("i32 50", "i32 70"), ("i32 60", "i32 80"), ("i32 63", "i32 83"), (", 60\n", ", 80\n")];
+        let assembled = assemble(&moves.iter().fold(listing, |text, (old, new)| text.replace(old, new))).unwrap();
+        let moved = compile(&source.replace("t50", "t70").replace("t60", "t80"), profile);
+        let code = |bytes| {
+            hlslc::disassemble(bytes)
+                .unwrap()
+                .split_once("define void")
+                .unwrap()
+                .1
+                .split("\n}")
+                .next()
+                .unwrap()
+                .to_owned()
+        };
+        assert_eq!(code(&assembled), code(&moved));
+        assert!(hlslc_container::Container::is_signed(&assembled));
+    }
+}
+
+#[test]
+fn the_assembler_signs_nothing_that_it_has_not_checked() {
+    let source = "Texture2D A : register(t5), B : register(t7); float4 main() : SV_Target { return A[uint2(1, 2)] + B[uint2(1, 2)]; }";
+    let listing = hlslc::disassemble(&compile(source, "-T ps_6_0")).unwrap();
+    assert!(!hlslc_container::Container::is_signed(&assemble(&listing.replace("fadd", "fmul")).unwrap()));
+    assert_refused(assemble(&listing.replace("i32 7,", "i32 5,")), "overlaps");
     assert_refused(assemble(&listing[..listing.len() / 2]), "a.ll");
 }

@@ -89,6 +89,8 @@ impl Fuzzer {
                 return match driver::on_worker(|| driver::assemble("assembly", input)).map_err(|_| last_panic())? {
                     Err(error) if error.kind() == ErrorKind::Internal => Err(last_panic()),
                     Err(_) => Ok(false),
+                    // Only what is signed is vouched for.
+                    Ok(container) if container[4..20].iter().all(|&byte| byte == 0) => Ok(true),
                     Ok(container) => self.validate(&container, arguments).map(|()| true),
                 };
             }
@@ -101,7 +103,8 @@ impl Fuzzer {
         let is_for_linking = arguments.iter().any(|word| word == "-spirv")
             && arguments.iter().any(|word| word.contains("lib_6"))
             && (mentions("export") || !mentions("[shader("));
-        let is_checked = self.subject == Subject::Compiler && !is_inline && !is_for_linking;
+        let is_checked = self.subject == Subject::Compiler && !is_inline && !is_for_linking
+            || self.subject == Subject::Container && input.starts_with(b"DXBC");
         match outcome {
             Ok(output) if is_checked => self.validate(&output.bytes, arguments).map(|()| true),
             Err(error) if error.kind() == ErrorKind::Internal => Err(last_panic()),
@@ -135,8 +138,10 @@ impl Fuzzer {
                     Ok(output) if self.subject == Subject::Container => mutate::bytes(random, &output.bytes),
                     Ok(output) => {
                         let listing = hlslc::disassemble(&output.bytes).unwrap_or_default();
-                        let code: String =
-                            listing.split_inclusive('\n').filter(|line| !line.starts_with(';')).collect();
+                        let code: String = listing
+                            .split_inclusive('\n')
+                            .filter(|line| !line.starts_with(';') || line.starts_with("; code"))
+                            .collect();
                         let tokens = mutate::tokens(&code);
                         mutate::text(random, &tokens, &tokens).into()
                     }

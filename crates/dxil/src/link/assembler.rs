@@ -1,16 +1,16 @@
 //! Makes a container of assembly or bare bitcode, as a link of that one module.
 //!
-//! So what is signed has been checked, and is this compiler's own writing, however the text was edited.
+//! It is signed only if the text is [sealed](super::seal).
 
 use hlslc_bitcode::ParsedModule;
 use hlslc_container::flags::{Flag, Flags};
 use hlslc_container::metadata::{Entry, named, property};
-use hlslc_container::program_bitcode;
+use hlslc_container::{Container, program_bitcode};
 use hlslc_interface::{Stage, plain_name};
 use hlslc_reflect::Reflection;
 use hlslc_source::{Diagnostics, Span};
 
-use super::{Goal, Library, Linked, link};
+use super::{Goal, Library, Linked, link, seal};
 use crate::Options;
 
 fn read(name: &str, bytes: &[u8]) -> Linked<Library> {
@@ -48,5 +48,9 @@ pub fn assemble(name: &str, bytes: &[u8], diagnostics: &mut Diagnostics) -> Opti
         exports: &[],
         exports_shaders_only: false,
     };
-    link(&[&library], &goal, &options(&library), diagnostics)
+    let signed = link(&[&library], &goal, &options(&library), diagnostics)?;
+    if seal::is_intact(&String::from_utf8_lossy(bytes)) {
+        return Some(signed);
+    }
+    Container::read_unsigned(&signed).map(|container| container.unsigned())
 }

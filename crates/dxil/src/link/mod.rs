@@ -14,6 +14,7 @@ mod node;
 mod operation;
 mod resources;
 mod roots;
+pub(crate) mod seal;
 mod types;
 
 use hlslc_bitcode::{Symbol, TypeKind, ValueId};

@@ -102,6 +102,18 @@ impl FunctionWriter<'_, '_> {
         let mut args: SmallVec<[llvm::Value; 20]> = SmallVec::new();
         args.push(self.writer.i32(operation as u32));
         args.extend_from_slice(operands);
+        if self.writer.program.options.is_linking && !self.body.can_call(&self.writer.llvm, function, &args) {
+            let class = operation.describe().class;
+            self.writer
+                .diagnostics
+                .error(hlslc_source::Span::NONE, format!("'{class}' is called with operands of the wrong types"));
+            let letters = operation.describe().signature[1..].chars();
+            args.truncate(1);
+            for letter in letters {
+                let ty = self.writer.letter_type(letter, overload);
+                args.push(self.writer.llvm.undefined(ty));
+            }
+        }
         let result = self.body.call(&self.writer.llvm, function, &args);
         let overload = if let llvm::TypeKind::Vector { element, .. } = *self.writer.llvm.kind(overload) {
             element
