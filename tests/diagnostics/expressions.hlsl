@@ -133,3 +133,8 @@ void f() { Barrier(0x100, 0); } // error: these flags must be 0, or ALL_MEMORY o
 void f() { Barrier(0, 0x100); } // error: these flags must be 0, or a combination of GROUP_SYNC and the *_SCOPE flags that the shader model has
 
 void f(Texture2D t) { Barrier(t, 0); } // error: no overload of 'Barrier' takes (Texture2D<float4>, literal int)
+
+// both: -T lib_6_6 -fspv-target-env=universal1.5
+
+static float a = 1.5f32;
+static float b = 1.5f16;

@@ -30,6 +30,7 @@ fn is_absolute(path: &str) -> bool {
 fn standard_header(name: &str) -> Option<File> {
     let text = match name {
         "enable_if" => include_str!("../include/enable_if"),
+        "vector_utils" => include_str!("../include/vector_utils"),
         "type_traits" => include_str!("../include/type_traits"),
         "dx/linalg.h" => include_str!("../include/dx/linalg.h"),
         "vk/spirv.h" => include_str!("../include/vk/spirv.h"),

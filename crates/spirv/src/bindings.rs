@@ -159,7 +159,7 @@ pub fn assign(module: &Module, descriptors: &mut Descriptors, options: &Options,
             slot.binding = slot.binding.saturating_add(count);
         }
     }
-    for (heap, mut slot, name) in heaps {
+    for (heap, mut slot, name) in heaps.into_iter().filter(|_| !options.uses_device_heaps) {
         for &id in descriptors.order.iter().filter(|id| descriptors.heaps.get(id) == Some(&heap)) {
             if slot.is_none() && !options.register_bindings.is_empty() {
                 diagnostics.error(module.global(id).span, format!("-fvk-bind-register needs -fvk-bind-{name}-heap"));

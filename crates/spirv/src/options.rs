@@ -131,6 +131,8 @@ pub struct Options {
     pub auto_shift_bindings: bool,
     pub register_bindings: Vec<RegisterBinding>,
     pub globals_slot: Option<Slot>,
+    /// `-fspv-use-descriptor-heap`.
+    pub uses_device_heaps: bool,
     pub resource_heap_slot: Option<Slot>,
     pub sampler_heap_slot: Option<Slot>,
     pub counter_heap_slot: Option<Slot>,

@@ -200,6 +200,8 @@ pub enum FloatSuffix {
     Half,
     Float,
     Double,
+    /// `f16`, `f32` or `f64`.
+    Bits(u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,20 +50,24 @@ fn integer(text: &str) -> Result<ExpressionKind, String> {
 
 fn float(text: &str) -> Result<ExpressionKind, String> {
     let invalid = || format!("invalid floating-point constant '{text}'");
-    let (digits, suffix) = match text.as_bytes().last() {
-        _ if text.ends_with("#INF") => (text, FloatSuffix::None),
-        Some(b'f' | b'F') => (&text[..text.len() - 1], FloatSuffix::Float),
-        Some(b'h' | b'H') => (&text[..text.len() - 1], FloatSuffix::Half),
-        Some(b'l' | b'L') => (&text[..text.len() - 1], FloatSuffix::Double),
-        _ => (text, FloatSuffix::None),
+    let (length, suffix) = match text.as_bytes() {
+        [.., b'#', b'I', b'N', b'F'] => (0, FloatSuffix::None),
+        [.., b'f' | b'F'] => (1, FloatSuffix::Float),
+        [.., b'h' | b'H'] => (1, FloatSuffix::Half),
+        [.., b'l' | b'L'] => (1, FloatSuffix::Double),
+        [.., b'f' | b'F', b'1', b'6'] => (3, FloatSuffix::Bits(16)),
+        [.., b'f' | b'F', b'3', b'2'] => (3, FloatSuffix::Bits(32)),
+        [.., b'f' | b'F', b'6', b'4'] => (3, FloatSuffix::Bits(64)),
+        _ => (0, FloatSuffix::None),
     };
+    let digits = &text[..text.len() - length];
     if let Some(digits) = hexadecimal_digits(digits) {
         return Ok(ExpressionKind::Float(hexadecimal_float(digits).ok_or_else(invalid)?, suffix));
     }
     let value = match (digits, suffix) {
         ("1.#INF", _) => f64::INFINITY,
         // Rounding twice, through a double, could give the neighbouring float.
-        (_, FloatSuffix::Float) => digits.parse::<f32>().map_err(|_| invalid())?.into(),
+        (_, FloatSuffix::Float | FloatSuffix::Bits(32)) => digits.parse::<f32>().map_err(|_| invalid())?.into(),
         _ => digits.parse().map_err(|_| invalid())?,
     };
     Ok(ExpressionKind::Float(value, suffix))

@@ -179,7 +179,8 @@ const CASES: &[(&str, Job, Effect)] = &[
     ("-fspv-max-id 10", VULKAN, Adds("error")),
     ("-fspv-debug=vulkan", VULKAN, Adds("NonSemantic.Shader.DebugInfo.100")),
     ("-fspv-reduce-load-size", VULKAN, Nothing),
-    ("-fspv-use-descriptor-heap", VULKAN, Adds(REFUSAL)),
+    ("-fspv-use-descriptor-heap", VULKAN_HEAPS, Adds("a heap gives only textures")),
+("-fspv-print-all", VULKAN, Adds(REFUSAL)),
     ("-Oconfig=-O", VULKAN, Adds(REFUSAL)),
 ];
 

@@ -115,7 +115,10 @@ pub const FLAGS: &[Flag] = &[
         Ok(())
     }),
     switch("fspv-reduce-load-size|fspv-fix-func-call-arguments|fspv-use-emulated-heap", "", |_| {}),
-    flag("fspv-use-descriptor-heap|fspv-print-all", "", "", |_, _| Err("this flag is not supported".into())),
+    switch("fspv-use-descriptor-heap", "Use the device's heaps, by SPV_EXT_descriptor_heap", |options| {
+        options.vulkan.uses_device_heaps = true
+    }),
+    flag("fspv-print-all", "", "", |_, _| Err("this flag is not supported".into())),
     flag("Oconfig=", "<passes>", "", |_, _| Err("this flag is not supported".into())),
 ];
 

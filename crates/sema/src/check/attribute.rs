@@ -251,12 +251,8 @@ impl<'a> Checker<'a> {
             "nodiscard" => all.function.is_no_discard = true,
             "noinline" => all.is_no_inline = true,
             "wavesensitive" | "experimental" => {}
-            "groupsharedlimit" => {
-                return self.fail_on_name(
-                    attribute.name,
-                    &format!("{{}} is not supported: it belongs to {}", crate::builtin::names::LATER_MODELS),
-                );
-            }
+            // Only Shader Model 6.10 records it, so the usual limit stays.
+            "groupsharedlimit" => _ = self.number(attribute)?,
             _ => {
                 all.is_precise |= name == "precise";
                 all.is_ray_payload |= name == "raypayload" && self.options.payload_qualifiers;

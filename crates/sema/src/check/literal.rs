@@ -56,6 +56,19 @@ impl Checker<'_> {
             }
             ast::FloatSuffix::Half => self.available(Element::Half).unwrap_or(Element::Half),
             ast::FloatSuffix::Double => Element::Double,
+            ast::FloatSuffix::Bits(bits) => {
+                if !self.since(LanguageVersion::V202x) {
+                    self.warn("hlsl-202x-extensions", span, format!("the suffix 'f{bits}' belongs to HLSL 202x"));
+                }
+                if bits == 16 && !self.options.native_16bit_types {
+                    self.error(span, "the suffix 'f16' needs -enable-16bit-types");
+                }
+                match bits {
+                    16 => self.available(Element::Half).unwrap_or(Element::Half),
+                    32 => Element::Float,
+                    _ => Element::Double,
+                }
+            }
         };
         self.add_constant(fold::float(value, element), element, span)
     }

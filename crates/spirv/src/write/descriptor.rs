@@ -133,6 +133,16 @@ impl<'a> Writer<'a> {
         } else {
             (self.descriptor_type(ty, Some(resource)), StorageClass::UniformConstant as u32, ShapeId::LOGICAL)
         };
+        if let Some(&heap) = self.descriptors.heaps.get(&id).filter(|_| self.options.uses_device_heaps) {
+            if is_buffer(ty.kind) {
+                self.error("with -fspv-use-descriptor-heap, a heap gives only textures, typed buffers and samplers");
+            }
+            let variable = self.device_heap(heap, element);
+            if is_coherent(ty, resource) && !self.has_vulkan_memory_model {
+                self.binary.decorate_once(variable.id, Decoration::Coherent);
+            }
+            return variable;
+        }
         // Vulkan has only one dimension of descriptors.
         let length = element_count(types, global.ty);
         if length.is_none() {

@@ -260,6 +260,13 @@ impl Body<'_, '_> {
         };
         let operands = [image, self.id(args[1]), sample];
         let ty = Type::scalar(self.out.sampled_scalar(binding.ty));
+        if self.out.variables.heaps.contains(&binding.place.root) {
+            let (pointer, operands) =
+                (self.out.untyped_pointer(class), [&[binding.variable.element][..], &operands].concat());
+            let texel =
+                self.emit_derived(Code::UntypedImageTexelPointerEXT, pointer, &operands, binding.place.is_non_uniform);
+            return Place::logical(texel, class, ty);
+        }
         let pointee = self.out.type_id(ty);
         let pointer = self.out.pointer_type(class, pointee);
         Place::logical(

@@ -175,8 +175,16 @@ impl Body<'_, '_> {
         if place.indices.is_empty() {
             return place.root;
         }
-        let (ty, id) = (self.out.pointer_type(place.class, pointee), self.out.binary.new_id());
-        self.code.push(Code::AccessChain, &[ty, id, place.root], &place.indices);
+        let id;
+        if self.out.variables.heaps.contains(&place.root) {
+            let (ty, array) = (self.out.untyped_pointer(place.class), self.out.heap_array(pointee));
+            id = self.out.binary.new_id();
+            self.code.push(Code::UntypedAccessChainKHR, &[ty, id, array, place.root], &place.indices);
+        } else {
+            let ty = self.out.pointer_type(place.class, pointee);
+            id = self.out.binary.new_id();
+            self.code.push(Code::AccessChain, &[ty, id, place.root], &place.indices);
+        }
         if place.is_non_uniform {
             self.mark_non_uniform(id);
         }

@@ -11,6 +11,7 @@ mod descriptor;
 mod entry;
 mod features;
 mod handles;
+mod heap;
 mod image;
 mod inline;
 mod memory;

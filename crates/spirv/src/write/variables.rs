@@ -32,8 +32,8 @@ pub struct Declaration {
     pub class: u32,
     /// Its number, and where the source asks for it.
     pub builtin: Option<(u32, Span)>,
-    pointer_type: Id,
-    initializer: Option<Id>,
+    pub pointer_type: Id,
+    pub initializer: Option<Id>,
 }
 
 pub struct Variables {
@@ -41,6 +41,8 @@ pub struct Variables {
     /// Built-in inputs by their number, their type and whether they are flat. An entry point may list each only once.
     builtins: FxHashMap<(u32, Id, bool), Variable>,
     pub declarations: Vec<Declaration>,
+    /// The declarations that are the device's heaps.
+    pub heaps: Vec<Id>,
     /// The outgoing ray payloads and the outgoing callable data, each of which is at the location of its position.
     pub ray_data: [Vec<GlobalId>; 2],
     /// `groupshared` variables that are passed to `DispatchMesh`.
@@ -57,8 +59,15 @@ impl Variables {
                 task_payloads.extend(dispatches.filter_map(|value| module.pool.as_global(function.args(value)[3])));
             }
         }
-        let (builtins, declarations, ray_data) = Default::default();
-        Variables { by_global: vec![None; module.globals.len()], builtins, declarations, ray_data, task_payloads }
+        let (builtins, declarations, heaps, ray_data) = Default::default();
+        Variables {
+            by_global: vec![None; module.globals.len()],
+            builtins,
+            declarations,
+            heaps,
+            ray_data,
+            task_payloads,
+        }
     }
 
     pub fn declared(&self, id: GlobalId) -> Option<Variable> {
@@ -70,7 +79,8 @@ impl Variables {
         sorted.sort_by_key(|declaration| declaration.order);
         for declaration in sorted {
             let Declaration { id, class, pointer_type, initializer, .. } = *declaration;
-            section.push(Code::Variable, &[pointer_type, id, class], initializer.as_slice());
+            let code = if self.heaps.contains(&id) { Code::UntypedVariableKHR } else { Code::Variable };
+            section.push(code, &[pointer_type, id, class], initializer.as_slice());
         }
     }
 }
