@@ -32,7 +32,7 @@ float most;
 
 [WaveSize(16, 32, 64)] void f() {} // error: the wave sizes must be a minimum, a maximum and a preferred size between them
 
-[GroupSharedLimit(1024)] void f() {} // error: 'GroupSharedLimit' is not supported: it belongs to the experimental Shader Model 6.10
+[GroupSharedLimit(1024)] void f() {}
 
 void f(nointerpolation linear float a : A); // error: 'nointerpolation' cannot be combined with another interpolation mode
 

@@ -136,5 +136,5 @@ void f(Texture2D t) { Barrier(t, 0); } // error: no overload of 'Barrier' takes 
 
 // both: -T lib_6_6 -fspv-target-env=universal1.5
 
-static float a = 1.5f32;
-static float b = 1.5f16;
+static float a = 1.5f32; // warning: the suffix 'f32' belongs to HLSL 202x [-Whlsl-202x-extensions]
+static float b = 1.5f16; // warning: the suffix 'f16' belongs to HLSL 202x [-Whlsl-202x-extensions] // error: the suffix 'f16' needs -enable-16bit-types

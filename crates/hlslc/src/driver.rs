@@ -7,7 +7,7 @@ pub use crate::args::outputs::Request;
 pub use crate::args::{NEWEST_MODEL, has_source_extension, help, parse_command};
 pub use crate::depfile::make_rule;
 pub use crate::encoding::Encoding;
-pub use crate::files::{IGNORES_CASE, Search, Snapshot, decode};
+pub use crate::files::{IGNORES_CASE, Probe, Search, Snapshot, decode};
 pub use crate::link::{assemble, link_here};
 pub use crate::package::{
     compiler_version, embed_as_last_resort, is_folder, part_files, settle_debug_output, with_part_files,
@@ -22,6 +22,10 @@ use crate::{Error, Options, Output, package, pipeline};
 /// The entry point's name.
 pub fn entry(options: &Options) -> &str {
     &options.entry
+}
+
+pub fn reports_time(options: &Options) -> bool {
+    options.time_report
 }
 
 pub fn encoding(options: &Options) -> Encoding {

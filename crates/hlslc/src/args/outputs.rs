@@ -68,6 +68,10 @@ fn set(place: &mut Option<String>, values: &[&str]) -> Result<(), String> {
     Ok(())
 }
 
+fn only_for_batches(_: &mut Request, _: &[&str]) -> Result<(), String> {
+    Err("it only goes beside --batch".into())
+}
+
 /// Those of these flags that a PDB records. DXC's library takes them, so a debugger can pass them to it.
 pub const RECORDED: [&str; 5] = ["Fo", "Fe", "Fre", "Frs", "Fsh"];
 
@@ -117,9 +121,15 @@ pub const FLAGS: &[Flag<Request>] = &[
             Some(choice(values[0], &[("lowered", Product::LoweredIr), ("optimized", Product::OptimizedIr)])?);
         Ok(())
     }),
-    // A batch takes these two out of the command line before its rows are parsed.
+    // A batch takes these out of the command line before its rows are parsed.
     flag("batch", "<file>", "Run one command line a row, on all cores", |_, _| Err("a batch cannot start here".into())),
-    flag("threads", "<count>", "How many threads a batch uses", |_, _| Err("it only goes beside --batch".into())),
+    flag("threads", "<count>", "How many threads a batch uses", only_for_batches),
+    flag("force", "", "Make a batch run its unchanged jobs too", only_for_batches),
+    flag("watch", "", "Make a batch run again after each edit", only_for_batches),
+    flag("state", "<file>", "Where a batch records its last build", only_for_batches),
+    flag("out", "<folder>", "Where the outputs of a ShaderMake .cfg file go", only_for_batches),
+    flag("shader-model", "<model>", "Their shader model (default: 6_5)", only_for_batches),
+    flag("extension", "<text>", "How their names end (default: .dxil or .spirv)", only_for_batches),
     switch("help|help-hidden|h|?", "Print this", |request| request.help = true),
     switch("version", "Print the version", |request| request.version = true),
 ];

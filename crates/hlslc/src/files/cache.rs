@@ -96,6 +96,11 @@ impl<'a> Snapshot<'a> {
         files.iter().filter(|(_, text)| text.is_some()).map(|(path, _)| path.clone()).collect()
     }
 
+    /// What a compilation sees at the path.
+    pub fn text(&self, path: &str) -> Result<Option<Arc<str>>, String> {
+        Ok(self.read(path)?.map(|text| text.text.clone()))
+    }
+
     pub(super) fn read(&self, path: &str) -> Result<Option<Arc<Text>>, String> {
         if let Some(known) = self.files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
             return Ok(known.clone());
@@ -116,7 +121,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The paths that exist and differ from `path` only in letter case.
-    pub(super) fn spellings(&self, path: &str) -> Vec<String> {
+    pub fn spellings(&self, path: &str) -> Vec<String> {
         let mut found = vec![String::new()];
         for part in path.split_inclusive('/') {
             let name = part.trim_end_matches('/');

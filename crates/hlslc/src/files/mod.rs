@@ -12,7 +12,7 @@ use hlslc_preprocess::limits;
 
 pub(crate) use cache::KeptTexts;
 pub use cache::Snapshot;
-pub use search::Search;
+pub use search::{Probe, Search};
 
 /// Whether this system's usual file systems take names that differ in letter case for the same.
 pub const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));

@@ -4,9 +4,18 @@ use std::path::{Component, PathBuf};
 use std::sync::Arc;
 
 use hlslc_preprocess::{File, Includer, Lexed};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{IGNORES_CASE, Snapshot};
+
+/// A question to the file system, on whose answer a compilation rests.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Probe {
+    /// What the file holds, if it exists.
+    File(String),
+    /// Which files differ from the path only in letter case.
+    Spellings(String),
+}
 
 /// Finds one compilation's files, and lists them.
 pub struct Search<'a> {
@@ -17,6 +26,8 @@ pub struct Search<'a> {
     by_path: FxHashMap<String, File>,
     /// Each file once, the main one first. After a failure, those that were reached.
     pub dependencies: Vec<String>,
+    /// Kept only if it is present.
+    pub probes: Option<FxHashSet<Probe>>,
 }
 
 impl<'a> Search<'a> {
@@ -24,7 +35,7 @@ impl<'a> Search<'a> {
     pub fn new(snapshot: &'a Snapshot<'a>) -> Search<'a> {
         let (by_identity, by_path, dependencies) = Default::default();
         let working_directory = std::env::current_dir().unwrap_or_default();
-        Search { snapshot, working_directory, by_identity, by_path, dependencies }
+        Search { snapshot, working_directory, by_identity, by_path, dependencies, probes: None }
     }
 
     /// The same for `a/../b.h`, `./b.h` and the absolute path.
@@ -52,10 +63,17 @@ impl<'a> Search<'a> {
         file
     }
 
+    fn note(&mut self, probe: fn(String) -> Probe, path: &str) {
+        if let Some(probes) = &mut self.probes {
+            probes.insert(probe(path.to_owned()));
+        }
+    }
+
     fn open(&mut self, path: &str) -> Result<Option<File>, String> {
         if let Some(known) = self.by_path.get(path) {
             return Ok(Some(known.clone()));
         }
+        self.note(Probe::File, path);
         let Some(text) = self.snapshot.read(path)? else { return Ok(None) };
         let file = self.record(path, text.text.clone(), || text.lexed());
         self.by_path.insert(path.to_owned(), file.clone());
@@ -64,7 +82,9 @@ impl<'a> Search<'a> {
 
     fn open_ignoring_case(&mut self, path: &str) -> Result<Option<File>, String> {
         let mut matches = Vec::new();
+        self.note(Probe::Spellings, path);
         for spelling in self.snapshot.spellings(path) {
+            self.note(Probe::File, &spelling);
             matches.extend(self.snapshot.read(&spelling)?.map(|_| spelling));
         }
         match &matches[..] {

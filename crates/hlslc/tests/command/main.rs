@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod builds;
 mod outputs;
 mod overwriting;
 mod parts;
@@ -223,7 +224,7 @@ fn a_batch_permutes_goes_on_past_failures_and_matches_single_runs() {
     let messages = folder.fail("--batch jobs --threads 3 -T cs_6_0");
     assert!(messages.find("'first'").unwrap() < messages.find("'second'").unwrap(), "{messages}");
     assert!(messages.ends_with("error: 2 of 6 jobs failed\n"), "{messages}");
-    assert_eq!(folder.names(), ["1-0", "1-1", "2-0", "2-1", "a.hlsl", "jobs"]);
+    assert_eq!(folder.names(), [".jobs.hlslc", "1-0", "1-1", "2-0", "2-1", "a.hlsl", "jobs"]);
     assert_eq!(folder.read("2-1"), folder.compile("-DVALUE=2 a.hlsl"));
     folder.write("jobs", "a.hlsl -D VALUE={1,2} -Fo same");
     assert!(folder.fail("--batch jobs -T cs_6_0").contains("'same' is also written by line 1"));

@@ -54,8 +54,9 @@ fn every_flag_in_the_help_has_a_case() {
     let section = help.split("\n\n").find(|section| section.starts_with("Outputs:")).unwrap();
     for line in section.lines().skip(1) {
         let name = line.trim_start().split([' ', '=']).next().unwrap();
-        // These take a compiled file, and have tests of their own.
+        // These take a compiled file or belong to batches, and have tests of their own.
         let is_tested = ["-dumpbin", "-recompile", "-verifyrootsignature", "-link", "-assemble"].contains(&name)
+            || ["-force", "-watch", "-state", "-out", "-shader-model", "-extension"].contains(&name)
             || CASES.iter().any(|case| case.0.split([' ', '=']).next() == Some(name));
         assert!(is_tested, "{name}");
     }

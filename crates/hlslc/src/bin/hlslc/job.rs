@@ -3,11 +3,12 @@
 use std::fs::File;
 use std::io::Read;
 
-use hlslc::driver::{self, Encoding, Extras, Product, Search, Snapshot, make_rule};
+use hlslc::driver::{self, Encoding, Extras, Probe, Product, Search, Snapshot, make_rule};
 use hlslc::{Error, Output, disassemble, reflect};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Transcript;
+use crate::batch::{Digest, digest};
 use crate::header::c_header;
 use crate::identity::Identity;
 use crate::obtain::obtain;
@@ -24,6 +25,10 @@ pub struct Finished {
     pub shared_text: Vec<(usize, Vec<u8>)>,
     /// Outputs that would replace what may be another job's source. A batch knows only when all its jobs have run.
     pub held: Vec<Staged>,
+    /// A batch's job's own outputs.
+    pub written: Vec<(String, Digest)>,
+    /// All that it asked of the file system. Present if the same answers would give the same outputs, and nothing else.
+    pub probes: Option<Vec<Probe>>,
 }
 
 type Files<'a> = Vec<(&'a Destination, Vec<u8>)>;
@@ -31,6 +36,7 @@ type Files<'a> = Vec<(&'a Destination, Vec<u8>)>;
 pub fn run(plan: &Plan, snapshot: &Snapshot, batch: Option<&SharedFiles>) -> Finished {
     let mut job = Job { plan, batch, finished: Finished::default() };
     let mut search = Search::new(snapshot);
+    search.probes = batch.map(|_| Default::default());
     let output = job.compile(&mut search);
     let mut log = plan.destination(Kind::Messages);
     if let Some(source) = job.source_among_outputs(&search.dependencies) {
@@ -53,6 +59,12 @@ pub fn run(plan: &Plan, snapshot: &Snapshot, batch: Option<&SharedFiles>) -> Fin
             Ok(()) => job.finished.transcript.stderr.clear(),
             Err(message) => job.finished.transcript.fail(&message),
         }
+    }
+    let Transcript { failed, stdout, .. } = &job.finished.transcript;
+    let only_makes_files =
+        !failed && stdout.is_empty() && plan.destinations.iter().all(|output| output.identity.is_some());
+    if only_makes_files && plan.other_inputs().next().is_none() && !driver::reports_time(&plan.options) {
+        job.finished.probes = search.probes.map(Vec::from_iter);
     }
     job.finished
 }
@@ -90,9 +102,12 @@ impl<'a> Job<'a> {
         };
         let mut at_risk = destinations.iter().filter(is_at_risk).peekable();
         at_risk.peek()?;
-        let sources = dependencies.iter().chain(argument_files).chain([input]).chain(&request.root_signature_to_verify);
-        let sources =
-            sources.map(String::as_str).chain(driver::part_files(&self.plan.options)).chain(self.plan.libraries());
+        let sources = dependencies
+            .iter()
+            .chain(argument_files)
+            .chain([input])
+            .map(String::as_str)
+            .chain(self.plan.other_inputs());
         let sources: FxHashSet<_> = sources.map(Identity::of_source).collect();
         at_risk.find(|output| sources.contains(&output.identity))
     }
@@ -148,6 +163,11 @@ impl<'a> Job<'a> {
             }
         };
         let (shared, own): (Files, Files) = files.into_iter().map(encoded).partition(|file| number(file.0).is_some());
+        if self.batch.is_some() {
+            self.finished
+                .written
+                .extend(own.iter().map(|(destination, contents)| (destination.path.clone(), digest(contents))));
+        }
         for staged in stage(own.iter().map(|(destination, contents)| (&*destination.path, &contents[..])))? {
             let mut file = own.iter().filter(|(destination, _)| destination.path == staged.path);
             if self.batch.is_some() && file.any(|(destination, contents)| may_destroy_source(destination, contents)) {

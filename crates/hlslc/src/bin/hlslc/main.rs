@@ -6,7 +6,7 @@ mod identity;
 mod job;
 mod obtain;
 mod plan;
-mod row;
+
 mod words;
 mod write;
 
@@ -74,8 +74,8 @@ fn run() -> Result<Transcript, String> {
     let arguments =
         arguments.map_err(|argument| format!("the argument '{}' is not valid Unicode", argument.display()))?;
     let line = CommandLine::read(arguments)?;
-    if let Some(batch) = batch::Batch::from_command_line(&line)? {
-        return batch.run();
+    if let Some(settings) = batch::Settings::new(&line)? {
+        return batch::run(&settings);
     }
     let (options, request) = driver::parse_command(&line.words)?;
     Ok(if request.help {

@@ -158,6 +158,16 @@ impl Plan {
         self.input.split(';').filter(|path| self.request.links && !path.is_empty())
     }
 
+    /// What it reads other than as source.
+    pub fn other_inputs(&self) -> impl Iterator<Item = &str> {
+        let Request { recompiles, input_is_compiled, assembles, root_signature_to_verify, .. } = &self.request;
+        let input = (recompiles | input_is_compiled | assembles).then_some(&*self.input);
+        self.libraries()
+            .chain(input)
+            .chain(root_signature_to_verify.as_deref())
+            .chain(driver::part_files(&self.options))
+    }
+
     pub fn destination(&self, kind: Kind) -> Option<&Destination> {
         self.destinations.iter().find(|destination| destination.kind == kind)
     }

@@ -11,6 +11,9 @@ use tempfile::TempPath;
 
 use crate::identity::{folder_of, is_stream, through_links};
 
+/// How the name of a temporary file starts.
+pub const TEMPORARY: &str = ".hlslc-";
+
 /// What shells give for a process that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
@@ -65,7 +68,7 @@ impl Staged {
             let mut temporaries = temporaries();
             // An output has the permissions of any new file, not the private ones of a temporary file.
             let made = tempfile::Builder::new()
-                .prefix(".hlslc-")
+                .prefix(TEMPORARY)
                 .suffix(".tmp")
                 .make_in(folder_of(&staged.destination), |path| File::create_new(path));
             let (file, temporary) = made?.into_parts();

@@ -1,0 +1,141 @@
+//! `--batch`: a build of many command lines, which runs those that changed on all cores and reports them in order.
+
+mod jobs;
+mod ledger;
+mod outputs;
+mod progress;
+mod repeats;
+mod row;
+mod settings;
+mod shadermake;
+mod watch;
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use hlslc::driver::{self, Kept, Snapshot};
+use hlslc::{FileSystem, Includes};
+
+use crate::Transcript;
+use crate::identity::folder_of;
+use crate::job::{self, Finished, SharedFiles};
+use jobs::Jobs;
+use ledger::Ledger;
+pub use ledger::{Digest, digest};
+use progress::Progress;
+pub use settings::Settings;
+use watch::Watched;
+
+pub fn run(settings: &Settings) -> Result<Transcript, String> {
+    let kept = Kept::default();
+    if !settings.watch {
+        return build(settings, settings.force, &kept, None);
+    }
+    let mut force = settings.force;
+    loop {
+        let watched = Watched::default();
+        settings.common.files.iter().for_each(|path| watched.add(path));
+        let built = build(settings, std::mem::take(&mut force), &kept, Some(&watched));
+        let mut transcript = built.unwrap_or_else(|message| Transcript::error(&message));
+        transcript.stderr += "watching for changes\n";
+        transcript.print();
+        watched.wait_for_change();
+    }
+}
+
+fn state_path(jobs: &Jobs) -> Result<Option<String>, String> {
+    let Settings { path, state, out, .. } = jobs.settings;
+    let name = format!(".{}.hlslc", Path::new(path).file_name().unwrap_or_default().display());
+    let folder = out.as_ref().map_or(folder_of(Path::new(path)), Path::new);
+    match state {
+        Some(state) if !Ledger::may_replace(state) => {
+            Err(format!("'{state}' is no batch's state, and would be overwritten"))
+        }
+        Some(state) => Ok(Some(state.clone()).filter(|state| !state.is_empty())),
+        None => Ok(Path::new(path).is_file().then(|| folder.join(name).to_string_lossy().into_owned())),
+    }
+}
+
+fn build(settings: &Settings, force: bool, kept: &Kept, watched: Option<&Watched>) -> Result<Transcript, String> {
+    let jobs = Jobs::read(settings)?;
+    let (state, shared) = (state_path(&jobs)?, outputs::prepare(&jobs)?);
+    let snapshot = Snapshot::new(watched.map_or(&FileSystem as &dyn Includes, |watched| watched)).reusing(kept);
+    let ledger = state.and_then(|path| Ledger::open(path, &snapshot));
+    let (next, skipped) = Default::default();
+    let build = Build { jobs: &jobs, force, shared, snapshot: &snapshot, ledger, watched, next, skipped };
+    let progress = Mutex::new(Progress::new(&jobs));
+    let work = || {
+        for job in std::iter::from_fn(|| build.claim()).flatten() {
+            let failed = |message: String| Finished { transcript: Transcript::error(&message), ..Finished::default() };
+            let finished = build.run_job(job).unwrap_or_else(failed);
+            progress.lock().unwrap_or_else(PoisonError::into_inner).finish(job, finished);
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..settings.threads.min(jobs.count) {
+            // If a thread cannot start, the others do its share.
+            let _ = driver::spawn_worker(scope, work);
+        }
+        work();
+    });
+    let mut progress = progress.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut transcript = progress.end(&build.shared, &snapshot);
+    match jobs.config.as_ref().map_or(Ok(Vec::new()), |config| config.stage_blobs(&jobs, &progress.failed)) {
+        Ok(blobs) => progress::commit_sparing_sources(blobs, &snapshot, &mut transcript),
+        Err(message) => transcript.fail(&message),
+    }
+    build.ledger.into_iter().for_each(Ledger::save);
+    if !progress.failed.is_empty() {
+        transcript.fail(&format!("{} of {} jobs failed", progress.failed.len(), jobs.count));
+    }
+    if watched.is_some() {
+        transcript.stderr += &format!("ran {} of {} jobs\n", jobs.count - build.skipped.into_inner(), jobs.count);
+    }
+    Ok(transcript)
+}
+
+struct Build<'a> {
+    jobs: &'a Jobs<'a>,
+    force: bool,
+    shared: SharedFiles,
+    snapshot: &'a Snapshot<'a>,
+    ledger: Option<Ledger<'a>>,
+    watched: Option<&'a Watched>,
+    next: AtomicUsize,
+    skipped: AtomicUsize,
+}
+
+impl Build<'_> {
+    fn run_job(&self, job: usize) -> Result<Finished, String> {
+        let line = self.jobs.whole_line(job)?;
+        let plan = jobs::plan(&line)?;
+        if let Some(watched) = self.watched {
+            line.files.iter().map(String::as_str).chain(plan.other_inputs()).for_each(|path| watched.add(path));
+        }
+        let Some(ledger) = &self.ledger else { return Ok(job::run(&plan, self.snapshot, Some(&self.shared))) };
+        let sharing = Vec::from_iter(plan.destinations.iter().map(|output| self.shared.get(&output.path)));
+        let key = digest(&postcard::to_allocvec(&(&line.words, sharing)).unwrap_or_default());
+        if !self.force
+            && let Some(finished) = ledger.recall(key)
+        {
+            self.skipped.fetch_add(1, Ordering::Relaxed);
+            return Ok(finished);
+        }
+        let finished = job::run(&plan, self.snapshot, Some(&self.shared));
+        ledger.record(key, &finished);
+        Ok(finished)
+    }
+
+    /// Neighbouring jobs share the most work, so a thread takes a run of them. Runs shrink so that all end together.
+    fn claim(&self) -> Option<Range<usize>> {
+        const LONGEST_RUN: usize = 64;
+        const RUNS_FOR_A_THREAD: usize = 8;
+        let left = self.jobs.count.saturating_sub(self.next.load(Ordering::Relaxed));
+        let length = (left / RUNS_FOR_A_THREAD / self.jobs.settings.threads).clamp(1, LONGEST_RUN);
+        let start = self.next.fetch_add(length, Ordering::Relaxed);
+        (start < self.jobs.count).then(|| start..self.jobs.count.min(start + length))
+    }
+}
