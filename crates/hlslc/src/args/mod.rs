@@ -231,12 +231,8 @@ fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Opti
                 flags.push(flag.spelled(&values));
                 options.arguments.extend(spelling.arguments(&values));
             }
-            (Word::Output(flag, spelling), Some(request)) => {
-                let values = flag.apply(request, spelling, &mut arguments)?;
-                if outputs::RECORDED.contains(&spelling.name) {
-                    options.arguments.extend(spelling.arguments(&values));
-                }
-            }
+            // Debug information leaves these out, so that a shader is the same wherever it is written.
+            (Word::Output(flag, spelling), Some(request)) => _ = flag.apply(request, spelling, &mut arguments)?,
             (Word::UnknownFlag, _) if ignores_unknown => {}
             (Word::UnknownFlag, _) => return Err(format!("unknown flag '{argument}'")),
             (Word::Path, Some(request)) => request.inputs.push(argument.to_owned()),

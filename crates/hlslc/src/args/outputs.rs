@@ -72,9 +72,6 @@ fn only_for_batches(_: &mut Request, _: &[&str]) -> Result<(), String> {
     Err("it only goes beside --batch".into())
 }
 
-/// Those of these flags that a PDB records. DXC's library takes them, so a debugger can pass them to it.
-pub const RECORDED: [&str; 5] = ["Fo", "Fe", "Fre", "Frs", "Fsh"];
-
 pub const FLAGS: &[Flag<Request>] = &[
     flag("Fo", "<file>", "Write the compiled shader", |request, values| set(&mut request.object, values)),
     flag("Fh", "<file>", "Write it as a C header", |request, values| set(&mut request.header, values)),
