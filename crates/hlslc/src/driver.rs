@@ -3,6 +3,7 @@
 use hlslc_container::debug::{self, Pdb};
 use hlslc_container::{Container, Tag};
 
+pub use crate::analysis::{Analysis, CURSOR, Candidate, Name, NameKind, Place, analyze};
 pub use crate::args::outputs::Request;
 pub use crate::args::{NEWEST_MODEL, has_source_extension, help, parse_command};
 pub use crate::depfile::make_rule;
@@ -28,6 +29,14 @@ pub fn reports_time(options: &Options) -> bool {
     options.time_report
 }
 
+pub fn include_directories(options: &Options) -> &[String] {
+    &options.preprocess.include_directories
+}
+
+pub fn system_values<'a>() -> impl Iterator<Item = &'a str> {
+    hlslc_interface::SystemValue::all().map(|value| -> &'a str { value.name() })
+}
+
 pub fn encoding(options: &Options) -> Encoding {
     options.encoding
 }
@@ -42,8 +51,7 @@ pub fn load_compiled(path: &str, bytes: Vec<u8>, options: &Options) -> Result<Ou
     if !is_compiled(&bytes) || (bytes.starts_with(b"DXBC") && Container::part_ranges(&bytes).is_none()) {
         return Err(Error::source(format!("'{path}' is neither a DXIL container nor a SPIR-V module")));
     }
-    let dependencies = vec![path.into()];
-    package::edit(Output { bytes, messages: String::new(), dependencies, pdb: None, unstripped: None }, options)
+    package::edit(Output::new(bytes, vec![path.into()]), options)
 }
 
 /// What can be saved apart from a compiled shader, whether or not a flag has stripped it from the shader itself.

@@ -15,8 +15,13 @@
 #![warn(missing_docs)]
 
 #[allow(missing_docs)]
+mod analysis;
+#[allow(missing_docs)]
 mod args;
+mod braces;
+mod builder;
 mod depfile;
+mod diagnostic;
 #[doc(hidden)]
 pub mod driver;
 #[allow(missing_docs)]
@@ -30,6 +35,7 @@ mod package;
 mod pipeline;
 #[allow(missing_docs)]
 mod recorded;
+pub mod reflection;
 mod report;
 mod reuse;
 mod root_signature;
@@ -37,8 +43,12 @@ mod worker;
 
 use std::fmt;
 
+pub use builder::OptionsBuilder;
+pub use diagnostic::{Diagnostic, Location, Note, Severity};
 pub use files::{FileSystem, Includes};
 use files::{Search, Snapshot, decode};
+#[doc(inline)]
+pub use hlslc_interface::{Stage, Target};
 pub use inspect::{disassemble, reflect};
 pub use link::{Library, link};
 pub use options::Options;
@@ -123,12 +133,20 @@ pub struct Output {
     pub bytes: Vec<u8>,
     /// Warnings as the command prints them. Empty if there are none.
     pub messages: String,
+    /// The same warnings, as data.
+    pub diagnostics: Vec<Diagnostic>,
     /// The main file and every file that it included, each once.
     pub dependencies: Vec<String>,
     /// For DXIL with `-Zi` or `-Zs`.
     pub pdb: Option<Pdb>,
     /// The container with every part, if a flag has stripped some from `bytes`.
     unstripped: Option<Vec<u8>>,
+}
+
+impl Output {
+    fn new(bytes: Vec<u8>, dependencies: Vec<String>) -> Output {
+        Output { bytes, messages: String::new(), diagnostics: Vec::new(), dependencies, pdb: None, unstripped: None }
+    }
 }
 
 /// The file from which a debugger takes a DXIL shader's sources, arguments and debug information.
@@ -154,6 +172,7 @@ pub struct Pdb {
 pub struct Error {
     kind: ErrorKind,
     messages: String,
+    diagnostics: Vec<Diagnostic>,
 }
 
 /// Whose fault an [`Error`] is.
@@ -174,16 +193,25 @@ impl Error {
         self.kind
     }
 
+    /// What it displays, as data. One at least is an error.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    fn new(kind: ErrorKind, message: String) -> Error {
+        Error { kind, messages: format!("error: {message}"), diagnostics: vec![Diagnostic::unplaced(message)] }
+    }
+
     fn internal(message: String) -> Error {
-        Error { kind: ErrorKind::Internal, messages: format!("error: {message}") }
+        Error::new(ErrorKind::Internal, message)
     }
 
     fn source(message: String) -> Error {
-        Error { kind: ErrorKind::Source, messages: format!("error: {message}") }
+        Error::new(ErrorKind::Source, message)
     }
 
     fn options(message: String) -> Error {
-        Error { kind: ErrorKind::Options, messages: format!("error: {message}") }
+        Error::new(ErrorKind::Options, message)
     }
 }
 

@@ -72,7 +72,7 @@ pub fn link_here(libraries: &[&Library], options: &Options) -> Result<Output, Er
     };
     let bytes = guarded(run)?;
     let dependencies = libraries.iter().map(|library| library.name.clone()).collect();
-    let output = Output { bytes, messages: String::new(), dependencies, pdb: None, unstripped: None };
+    let output = Output::new(bytes, dependencies);
     package::finish(output, options, &SourceMap::default(), None)
 }
 
@@ -110,5 +110,10 @@ fn guarded(work: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<Vec<u8>, Err
 /// Compiled code has no source lines, and what could be warned about was when it was compiled.
 fn errors(diagnostics: &Diagnostics) -> Error {
     let errors = diagnostics.list().iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
-    Error { kind: ErrorKind::Source, messages: errors.map(|error| format!("error: {}\n", error.message)).collect() }
+    let diagnostics = Vec::from_iter(errors.map(|error| crate::Diagnostic::unplaced(error.message.clone())));
+    Error {
+        kind: ErrorKind::Source,
+        messages: diagnostics.iter().map(|error| format!("error: {}\n", error.message)).collect(),
+        diagnostics,
+    }
 }

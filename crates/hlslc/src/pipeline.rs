@@ -19,7 +19,7 @@ use crate::files::Search;
 use crate::options::Goal;
 use crate::report::Report;
 use crate::reuse::{Compiled, Job, Kept, Workspace};
-use crate::{Error, ErrorKind, Options, Output, package};
+use crate::{Error, ErrorKind, Options, Output, braces, package};
 
 pub struct Input<'a> {
     pub path: &'a str,
@@ -60,23 +60,23 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
         // A panic may have left anything half done.
         kept.give_back(if outcome.is_ok() { compilation.workspace } else { Workspace::default() });
     }
-    let messages = compilation.report.text + &time_report(&compilation.times);
+    let (messages, mut diagnostics) =
+        (compilation.report.text + &time_report(&compilation.times), compilation.report.list);
     match outcome {
         Ok(Some(bytes)) => {
             let dependencies = compilation.search.dependencies.clone();
-            let output = Output { bytes, messages, dependencies, pdb: None, unstripped: None };
+            let output = Output { messages, diagnostics, ..Output::new(bytes, dependencies) };
             let bitcode =
                 compilation.debug_module.as_ref().map(|module| move |sources: Option<&_>| module.bitcode(sources));
             package::finish(output, options, &compilation.map, bitcode.as_ref().map(|it| it as package::DebugModule))
         }
-        Ok(None) => Err(Error { kind: ErrorKind::Source, messages }),
+        Ok(None) => Err(Error { kind: ErrorKind::Source, messages, diagnostics }),
         Err(panic) => {
             let owned = panic.downcast_ref::<String>().map(String::as_str);
             let cause = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
-            Err(Error {
-                kind: ErrorKind::Internal,
-                messages: format!("{messages}error: internal compiler error: {cause}"),
-            })
+            let error = Error::internal(format!("internal compiler error: {cause}"));
+            diagnostics.extend(error.diagnostics);
+            Err(Error { messages: messages + &error.messages, diagnostics, ..error })
         }
     }
 }
@@ -88,6 +88,30 @@ fn time_report(times: &[(&str, Duration)]) -> String {
         let _ = writeln!(text, "{:10.3} ms  {phase}", time.as_secs_f64() * 1000.0);
     }
     text
+}
+
+pub(crate) fn lower_options(options: &Options, profile: Profile) -> hlslc_lower::Options {
+    hlslc_lower::Options {
+        target: options.target.description(),
+        profile,
+        entry: options.entry.clone(),
+        native_16bit_types: options.language.native_16_bit_types,
+        export_by_default: options
+            .library
+            .external_by_default
+            .unwrap_or(profile.model == hlslc_interface::ShaderModel::OFFLINE),
+        export_shaders_only: options.library.export_shaders_only,
+        exports: options.library.exports.clone(),
+        legacy_raw_matrix_order: options.vulkan.legacy_buffer_matrix_order,
+        ieee_strict: options.ieee_strict,
+        precise_semantics: options.precise_semantics.clone(),
+        default_hints: options.default_hints,
+        debug_variables: match options.target {
+            Target::Spirv if options.vulkan.describes_variables() => DebugVariables::Instructions,
+            Target::Dxil if options.direct3d.needs_records() => DebugVariables::Records,
+            _ => DebugVariables::None,
+        },
+    }
 }
 
 pub(crate) fn root_signature_container(serialized: Vec<u8>) -> Vec<u8> {
@@ -176,8 +200,10 @@ impl Compilation<'_, '_> {
         if !self.shares_work {
             let ast = hlslc_sema::parse(&tokens, &mut self.workspace.names, language.version);
             // Memory that has been touched is cheaper than new memory.
+            let unclosed = if ast.errors.is_empty() { None } else { braces::unclosed(&tokens, &self.map) };
             drop(tokens);
-            let unit = hlslc_sema::check(&ast, &mut self.workspace.names, &language);
+            let mut unit = hlslc_sema::check(&ast, &mut self.workspace.names, &language);
+            braces::blame(unclosed, &mut unit, &self.map);
             drop(ast);
             return self.lower(unit, profile).and_then(|module| self.back_end(module, root_signature, product));
         }
@@ -186,7 +212,10 @@ impl Compilation<'_, '_> {
         if let Some(compiled) = job.as_ref().and_then(|job| self.workspace.prefixes.output(&route, job)) {
             return self.repeat(compiled.clone());
         }
-        let unit = self.workspace.prefixes.check(&route, &tokens, &mut self.workspace.names, &language);
+        let mut unit = self.workspace.prefixes.check(&route, &tokens, &mut self.workspace.names, &language);
+        if unit.has_errors() {
+            braces::blame(braces::unclosed(&tokens, &self.map), &mut unit, &self.map);
+        }
         drop(tokens);
         let bytes = self.lower(unit, profile).and_then(|module| self.back_end(module, root_signature, product))?;
         if let Some(job) = job {
@@ -221,29 +250,13 @@ impl Compilation<'_, '_> {
         let roots =
             hlslc_sema::entry_points(&unit, &self.workspace.names, profile, &options.entry, &mut self.diagnostics);
         let roots = self.end_phase("parse and check", roots)?;
-        let lower_options = hlslc_lower::Options {
-            target: options.target.description(),
-            profile,
-            entry: options.entry.clone(),
-            native_16bit_types: options.language.native_16_bit_types,
-            export_by_default: options
-                .library
-                .external_by_default
-                .unwrap_or(profile.model == hlslc_interface::ShaderModel::OFFLINE),
-            export_shaders_only: options.library.export_shaders_only,
-            exports: options.library.exports.clone(),
-            legacy_raw_matrix_order: options.vulkan.legacy_buffer_matrix_order,
-            ieee_strict: options.ieee_strict,
-            precise_semantics: options.precise_semantics.clone(),
-            default_hints: options.default_hints,
-            debug_variables: match options.target {
-                Target::Spirv if options.vulkan.describes_variables() => DebugVariables::Instructions,
-                Target::Dxil if options.direct3d.needs_records() => DebugVariables::Records,
-                _ => DebugVariables::None,
-            },
-        };
-        let module =
-            hlslc_lower::lower(&unit.program, &roots, &self.workspace.names, &lower_options, &mut self.diagnostics);
+        let module = hlslc_lower::lower(
+            &unit.program,
+            &roots,
+            &self.workspace.names,
+            &lower_options(options, profile),
+            &mut self.diagnostics,
+        );
         let module = self.end_phase("lower", module)?;
         if cfg!(debug_assertions)
             && let Err(fault) = hlslc_ir::verify(&module)

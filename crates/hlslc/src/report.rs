@@ -42,8 +42,7 @@ impl Default for ReportOptions {
 fn covers(group: &str, severity: Severity) -> bool {
     match severity {
         Severity::Error => false,
-        Severity::Advice(name) => group == name,
-        Severity::Warning(name) => group == "everything" || warnings::is_in(name, group),
+        Severity::Warning(name) | Severity::Advice(name) => group == "everything" || warnings::is_in(name, group),
     }
 }
 
@@ -52,12 +51,16 @@ impl ReportOptions {
         let (Severity::Warning(name) | Severity::Advice(name)) = severity else { return Level::Error };
         let mut is_on = warnings::default_level(name) != Level::Off;
         let mut is_error = (warnings::default_level(name) == Level::Error).then_some(true);
-        let mut all_are_errors = false;
+        let (mut all_are_errors, is_dxcs) = (false, matches!(severity, Severity::Warning(_)));
         for flag in &self.warning_flags {
             let (flag, wanted) = flag.strip_prefix("no-").map_or((flag.as_str(), true), |rest| (rest, false));
             match flag.strip_prefix("error") {
-                Some("") => all_are_errors = wanted && matches!(severity, Severity::Warning(_)),
-                Some(rest) if rest.strip_prefix(['=', '-']).is_some_and(|group| covers(group, severity)) => {
+                Some("") => all_are_errors = wanted && is_dxcs,
+                Some(rest)
+                    if rest
+                        .strip_prefix(['=', '-'])
+                        .is_some_and(|group| group == name || is_dxcs && covers(group, severity)) =>
+                {
                     is_error = Some(wanted);
                     is_on |= wanted;
                 }
@@ -75,6 +78,12 @@ impl ReportOptions {
             None if all_are_errors => Level::Error,
             _ => Level::Warning,
         }
+    }
+}
+
+impl ReportOptions {
+    pub fn shows(&self, name: &'static str) -> bool {
+        self.level(Severity::Advice(name), None) != Level::Off
     }
 }
 
@@ -101,12 +110,13 @@ pub(crate) struct Report<'a> {
     shown: FxHashSet<(Span, String)>,
     errors: usize,
     pub text: String,
+    pub list: Vec<crate::Diagnostic>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(options: &'a ReportOptions) -> Report<'a> {
         let (regions, settings, shown, text) = Default::default();
-        Report { options, regions, settings, gathered: 0, shown, errors: 0, text }
+        Report { options, regions, settings, gathered: 0, shown, errors: 0, text, list: Vec::new() }
     }
 
     pub fn obey_pragmas(&mut self, pragmas: &[(Span, WarningPragma)], map: &SourceMap) {
@@ -150,13 +160,17 @@ impl<'a> Report<'a> {
         let started = &self.regions[..self.regions.partition_point(|region| region.from <= place)];
         let latest = started.last().and_then(|region| region.setting);
         let in_force = std::iter::successors(latest, |&index| self.settings[index].previous);
-        let pragma = in_force.map(|index| &self.settings[index]).find(|setting| covers(&setting.group, severity));
+        let pragma = in_force.map(|index| &self.settings[index]).find(|setting| match severity {
+            // A pragma that makes a group errors must not reach what DXC lacks.
+            Severity::Advice(name) if setting.level == Level::Error => setting.group == name,
+            _ => covers(&setting.group, severity),
+        });
         self.options.level(severity, pragma.map(|setting| setting.level))
     }
 
     /// Takes in what has been reported since the last call. Returns whether compilation may go on.
     pub fn gather(&mut self, diagnostics: &Diagnostics, map: &SourceMap, names: &Interner) -> bool {
-        let ReportOptions { error_limit, format, show_flags: show_flag, show_source, .. } = *self.options;
+        let error_limit = self.options.error_limit;
         let levels = diagnostics.list()[self.gathered..].iter().map(|it| (it, self.level(it, map)));
         let mut visible: Vec<_> = levels.filter(|&(_, level)| level != Level::Off).collect();
         // Several passes find the warnings. Errors keep their order, since the first may be the cause of the rest.
@@ -169,14 +183,30 @@ impl<'a> Report<'a> {
             }
             self.errors += usize::from(level == Level::Error);
             if error_limit != 0 && self.errors > error_limit {
-                self.text.push_str("error: too many errors; -ferror-limit=0 shows them all\n");
+                let last = Diagnostic::error(Span::NONE, "too many errors; -ferror-limit=0 shows them all");
+                self.add(&last, Level::Error, map, names);
                 break;
             }
-            let style = Style { format, promoted: level == Level::Error, show_flag, show_source };
-            self.text.push_str(&render(diagnostic, style, map, names));
+            self.add(diagnostic, level, map, names);
         }
         self.gathered = diagnostics.list().len();
         self.errors == 0
+    }
+
+    fn add(&mut self, diagnostic: &Diagnostic, level: Level, map: &SourceMap, names: &Interner) {
+        let ReportOptions { format, show_flags: show_flag, show_source, .. } = *self.options;
+        let severity = if level == Level::Error { crate::Severity::Error } else { crate::Severity::Warning };
+        let placed = crate::Diagnostic::new(diagnostic, severity, map, names);
+        self.text += &match format {
+            Format::Json => placed.to_json() + "\n",
+            _ => render(
+                diagnostic,
+                Style { format, promoted: level == Level::Error, show_flag, show_source },
+                map,
+                names,
+            ),
+        };
+        self.list.push(placed);
     }
 }
 

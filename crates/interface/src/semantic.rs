@@ -102,6 +102,10 @@ const SYSTEM_VALUES: [(SystemValue, &str); 32] = [
 ];
 
 impl SystemValue {
+    pub fn all() -> impl Iterator<Item = SystemValue> {
+        SYSTEM_VALUES.iter().map(|row| row.0)
+    }
+
     pub fn name(self) -> &'static str {
         SYSTEM_VALUES[self as usize - 1].1
     }

@@ -353,6 +353,19 @@ impl Types {
         &self.spirv_types[index as usize]
     }
 
+    /// The struct within `ty` that has the member declared at `span`, and its position there.
+    pub fn find_member(&self, ty: Type, span: Span) -> Option<(Type, u32)> {
+        let (mut pending, mut seen) = (vec![self.innermost(ty)], rustc_hash::FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            let members = self.as_struct(ty).filter(|_| seen.insert(ty)).map_or(&[][..], |it| &it.members);
+            if let Some(position) = members.iter().position(|member| member.span == span) {
+                return Some((ty, position as u32));
+            }
+            pending.extend(members.iter().map(|member| self.innermost(member.ty)));
+        }
+        None
+    }
+
     pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
         if let TypeKind::Struct(id) = self.kind(ty) { Some(self.structure(id)) } else { None }
     }

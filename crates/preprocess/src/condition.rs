@@ -12,6 +12,14 @@ impl Preprocessor<'_> {
         self.in_condition = true;
         let tokens = self.read_expanded_line();
         self.in_condition = false;
+        for token in
+            tokens.iter().filter(|token| self.options.warns_of_undefined && token.kind == TokenKind::Identifier)
+        {
+            let name = self.names.text(token.text);
+            if !matches!(name, "true" | "false") {
+                self.diagnostics.advice("undef", token.span, format!("'{name}' is not a macro, so it counts as 0"));
+            }
+        }
         let mut parser = Parser { tokens: &tokens, names: self.names, directive, depth: 0, warnings: Vec::new() };
         let outcome = parser.whole();
         for (span, message) in parser.warnings {
@@ -35,6 +43,7 @@ impl Preprocessor<'_> {
         } else if is_parenthesised && self.take_pending(TokenKind::RightParen).is_none() {
             self.error(keyword.span, "missing ')' after 'defined'");
         }
+        name.into_iter().for_each(|name| self.index_macro(name));
         let is_defined = name.is_some_and(|name| self.macros.lookup(name.text).is_some());
         Token::new(TokenKind::Number, self.names.intern(if is_defined { "1" } else { "0" }), keyword.span)
     }

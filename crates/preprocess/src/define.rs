@@ -42,6 +42,7 @@ impl Preprocessor<'_> {
             self.diagnostics.push(warning.with_note(self.macros[old].defined_at, "previous definition is here"));
         }
         self.macros.define(name.text, form, name.span, body);
+        self.index_macro(name);
     }
 
     pub fn undefine(&mut self, directive: Span) {
@@ -49,6 +50,7 @@ impl Preprocessor<'_> {
             if self.macros.is_builtin(name.text) {
                 self.warn_of_builtin(name, "undefined");
             }
+            self.index_macro(name);
             self.macros.bind(name.text, None);
             self.expect_line_end("undef");
         }

@@ -111,6 +111,9 @@ impl Preprocessor<'_> {
             self.report_oddities();
             let next = self.skip_group();
             self.file.lexer.oddities.clear();
+            if self.options.is_for_editor {
+                self.output.index.skipped.push((span, next.map_or(self.file.lexer.span(), |next| next.1)));
+            }
             let Some(next) = next else { return };
             (branch, span) = next;
         }
@@ -157,6 +160,7 @@ impl Preprocessor<'_> {
             return (self.condition(span), None);
         }
         let Some(name) = self.macro_name(span) else { return (false, None) };
+        self.index_macro(name);
         self.expect_line_end(if test == Test::Defined { "ifdef" } else { "ifndef" });
         (self.macros.lookup(name.text).is_some() == (test == Test::Defined), Some(name.text))
     }

@@ -103,6 +103,7 @@ impl Preprocessor<'_> {
         if !self.in_condition {
             self.macros.note_emitted(name.text);
         }
+        self.index_macro(name);
         call.expansion = self.map.add_expansion(name.text, name.span);
         let mut result = self.buffer();
         self.substitute(&mut call, self.macros[id].body.clone(), form != Form::Object, &mut result);

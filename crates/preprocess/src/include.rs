@@ -55,9 +55,15 @@ impl Preprocessor<'_> {
         };
         let file = match self.find_header(&header) {
             Ok(Some(file)) => file,
-            Ok(None) => return self.halt(span, format!("'{}' file not found", &header[1..header.len() - 1])),
+            Ok(None) => {
+                let message = format!("'{}' file not found", &header[1..header.len() - 1]);
+                return if self.options.is_for_editor { self.error(span, message) } else { self.halt(span, message) };
+            }
             Err(message) => return self.halt(span, message),
         };
+        if self.options.is_for_editor {
+            self.output.index.includes.push((span, file.path.clone()));
+        }
         if self.memory.is_some() {
             self.log.guards.push((file.path.clone(), self.guards.get(&file.path).copied()));
         }

@@ -85,6 +85,10 @@ pub struct Options {
     pub ignore_line_directives: bool,
     /// A macro to expand once the source ends, for [`Preprocessed::string_macro`].
     pub string_macro: Option<String>,
+    /// `-Wundef`.
+    pub warns_of_undefined: bool,
+    /// Fill in [`Preprocessed::index`], and go on after a file that is not found. It does not work with a [`Memory`].
+    pub is_for_editor: bool,
 }
 
 /// What `#pragma dxc diagnostic` asks for.
@@ -98,6 +102,17 @@ pub enum WarningPragma {
     Error(String),
 }
 
+/// What an editor shows of the preprocessor's work.
+#[derive(Debug, Default)]
+pub struct Index {
+    /// Each name of a macro, with the name in its definition.
+    pub macros: Vec<(Span, Span)>,
+    /// The directives before and after each group that is skipped.
+    pub skipped: Vec<(Span, Span)>,
+    /// Each header's name, and the file that it led to.
+    pub includes: Vec<(Span, Arc<str>)>,
+}
+
 #[derive(Debug, Default)]
 pub struct Preprocessed {
     /// Ends with [`TokenKind::End`].
@@ -106,6 +121,7 @@ pub struct Preprocessed {
     pub warning_pragmas: Vec<(Span, WarningPragma)>,
     /// The joined contents of the strings in [`Options::string_macro`] and the place of its definition, if it has one.
     pub string_macro: Option<(String, Span)>,
+    pub index: Index,
     /// The text of each pragma that `-P` passes on, with the index of the token that follows it.
     pragmas: Vec<(usize, String)>,
 }

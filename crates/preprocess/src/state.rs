@@ -206,6 +206,16 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
+    /// Notes what a name means if it is a macro's.
+    #[inline]
+    pub fn index_macro(&mut self, name: Token) {
+        if self.options.is_for_editor
+            && let Some(id) = self.macros.lookup(name.text)
+        {
+            self.output.index.macros.push((name.span, self.macros[id].defined_at));
+        }
+    }
+
     pub fn buffer(&mut self) -> Vec<Token> {
         self.spare.pop().unwrap_or_default()
     }

@@ -22,7 +22,7 @@ mod unit;
 pub use check::Declarations;
 pub use entry::{EntryPoint, Roots, entry_points};
 pub use options::{LanguageVersion, Options};
-pub use unit::{Meaning, NameUse, Unit};
+pub use unit::{CURSOR, Candidate, Meaning, NameKind, NameUse, Unit};
 
 use hlslc_preprocess::Token;
 use hlslc_source::Interner;

@@ -36,6 +36,8 @@ pub struct Options {
     pub optional_warnings: bool,
     /// Whether to fill in [`crate::Unit::names`].
     pub records_names: bool,
+    /// The offsets whose names get [`crate::Unit::descriptions`].
+    pub described: Vec<std::ops::Range<u32>>,
 }
 
 impl Options {
@@ -57,6 +59,7 @@ impl Options {
             payload_qualifiers: profile.model.minor >= 7,
             optional_warnings: false,
             records_names: false,
+            described: Vec::new(),
         }
     }
 }

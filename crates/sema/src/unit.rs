@@ -3,6 +3,7 @@
 use crate::Options;
 use crate::tree::{Constant, FunctionId, GlobalId, Intrinsic, LocalId, Method, Program, StructId, TypeId};
 use hlslc_source::{Diagnostic, Severity, Span};
+use rustc_hash::FxHashMap;
 
 /// A checked file. If it has errors, the program holds the declarations and statements that had none.
 #[derive(Debug)]
@@ -12,6 +13,10 @@ pub struct Unit {
     pub diagnostics: Vec<Diagnostic>,
     /// What each name meant, if [`Options::records_names`]. A name in a template is here once for each instance.
     pub names: Vec<NameUse>,
+    /// Names as their declarations would read, by their offsets.
+    pub descriptions: FxHashMap<u32, String>,
+    /// What could stand in the place of [`CURSOR`], if the checker met it.
+    pub candidates: Option<Vec<Candidate>>,
     /// What is wrong only if the file is compiled as a library.
     pub(crate) library_diagnostics: Vec<Diagnostic>,
     pub(crate) validity: Validity,
@@ -69,4 +74,43 @@ pub enum Meaning {
     Type(TypeId),
     Template,
     Namespace,
+}
+
+/// The name that an editor puts where it wants to know what could be written.
+pub const CURSOR: &str = "__hlslc_cursor";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NameKind {
+    Local,
+    Global,
+    Constant,
+    Field,
+    Function,
+    Method,
+    Type,
+    Namespace,
+    Macro,
+}
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub name: String,
+    pub kind: NameKind,
+    /// Its declaration, or one for each overload.
+    pub details: Vec<String>,
+}
+
+impl Meaning {
+    pub fn kind(self) -> NameKind {
+        match self {
+            Meaning::Local(_) => NameKind::Local,
+            Meaning::Global(_) => NameKind::Global,
+            Meaning::Constant(..) | Meaning::String => NameKind::Constant,
+            Meaning::Field(..) => NameKind::Field,
+            Meaning::Function(_) | Meaning::Intrinsic(_) => NameKind::Function,
+            Meaning::Method(_) => NameKind::Method,
+            Meaning::Type(_) | Meaning::Template => NameKind::Type,
+            Meaning::Namespace => NameKind::Namespace,
+        }
+    }
 }

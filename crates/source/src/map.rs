@@ -224,6 +224,17 @@ impl SourceMap {
         Some((index, line as u32 + 1, position - file.line_starts()[line] + 1))
     }
 
+    /// The position among [`files`](Self::files), and the offset there, at which the token is written.
+    pub fn spelling(&self, span: Span) -> Option<(usize, u32)> {
+        let index = self.file_index(span.offset())?;
+        Some((index, span.offset() - self.files[index].start))
+    }
+
+    /// Each reading of a file, with the offsets that it takes.
+    pub fn readings(&self) -> impl Iterator<Item = (&Arc<str>, &Arc<str>, std::ops::Range<u32>)> {
+        self.files.iter().map(|file| (&file.name, &file.text, file.start..file.start + file.text.len() as u32))
+    }
+
     /// The `#include` directives that led to the token, innermost first.
     pub fn include_chain(&self, span: Span) -> impl Iterator<Item = Span> {
         let includer = |span: &Span| {

@@ -19,6 +19,8 @@ pub enum Format {
     VisualStudio,
     /// `file +line:column:`
     Vi,
+    /// Whoever holds the diagnostics as data writes these.
+    Json,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +93,7 @@ impl Printer<'_> {
     fn entry(&mut self, location: Option<Location>, label: &str, message: &str) {
         if let Some(Location { file, line, column, .. }) = location {
             let _ = match self.style.format {
-                Format::Clang => write!(self.text, "{file}:{line}:{column}: "),
+                Format::Clang | Format::Json => write!(self.text, "{file}:{line}:{column}: "),
                 Format::VisualStudio => write!(self.text, "{file}({line},{column}) :  "),
                 Format::Vi => write!(self.text, "{file} +{line}:{column}: "),
             };

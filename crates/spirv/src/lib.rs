@@ -11,6 +11,7 @@ mod extension;
 mod image_format;
 mod layout;
 mod options;
+mod placement;
 mod raise;
 mod varyings;
 mod write;
@@ -24,6 +25,7 @@ pub use extension::Extension;
 pub use options::{
     BindingShift, BufferLayout, DebugInfo, Denormals, MACHINE, Options, RegisterBinding, Slot, TargetEnvironment,
 };
+pub use placement::{offsets, slot};
 use varyings::Varyings;
 
 /// What the host sees of a module.

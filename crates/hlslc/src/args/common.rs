@@ -90,9 +90,10 @@ pub const DIAGNOSTICS: &[Flag] = &[
     // The parser looks for this one before it starts.
     switch("Qunused-arguments", "Ignore unknown flags", |_| {}),
     switch("fno-caret-diagnostics", "", |options| options.report.show_source = false),
-    flag("fdiagnostics-format=", "<format>", "clang (the default), msvc or vi", |options, values| {
-        use hlslc_source::Format::{Clang, Vi, VisualStudio};
-        let formats = [("clang", Clang), ("msvc", VisualStudio), ("msvc-fallback", VisualStudio), ("vi", Vi)];
+    flag("fdiagnostics-format=", "<format>", "clang (the default), msvc, vi or json", |options, values| {
+        use hlslc_source::Format::{Clang, Json, Vi, VisualStudio};
+        let formats =
+            [("clang", Clang), ("msvc", VisualStudio), ("msvc-fallback", VisualStudio), ("vi", Vi), ("json", Json)];
         options.report.format = choice(&values[0].to_ascii_lowercase(), &formats)?;
         Ok(())
     }),
@@ -119,6 +120,7 @@ fn goal(name: &str) -> Result<Goal, String> {
 
 /// Checks the flags against each other.
 pub fn finish(options: &mut Options) -> Result<(), String> {
+    options.preprocess.warns_of_undefined = options.report.shows("undef");
     if options.library != Library::default() && !options.is_library() {
         return Err("-exports, -export-shaders-only and -default-linkage need a library profile".into());
     }

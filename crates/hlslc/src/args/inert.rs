@@ -9,7 +9,11 @@ pub const HARMLESS: &[Flag] = &[
     switch("no-legacy-cbuf-layout|not_use_legacy_cbuf_load|enable_unbounded_descriptor_tables", "", |_| {}),
     switch("enable-lifetime-markers|disable-lifetime-markers|force-zero-store-lifetimes", "", |_| {}),
     switch("fdisable-loc-tracking|fnew-inlining-behavior|ignore-opt-semdefs", "", |_| {}),
-    switch("ffinite-math-only|fno-finite-math-only|fno-color-diagnostics|fno-diagnostics-color", "", |_| {}),
+    switch(
+        "ffinite-math-only|fno-finite-math-only|fno-color-diagnostics|fno-diagnostics-color|fcolor-diagnostics|fdiagnostics-color",
+        "",
+        |_| {},
+    ),
     flag("opt-enable|opt-disable|memdep-block-scan-limit|ignore-semdef", "<value>", "", |_, _| Ok(())),
     flag("opt-select", "<name> <value>", "", |_, _| Ok(())),
 ];

@@ -21,6 +21,9 @@ impl Checker<'_> {
     pub(super) fn member_access(&mut self, base: ExpressionId, name: ast::Name) -> Checked<ExpressionId> {
         let base = self.look_through_buffer(base);
         let ty = self.type_of(base);
+        if self.options.records_names {
+            self.offer_builtin_members(name, ty);
+        }
         match self.types.kind(ty) {
             Kind::Numeric(numeric, _) => self.swizzle(base, numeric, name),
             Kind::Struct(id) => {

@@ -222,6 +222,9 @@ impl Checker<'_> {
         {
             return self.node_element(object, operands, name.span);
         }
+        if self.options.records_names {
+            self.offer_builtin_members(name, ty);
+        }
         let (family, receiver) = receiver(kind);
         let signatures =
             |method: Method| method.signatures().iter().filter(move |row| row.0 & family != 0).map(|row| &row.1);
@@ -344,4 +347,14 @@ fn receiver(kind: Kind) -> (Objects, Receiver) {
     let has_levels = !kind.is_writable() && kind.dimension().is_some_and(Dimension::has_levels);
     let has_sampler = matches!(kind, ResourceKind::SampledImage(_));
     (family, Receiver { contents: Some(element), dimension: kind.dimension(), has_levels, has_sampler, template: None })
+}
+
+/// The methods of a built-in type, each with the parameters that it can take.
+pub(super) fn methods_of(kind: Kind) -> impl Iterator<Item = (Method, Vec<&'static Signature<'static>>)> {
+    let (family, receiver) = receiver(kind);
+    Method::ALL.iter().filter_map(move |&method| {
+        let signatures = Vec::from_iter(method.signatures().iter().filter(|row| row.0 & family != 0).map(|row| &row.1));
+        (!signatures.is_empty() || method == Method::GetDimensions && receiver.dimension.is_some())
+            .then_some((method, signatures))
+    })
 }

@@ -146,6 +146,14 @@ impl Checker<'_> {
                     .on_trial(|this| this.match_intrinsic(intrinsic, segment, operands))
                     .is_ok_and(|matched| matched.is_some()) =>
             {
+                let call = Call { segment, object: None, operands };
+                if self.options.optional_warnings && self.on_trial(|this| this.call_overloaded(&sets, &call)).is_ok() {
+                    let message = format!(
+                        "this calls the intrinsic '{}', and not the program's function of that name",
+                        self.text(name.symbol)
+                    );
+                    self.advise("hidden-function", name.span, message);
+                }
                 self.call_intrinsic(intrinsic, segment, operands)
             }
             None if sets.is_empty() => Err(self.undeclared(name, scope, "function")),

@@ -25,7 +25,11 @@ impl Checker<'_> {
                 Shape::Vector(size) => format!("{}{size}", element.name()),
                 Shape::Matrix(rows, columns) => format!("{}{rows}x{columns}", element.name()),
             },
-            Kind::Enum(index, _) => self.name_or_unnamed(self.enums[index as usize].name).into(),
+            Kind::Enum(index, _) => {
+                let info = &self.enums[index as usize];
+                let outer = self.scopes.get(info.scope).parent.map(|outer| self.scopes.qualifier(outer));
+                self.qualified(&outer.unwrap_or_default(), info.name)
+            }
             Kind::Array(..) => {
                 let (mut ty, mut sizes) = (ty, String::new());
                 while let Kind::Array(element, length) = self.types.kind(ty) {
@@ -35,13 +39,31 @@ impl Checker<'_> {
                 inner(ty) + &sizes
             }
             Kind::Struct(id) => {
-                let name = self.qualified(&self.program[id].qualifier, self.program[id].name);
+                let own = &self.program[id];
+                let mut name = self.qualified(&own.qualifier, own.name);
+                // Structs in different functions, and those without names, would print alike.
+                let is_namesake = |other: &&crate::tree::Struct| {
+                    (other.name, &other.qualifier) == (own.name, &own.qualifier)
+                        && other.span != own.span
+                        && other.arguments.is_empty()
+                };
+                let earlier = if own.arguments.is_empty() {
+                    self.program.structs[..id.index()].iter().filter(is_namesake).count()
+                } else {
+                    0
+                };
+                if earlier > 0 && self.structs[id.index()].instance_of.is_none() {
+                    name += &format!(" #{}", earlier + 1);
+                }
                 match &self.structs[id.index()].instance_of {
                     Some((_, arguments)) => format!("{name}<{}>", self.describe_arguments(arguments, &inner)),
                     None => name,
                 }
             }
             Kind::Resource { kind, element: types::VOID, .. } => names::resource_name(kind),
+            Kind::Resource { kind, element, samples: samples @ 1.. } => {
+                format!("{}<{}, {samples}>", names::resource_name(kind), inner(element))
+            }
             Kind::Resource { kind, element, .. } => format!("{}<{}>", names::resource_name(kind), inner(element)),
             Kind::RayQuery(flags) => format!("RayQuery<{flags}>"),
             Kind::HitObject => "dx::HitObject".into(),
@@ -66,7 +88,7 @@ impl Checker<'_> {
         if name == Symbol::EMPTY { "(unnamed)" } else { self.text(name) }
     }
 
-    fn qualified(&self, qualifier: &[Symbol], name: Symbol) -> String {
+    pub(super) fn qualified(&self, qualifier: &[Symbol], name: Symbol) -> String {
         qualifier.iter().chain([&name]).map(|&name| self.name_or_unnamed(name)).collect::<Vec<_>>().join("::")
     }
 
@@ -120,6 +142,7 @@ impl Checker<'_> {
     /// Reports a name that is not in `scope`, or not visible at all, with the nearest that is.
     #[cold]
     pub(super) fn undeclared(&mut self, name: ast::Name, scope: Option<ScopeId>, noun: &str) -> Failed {
+        self.offer_names(name, scope);
         if self.reports.trials == 0 && !self.reports.undeclared_names.insert(name.span) {
             return Failed;
         }

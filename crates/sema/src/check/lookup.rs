@@ -269,6 +269,9 @@ impl<'a> Checker<'a> {
     /// Gives a name a meaning in the innermost block or scope, whatever it meant there before.
     pub(super) fn bind(&mut self, name: ast::Name, entity: Entity) {
         self.record_declaration(name, entity);
+        if self.options.optional_warnings && matches!(entity, Entity::Local(_)) && name.symbol != Symbol::EMPTY {
+            self.lint_shadowing(name);
+        }
         match self.in_function() {
             _ if name.symbol == Symbol::EMPTY => {}
             true => self.scopes.push_block_name(name, entity),

@@ -13,6 +13,7 @@ mod convert;
 mod declaration;
 mod describe;
 mod directives;
+mod editor;
 mod expression;
 mod function;
 mod initializer;

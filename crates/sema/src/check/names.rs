@@ -39,7 +39,7 @@ impl Checker<'_> {
 }
 
 /// A set of overloads has none: the call or declaration records which function it is.
-fn meaning_of(entity: Entity) -> Option<Meaning> {
+pub(super) fn meaning_of(entity: Entity) -> Option<Meaning> {
     Some(match entity {
         Entity::Local(local) => Meaning::Local(local),
         Entity::Global(global) => Meaning::Global(global),

@@ -102,11 +102,20 @@ impl Declarations {
         checker.lint_program();
         let diagnostics = std::mem::take(&mut checker.reports.list);
         checker.lint_library();
+        let descriptions = checker.describe_names();
         checker.shadow_written_uniforms();
         let Declarations { validity, mut program, types, reports, names, .. } = checker.into_declarations(0);
         program.types = types.export(&options);
         program.scopes.clone_from(&ast.scopes);
-        Unit { program, diagnostics, names, library_diagnostics: reports.list, validity }
+        Unit {
+            program,
+            diagnostics,
+            names,
+            descriptions,
+            candidates: reports.candidates,
+            library_diagnostics: reports.list,
+            validity,
+        }
     }
 
     fn into_checker<'a>(self, ast: &'a Ast, interner: &'a mut Interner, options: &'a Options) -> Checker<'a> {

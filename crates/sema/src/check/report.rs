@@ -9,6 +9,7 @@ const MAX_BACKTRACE: usize = 10;
 pub(super) struct Reports {
     pub list: Vec<Diagnostic>,
     pub errors: usize,
+    pub candidates: Option<Vec<crate::Candidate>>,
     /// While positive, a substitution is on trial and its errors are not reported.
     pub trials: u32,
     /// The last error that a trial swallowed.

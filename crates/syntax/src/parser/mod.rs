@@ -168,7 +168,12 @@ impl Parser<'_> {
         let wanted = format!("'{}'", kind.spelling().unwrap_or_default());
         if kind == TokenKind::Semicolon && self.token.starts_line && self.position > 0 {
             let span = self.tokens[self.position - 1].span;
-            return self.fail(span, "expected ';' at the end of this line".to_owned());
+            let (last, count) = (self.tokens[self.position - 1], self.ast.errors.len());
+            let failed = self.fail(span, "expected ';' at the end of this line".to_owned());
+            if let Some(error) = self.ast.errors.get_mut(count) {
+                error.replacement = Some(format!("{};", last.spelling(self.interner)));
+            }
+            return failed;
         }
         self.expected(&wanted)
     }

@@ -1,9 +1,11 @@
 //! The `hlslc` command.
 
 mod batch;
+mod colour;
 mod header;
 mod identity;
 mod job;
+mod lsp;
 mod obtain;
 mod plan;
 
@@ -50,7 +52,7 @@ impl Transcript {
             self.fail(&format!("cannot write to standard output: {error}"));
         }
         // There is nowhere to report that this failed.
-        let _ = io::stderr().write_all(self.stderr.as_bytes());
+        let _ = io::stderr().write_all(colour::paint(&self.stderr).as_bytes());
         !self.failed
     }
 }
@@ -73,7 +75,12 @@ fn run() -> Result<Transcript, String> {
     let arguments: Result<Vec<_>, _> = std::env::args_os().skip(1).map(|argument| argument.into_string()).collect();
     let arguments =
         arguments.map_err(|argument| format!("the argument '{}' is not valid Unicode", argument.display()))?;
+    // Some clients add `--stdio` unasked.
+    if arguments == ["lsp"] || arguments == ["lsp", "--stdio"] {
+        return Ok(Transcript { failed: !lsp::serve()?, ..Transcript::default() });
+    }
     let line = CommandLine::read(arguments)?;
+    colour::choose(&line.words);
     if let Some(settings) = batch::Settings::new(&line)? {
         return batch::run(&settings);
     }

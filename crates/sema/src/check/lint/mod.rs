@@ -10,6 +10,7 @@ mod payload;
 mod sequence;
 mod statement;
 mod syntax;
+mod unused;
 mod walk;
 
 use super::*;
@@ -55,6 +56,9 @@ impl Checker<'_> {
     pub(super) fn lint_program(&mut self) {
         self.settle_conversions();
         self.lint_syntax();
+        if self.options.optional_warnings && self.reports.errors == 0 {
+            self.lint_unused_names();
+        }
     }
 
     /// What DXC looks for only in a library.

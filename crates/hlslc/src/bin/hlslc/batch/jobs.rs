@@ -56,6 +56,12 @@ impl Jobs<'_> {
         &self.rows[self.rows.partition_point(|row| row.first_job <= job) - 1]
     }
 
+    /// The jobs of each row.
+    pub fn rows(&self) -> impl Iterator<Item = Range<usize>> {
+        let starts = self.rows.iter().map(|row| row.first_job);
+        starts.clone().zip(starts.skip(1).chain([self.count])).map(|(start, end)| start..end)
+    }
+
     pub fn line_number(&self, job: usize) -> usize {
         self.place(job).line
     }

@@ -22,6 +22,7 @@ use hlslc::{FileSystem, Includes};
 use crate::Transcript;
 use crate::identity::folder_of;
 use crate::job::{self, Finished, SharedFiles};
+use crate::words::CommandLine;
 use jobs::Jobs;
 use ledger::Ledger;
 pub use ledger::{Digest, digest};
@@ -44,6 +45,25 @@ pub fn run(settings: &Settings) -> Result<Transcript, String> {
         transcript.print();
         watched.wait_for_change();
     }
+}
+
+/// The command lines of a batch file's jobs, at most `most` of each row's, or none if it is not one.
+pub fn sample(path: &str, flags: &[String], most: usize) -> Vec<Vec<String>> {
+    let line = |more: &[&str]| CommandLine {
+        words: ["--batch", path].iter().chain(more).map(|&word| word.to_owned()).chain(flags.iter().cloned()).collect(),
+        files: Vec::new(),
+    };
+    // A ShaderMake file needs a folder for its outputs, and no other takes one.
+    let settings = [line(&[]), line(&["--out", "."])].map(|line| Settings::new(&line).ok().flatten());
+    let Some(jobs) = settings.iter().flatten().find_map(|settings| Jobs::read(settings).ok()) else {
+        return Vec::new();
+    };
+    let chosen =
+        jobs.rows().flat_map(|row| row.clone().step_by(row.len().div_ceil(most) | 1).chain(row.skip(1).last()));
+    let mut lines = Vec::from_iter(chosen.filter_map(|job| Some(jobs.whole_line(job).ok()?.words)));
+    lines.dedup();
+    lines.retain(|words| words.iter().any(|word| word.starts_with("-T") || word.starts_with("/T")));
+    lines
 }
 
 fn state_path(jobs: &Jobs) -> Result<Option<String>, String> {
