@@ -1,36 +1,37 @@
-//! A bar chart of compile times, as SVG.
+//! A bar chart of how many times as fast as DXC each kind of build is, as SVG.
 
-use crate::speed::Row;
+pub struct Row {
+    pub name: &'static str,
+    pub jobs: usize,
+    /// For hlslc and for DXC.
+    pub seconds: [f64; 2],
+}
 
 const WIDTH: f64 = 720.0;
-const LEFT: f64 = 170.0;
-const LONGEST_BAR: f64 = 430.0;
+const LEFT: f64 = 190.0;
+const LONGEST_BAR: f64 = 340.0;
 const TOP: usize = 40;
-const ROW_HEIGHT: usize = 38;
+const ROW_HEIGHT: usize = 28;
 
 pub fn draw(rows: &[Row]) -> String {
-    let slowest = rows.iter().flat_map(|row| row.milliseconds).fold(f64::MIN_POSITIVE, f64::max);
+    let ratio = |row: &Row| row.seconds[1] / row.seconds[0];
+    let best = rows.iter().map(ratio).fold(1.0, f64::max);
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{WIDTH}' height='{}' font-family='sans-serif' font-size='12'>\n\
          <rect width='100%' height='100%' fill='white'/>\n\
-         <text x='{LEFT}' y='24' font-size='14' font-weight='bold'>Mean time to compile one shader</text>\n",
+         <text x='{LEFT}' y='24' font-size='14' font-weight='bold'>Times as fast as DXC's library, on one thread</text>\n",
         TOP + ROW_HEIGHT * rows.len() + 6
     );
-    for (row, top) in rows.iter().zip((TOP..).step_by(ROW_HEIGHT)) {
-        let name = row.name.replace('&', "&amp;").replace('<', "&lt;");
-        svg +=
-            &format!("<text x='{}' y='{}' text-anchor='end'>{name} ({} jobs)</text>\n", LEFT - 8.0, top + 19, row.jobs);
-        for ((label, color, y), time) in
-            [("hlslc", "#d9480f", top), ("dxc", "#868e96", top + 15)].into_iter().zip(row.milliseconds)
-        {
-            let length = LONGEST_BAR * time / slowest;
-            svg += &format!(
-                "<rect x='{LEFT}' y='{y}' width='{length:.1}' height='14' fill='{color}'/>\
-                 <text x='{:.1}' y='{}'>{label} {time:.1} ms</text>\n",
-                LEFT + length + 5.0,
-                y + 11
-            );
-        }
+    for (row @ Row { name, jobs, seconds: [ours, theirs] }, top) in rows.iter().zip((TOP..).step_by(ROW_HEIGHT)) {
+        let (length, baseline) = (LONGEST_BAR * ratio(row) / best, top + 14);
+        svg += &format!(
+            "<text x='{}' y='{baseline}' text-anchor='end'>{name} ({jobs} jobs)</text>\n\
+             <rect x='{LEFT}' y='{top}' width='{length:.1}' height='20' fill='#d9480f'/>\n\
+             <text x='{:.1}' y='{baseline}'>{:.0}x: {ours:.1} s against {theirs:.0} s</text>\n",
+            LEFT - 8.0,
+            LEFT + length + 5.0,
+            ratio(row)
+        );
     }
     svg + "</svg>\n"
 }

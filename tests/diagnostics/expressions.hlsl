@@ -138,3 +138,16 @@ void f(Texture2D t) { Barrier(t, 0); } // error: no overload of 'Barrier' takes 
 
 static float a = 1.5f32; // warning: the suffix 'f32' belongs to HLSL 202x [-Whlsl-202x-extensions]
 static float b = 1.5f16; // warning: the suffix 'f16' belongs to HLSL 202x [-Whlsl-202x-extensions] // error: the suffix 'f16' needs -enable-16bit-types
+
+namespace a { enum class E { one }; }
+namespace b { enum class E { one }; }
+a::E f(b::E e) { return e; } // error: cannot convert from 'b::E' to 'a::E' without a cast
+
+void f() { struct S { int a; }; S outer; { struct S { int b, c; }; S inner = outer; } } // error: cannot convert from 'S' to 'S #2'
+
+void f(int a) {
+    if (a) { // note: this '{' seems to lack its '}'
+        a++;
+    a--;
+}
+void g() {} // error: expected ';', found '{'

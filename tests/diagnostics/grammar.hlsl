@@ -34,7 +34,7 @@ int; // warning: this declares nothing [-Wmissing-declarations]
 
 int 1; // error: expected a name, found '1'
 
-void f() { // error: expected '}', found the end of the file
+void f() { // error: expected '}', found the end of the file // note: this '{' seems to lack its '}'
 
 static const int a = 'ab'; // error: a character constant must hold one ASCII character
 

@@ -80,6 +80,10 @@ impl Writer<'_> {
             let example = self.llvm.undefined(ty);
             operands.extend([self.llvm.metadata_value(example), node]);
         }
+        // The validator takes no counters in the code.
+        if self.part == Part::Code {
+            return (self.list(&operands), Metadata::NULL);
+        }
         let counters = counters::count(self.program, self.layouts, self.tally).into_iter();
         let counters: Vec<_> =
             counters.flat_map(|(name, count)| [self.llvm.metadata_string(name), self.word(count)]).collect();

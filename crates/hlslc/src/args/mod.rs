@@ -288,7 +288,7 @@ pub fn help() -> String {
         }
     }
     let mut text = String::from(
-        "Usage: hlslc -T <profile> [-E <entry>] [-spirv] -Fo <output> [flags] <input>\n\n\
+        "Usage: hlslc -T <profile> [-E <entry>] [-spirv] -Fo <output> [flags] <input>\n       hlslc lsp\n\n\
          Flags are dxc's. They may start with - or /, and @<file> reads more from a file.\n",
     );
     section(&mut text, "Outputs", outputs::FLAGS);

@@ -307,3 +307,23 @@ fn a_full_disk_leaves_the_earlier_output() {
     assert!(folder.fail("-T cs_6_0 -DVALUE=2 -Fo out -Fh /dev/full a.hlsl").contains("cannot write '/dev/full'"));
     assert_eq!(folder.read("out"), earlier);
 }
+
+#[test]
+fn messages_are_coloured_only_for_a_terminal_or_on_request() {
+    let folder = Folder::new("colour");
+    assert!(!folder.fail("-T cs_6_0 a.hlsl").contains('\x1b'));
+    let coloured = folder.fail("-T cs_6_0 a.hlsl -fcolor-diagnostics");
+    assert!(coloured.contains("\x1b[31m\x1b[1merror: ") && coloured.contains("\x1b[32m"), "{coloured:?}");
+}
+
+#[test]
+fn a_json_diagnostic_is_one_line_with_its_range_and_notes() {
+    let printed = Folder::new("json").fail("-T cs_6_0 a.hlsl -DVALUE=1;Uot[0]=1 -fdiagnostics-format=json");
+    let error: serde_json::Value = serde_json::from_str(printed.lines().next().unwrap()).unwrap();
+    assert_eq!(error["location"], serde_json::json!({"file": "a.hlsl", "line": 3, "column": 24, "endColumn": 29}));
+    assert_eq!(
+        (&error["severity"], &error["notes"][0]["message"]),
+        (&"error".into(), &"expanded from macro 'VALUE'".into())
+    );
+    assert!(error["replacement"].is_null(), "the misspelling is in the macro, and not at the location");
+}

@@ -41,6 +41,15 @@ struct Contents {
     jobs: FxHashMap<PathBuf, Vec<Context>>,
 }
 
+impl Contents {
+    fn add_source(&mut self, path: &Path) {
+        for header in included(&read_text(&path.to_string_lossy()).unwrap_or_default()) {
+            self.includers.entry(last_part(header)).or_default().push(self.sources.len());
+        }
+        self.sources.push(path.to_owned());
+    }
+}
+
 fn strings(setting: &Value) -> Vec<String> {
     let items = setting.as_array().map_or(std::slice::from_ref(setting), Vec::as_slice);
     items.iter().filter_map(Value::as_str).filter(|text| !text.is_empty()).map(String::from).collect()
@@ -90,10 +99,7 @@ impl Workspace {
             let (path, name) = (entry.path(), entry.path().to_string_lossy());
             let is_small = || fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= LONGEST_FILE);
             if (has_source_extension(&name) || is_header(path)) && is_small() {
-                for header in included(&read_text(&name).unwrap_or_default()) {
-                    contents.includers.entry(last_part(header)).or_default().push(contents.sources.len());
-                }
-                contents.sources.push(path.to_owned());
+                contents.add_source(path);
             } else if self.batches.is_empty()
                 && path.extension().is_some_and(|it| BATCH_EXTENSIONS.iter().any(|known| it == *known))
                 && is_small()
@@ -112,7 +118,12 @@ impl Workspace {
                     batch.ancestors().skip(1).take_while(|folder| folder.starts_with(root) || !batch.starts_with(root));
                 if let Some(folder) = folders.find(|folder| folder.join(&input).is_file()) {
                     let context = Context { folder: folder.to_owned(), input, words, is_job: true };
-                    contents.jobs.entry(plain(&folder.join(&context.input))).or_default().push(context);
+                    let path = plain(&folder.join(&context.input));
+                    // A job's source may have any extension.
+                    if !contents.jobs.contains_key(&path) && !has_source_extension(&context.input) {
+                        contents.add_source(&path);
+                    }
+                    contents.jobs.entry(path).or_default().push(context);
                 }
             }
         }
