@@ -163,7 +163,10 @@ async def test_definition_and_references_go_through_macros_includes_and_permutat
     for marked, text in [("(s|un)", "sun"), ("SCA|LED", "SCALED"), ('"li|ght.h', "")]:
         asked = types.DefinitionParams(**editor.at("lit.hlsl", marked))
         [place] = await editor.client.text_document_definition_async(asked)
-        assert (editor.name(place.uri), editor.covered("include/light.hlsli", place.range)) == ("include/light.hlsli", text)
+        assert (editor.name(place.uri), editor.covered("include/light.hlsli", place.range)) == (
+            "include/light.hlsli",
+            text,
+        )
     asked = types.ReferenceParams(types.ReferenceContext(True), **editor.at("include/light.hlsli", "col|our;"))
     found = await editor.client.text_document_references_async(asked)
     assert [(editor.name(it.uri), it.range.start.line) for it in found] == [

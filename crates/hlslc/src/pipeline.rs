@@ -51,7 +51,7 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
         phase_ends: Vec::new(),
         diagnostics: Diagnostics::default(),
         report: Report::new(&options.report),
-        clock: options.time_report.then(Instant::now),
+        clock: (options.time_report && !cfg!(target_family = "wasm")).then(Instant::now),
         times: Vec::new(),
         debug_module: None,
     };

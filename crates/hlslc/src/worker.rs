@@ -19,8 +19,11 @@ pub fn spawn_worker<'scope, T: Send + 'scope>(
     worker.map_err(|error| format!("cannot start a thread: {error}"))
 }
 
-/// Does the work on a thread of its own, and waits for it.
+/// Does the work on a thread of its own, and waits for it. WebAssembly has no threads, and one floating-point mode.
 pub fn on_worker<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
+    if cfg!(target_family = "wasm") {
+        return Ok(work());
+    }
     thread::scope(|scope| spawn_worker(scope, work)?.join().map_err(|_| "internal compiler error".to_owned()))
 }
 

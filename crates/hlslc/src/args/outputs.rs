@@ -124,6 +124,7 @@ pub const FLAGS: &[Flag<Request>] = &[
     flag("force", "", "Make a batch run its unchanged jobs too", only_for_batches),
     flag("watch", "", "Make a batch run again after each edit", only_for_batches),
     flag("state", "<file>", "Where a batch records its last build", only_for_batches),
+    flag("unread", "<list> <file>", "Write those of the listed files that a batch did not read", only_for_batches),
     flag("out", "<folder>", "Where the outputs of a ShaderMake .cfg file go", only_for_batches),
     flag("shader-model", "<model>", "Their shader model (default: 6_5)", only_for_batches),
     flag("extension", "<text>", "How their names end (default: .dxil or .spirv)", only_for_batches),

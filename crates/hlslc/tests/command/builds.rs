@@ -167,3 +167,15 @@ fn shadermake_files_give_its_names_and_blobs() {
     folder.fail("--batch src/shaders.cfg --out bin -D PLAIN");
     assert_eq!(folder.read("bin/passes/fill.dxil"), blob, "a blob never mixes two builds");
 }
+
+#[test]
+fn the_files_that_no_job_read_are_listed() {
+    let folder = project("unread");
+    folder.write("late/idle.h", "");
+    folder.write("list", "./late/value.h\nlate/idle.h\n");
+    for _ in ["compiled", "skipped"] {
+        folder.succeed("--batch jobs --unread list unread");
+        assert_eq!(folder.text("unread"), "late/idle.h\n");
+    }
+    assert!(folder.fail("--batch jobs --unread list list").contains("would be overwritten"));
+}

@@ -56,7 +56,7 @@ fn every_flag_in_the_help_has_a_case() {
         let name = line.trim_start().split([' ', '=']).next().unwrap();
         // These take a compiled file or belong to batches, and have tests of their own.
         let is_tested = ["-dumpbin", "-recompile", "-verifyrootsignature", "-link", "-assemble"].contains(&name)
-            || ["-force", "-watch", "-state", "-out", "-shader-model", "-extension"].contains(&name)
+            || ["-force", "-watch", "-state", "-unread", "-out", "-shader-model", "-extension"].contains(&name)
             || CASES.iter().any(|case| case.0.split([' ', '=']).next() == Some(name));
         assert!(is_tested, "{name}");
     }

@@ -34,7 +34,7 @@ fn a_pdb_records_the_sources_the_arguments_and_its_shader() {
     let shader = folder.compile(&format!("{FLAGS} -Zs -Fd out.pdb --reflect out.json"));
     let recorded = Recorded::read(&folder.read("out.pdb")).unwrap();
     assert_eq!(Vec::from_iter(recorded.sources.files.iter().map(|file| &file.1)), [MAIN, SHADER, HEADER]);
-    assert_eq!(recorded.sources.words().join(" "), "-T cs_6_0 -Fo out -I . -D BASE=4 -Wno-conversion -Zs -Fd out.pdb");
+    assert_eq!(recorded.sources.words().join(" "), "-T cs_6_0 -I . -D BASE=4 -Wno-conversion -Zs -Fd out.pdb");
     assert_eq!((recorded.name.unwrap(), recorded.entry.unwrap()), ("out.pdb".into(), "main".into()));
     assert_eq!(recorded.hash.unwrap(), part(&shader, Tag::SHADER_HASH));
     assert_eq!(Pdb::read(&folder.read("out.pdb")).unwrap().identity, part(&shader, Tag::SHADER_HASH)[4..]);

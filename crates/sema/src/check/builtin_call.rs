@@ -79,8 +79,22 @@ impl Checker<'_> {
         let values: SmallVec<[_; 3]> =
             self.program[arguments].iter().map(|argument| self.constant(argument.value)).collect::<Option<_>>()?;
         match values[..] {
-            [Constant::Float(value)] if rounds_away => Some(Constant::Float(value.round())),
+            // DXC sees no constant in a swizzle or a call.
+            [Constant::Float(value)] if rounds_away => {
+                self.is_plain_constant(self.program[arguments][0].value).then(|| Constant::Float(value.round()))
+            }
             _ => fold::intrinsic(intrinsic, &values, self.stored(element)),
+        }
+    }
+
+    /// Whether it is made of numbers, operators and conversions of scalars alone.
+    fn is_plain_constant(&self, value: ExpressionId) -> bool {
+        match self.program[value].kind {
+            ExpressionKind::Constant(_) => true,
+            ExpressionKind::Unary(_, operand) | ExpressionKind::Cast(_, operand) => self.is_plain_constant(operand),
+            ExpressionKind::Binary(_, left, right) => self.is_plain_constant(left) && self.is_plain_constant(right),
+            ExpressionKind::Construct(parts) => matches!(self.program[parts], [part] if self.is_plain_constant(part)),
+            _ => false,
         }
     }
 

@@ -112,7 +112,15 @@ impl Program {
                     'H' => (first().scalar.bits() / 2 + 1).to_string(),
                     _ => letter.to_string(),
                 };
-                self.bounded(operation.text.chars().map(fill).collect(), expression.numeric())
+                let (text, result) = (
+                    self.bounded(operation.text.chars().map(fill).collect(), expression.numeric()),
+                    expression.numeric(),
+                );
+                // There a literal is an `int`, and widens what it is combined with.
+                match self.version == crate::dialect::Version::V202x && result.scalar.bits() == 16 {
+                    true => format!("(({}){text})", self.numeric_name(result)),
+                    false => text,
+                }
             }
             Kind::Convert => match (first().scalar, expression.numeric()) {
                 (Scalar::Signed(_) | Scalar::Unsigned(_), to @ Numeric { scalar: Scalar::Float(_), .. }) => {

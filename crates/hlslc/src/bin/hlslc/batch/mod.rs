@@ -18,9 +18,10 @@ use std::thread;
 
 use hlslc::driver::{self, Kept, Snapshot};
 use hlslc::{FileSystem, Includes};
+use rustc_hash::FxHashSet;
 
 use crate::Transcript;
-use crate::identity::folder_of;
+use crate::identity::{Identity, folder_of};
 use crate::job::{self, Finished, SharedFiles};
 use crate::words::CommandLine;
 use jobs::Jobs;
@@ -108,6 +109,10 @@ fn build(settings: &Settings, force: bool, kept: &Kept, watched: Option<&Watched
         Err(message) => transcript.fail(&message),
     }
     build.ledger.into_iter().for_each(Ledger::save);
+    if let Some((list, output)) = &settings.unread {
+        let staged = unread(list, &snapshot).and_then(|text| progress::stage_if_changed(output, text.as_bytes()))?;
+        progress::commit_sparing_sources(staged, &snapshot, &mut transcript);
+    }
     if !progress.failed.is_empty() {
         transcript.fail(&format!("{} of {} jobs failed", progress.failed.len(), jobs.count));
     }
@@ -115,6 +120,17 @@ fn build(settings: &Settings, force: bool, kept: &Kept, watched: Option<&Watched
         transcript.stderr += &format!("ran {} of {} jobs\n", jobs.count - build.skipped.into_inner(), jobs.count);
     }
     Ok(transcript)
+}
+
+/// The lines of a list that name a file which no job read. A build system need not run the batch again for those.
+fn unread(list: &str, snapshot: &Snapshot) -> Result<String, String> {
+    let list = snapshot.text(list)?.ok_or_else(|| format!("cannot read '{list}': there is no such file"))?;
+    let read: FxHashSet<_> = snapshot.paths_read().iter().filter_map(|path| Identity::of_source(path)).collect();
+    Ok(list
+        .lines()
+        .filter(|path| Identity::of_source(path).is_some_and(|file| !read.contains(&file)))
+        .flat_map(|path| [path, "\n"])
+        .collect())
 }
 
 struct Build<'a> {

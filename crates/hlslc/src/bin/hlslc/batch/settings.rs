@@ -11,6 +11,8 @@ pub struct Settings {
     pub watch: bool,
     /// Where the record of the last build is, if not in the usual place. Empty for none.
     pub state: Option<String>,
+    /// A file that lists paths, and where to write those of them that no job read.
+    pub unread: Option<(String, String)>,
     pub out: Option<String>,
     pub model: Option<String>,
     pub extension: Option<String>,
@@ -47,7 +49,12 @@ impl Settings {
             }
             None => thread::available_parallelism().map_or(1, usize::from),
         };
+        let unread = match take_switch(words, "unread") {
+            Some(index) if index + 2 > words.len() => return Err("--unread needs two files".into()),
+            index => index.map(|index| (words.remove(index), words.remove(index))),
+        };
         Ok(Some(Settings {
+            unread,
             path,
             threads,
             state: take_value(words, "state")?,
