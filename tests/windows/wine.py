@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sysroot import ask_rustc, find_sysroot
 from tools import TARGET, ensure, run
 
-from .cross import FOLDER, Target, ask_rustc, cargo_options, find_sysroot
+from .cross import FOLDER, Target, cargo_options
 
 SOURCES = Path(__file__).resolve().parent
 PREFIX = FOLDER / "wine"
@@ -57,7 +58,7 @@ def set_up_linking(target: Target) -> list[str]:
     startup = SOURCES / "startup.rs"
     # Cargo links again only if the flags change, so they hold the startup code's digest.
     folder = FOLDER / f"link-{target.triple}-{hashlib.sha256(startup.read_bytes()).hexdigest()[:8]}"
-    sysroot = f"--sysroot={find_sysroot(target)}"
+    sysroot = f"--sysroot={find_sysroot(target.triple)}"
     rustc = ["rustc", "--edition=2024", "-O", "-Cpanic=abort", "--target", target.triple]
 
     def install() -> None:

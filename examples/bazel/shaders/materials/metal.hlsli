@@ -1,0 +1,1 @@
+float respond(float facing) { return pow(facing, 16); }
