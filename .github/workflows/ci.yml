@@ -33,7 +33,11 @@ jobs:
       - name: Install Rust
         run: >-
           rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
-          --target x86_64-pc-windows-msvc,i686-pc-windows-msvc
+          --target x86_64-pc-windows-msvc,i686-pc-windows-msvc,wasm32-unknown-unknown
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+          package-manager-cache: false
       - run: .ci/run
 
   wine:

@@ -5,7 +5,12 @@ TOOLCHAIN = Label("//:toolchain_type")
 HlslInfo = provider(doc = "What a shader needs to include a library.", fields = ["headers", "includes", "defines"])
 
 def _toolchain(ctx):
-    return platform_common.ToolchainInfo(compiler = ctx.executable.compiler, files = ctx.files.data, flags = ctx.attr.flags)
+    return platform_common.ToolchainInfo(
+        compiler = ctx.executable.compiler,
+        files = ctx.files.data,
+        env = ctx.attr.env,
+        flags = ctx.attr.flags,
+    )
 
 hlslc_toolchain = rule(
     implementation = _toolchain,
@@ -13,6 +18,7 @@ hlslc_toolchain = rule(
     attrs = {
         "compiler": attr.label(allow_single_file = True, executable = True, cfg = "exec", mandatory = True),
         "data": attr.label_list(allow_files = True, cfg = "exec", doc = "Other files that it needs in order to run."),
+        "env": attr.string_dict(doc = "Its whole environment."),
         "flags": attr.string_list(doc = "Flags for every shader."),
     },
 )
@@ -79,6 +85,7 @@ def _shaders(ctx):
             arguments = ["--batch", batch.path, "--threads", "1", "--state", "", "--unread", headers.path, unread.path],
             inputs = depset([source, batch, headers], transitive = [library.headers]),
             tools = toolchain.files,
+            env = toolchain.env,
             outputs = outputs + [unread],
             unused_inputs_list = unread,
             mnemonic = "HlslCompile",

@@ -17,6 +17,17 @@ BATCHES = 40
 # Bazel's own module asks for these, and nothing here uses them.
 BUILT_IN = """apple_support buildozer protobuf rules_cc rules_java rules_license
     rules_python rules_shell zlib""".split()
+# What Bazel's own toolchains load from them.
+PUBLIC = 'package(default_visibility = ["//visibility:public"])\n'
+STAND_INS = {
+    "platforms/BUILD": PUBLIC + 'platform(name = "plain")',
+    "platforms/os/BUILD": PUBLIC + 'constraint_setting(name = "os")\n'
+    'constraint_value(name = "windows", constraint_setting = ":os")',
+    "platforms/host/BUILD": "",
+    "platforms/host/constraints.bzl": "HOST_CONSTRAINTS = []",
+    "rules_shell/shell/BUILD": "",
+    "rules_shell/shell/sh_binary.bzl": "def sh_binary(**attributes): pass",
+}
 # The server runs each action with only its inputs, so there is no C library to load.
 STATIC = "x86_64-unknown-linux-gnu"
 
@@ -55,7 +66,7 @@ class Client:
         shutil.copy(command, self.project / "tools")
         self.flags = [f"--registry=file://{modules}", f"--override_module=rules_hlslc={ROOT / 'packages/bazel'}"]
         self.flags += [f"--override_module={module.name}={module}" for module in modules.iterdir()]
-        self.flags += ["--host_platform=@platforms//:plain", "--incompatible_autoload_externally=", "--lockfile_mode=off"]
+        self.flags += ["--host_platform=@@platforms//:plain", "--incompatible_autoload_externally=", "--lockfile_mode=off"]
 
     def bazel(self, *arguments):
         command = [BAZEL / "bin/bazel", f"--output_user_root={self.root}", f"--server_javabase={BAZEL / 'lib/jvm'}"]
@@ -79,6 +90,11 @@ class Client:
 
     def shaders(self):
         return {path.name: path.read_bytes() for path in self.project.glob("bazel-bin/*.dxil")}
+
+    def allow_local_actions(self):
+        """conda-forge's Bazel starts them through a helper that does not find its own libraries."""
+        rules, line = self.project / "BUILD.bazel", 'compiler = "tools/hlslc",'
+        rules.write_text(rules.read_text().replace(line, f'{line} env = {{"LD_LIBRARY_PATH": "{BAZEL / "lib"}"}},'))
 
     def edit(self, header):
         with (self.project / "shaders/materials" / header).open("a") as file:
@@ -104,18 +120,18 @@ def clients(server, tmp_path):
     for name in [*BUILT_IN, "platforms"]:
         (modules / name).mkdir(parents=True)
         (modules / name / "MODULE.bazel").write_text(f'module(name = "{name}")')
-    (modules / "platforms/BUILD").write_text('platform(name = "plain", visibility = ["//visibility:public"])')
+    for name, text in STAND_INS.items():
+        (modules / name).parent.mkdir(exist_ok=True)
+        (modules / name).write_text(text)
     command = TARGET / STATIC / ("debug" if profile == "dev" else profile) / "hlslc"
-    clients = [Client(tmp_path / name, command, modules) for name in ("first", "second", "local")]
-    yield clients
-    for client in clients:
-        client.bazel("shutdown").communicate()
+    return [Client(tmp_path / name, command, modules) for name in ("first", "second", "local")]
 
 
 def test_the_farm(server, clients):
     first, second, local = clients
     assert first.build(server)["remote"] == BATCHES
     assert second.build(server)["remote cache hit"] == BATCHES
+    local.allow_local_actions()
     assert local.build()["local"] == BATCHES
     assert len(first.shaders()) == 10_000 and first.shaders() == second.shaders() == local.shaders()
     macros = ["-DMATERIAL=1", "-DLIGHTS=2", "-DFOG=3", "-DSTEPS=4"]
