@@ -21,3 +21,7 @@ void f(int k, out int a) { switch (k) { case 1: return; default: a = 1; } } // w
 float f() { return 1e40f; } // warning: this literal is too large for a 'float' [-Wliteral-range]
 
 void f(int a) { a == 1; } // warning: the result of this comparison is not used [-Wunused-comparison]
+
+// dxil: -T cs_6_6
+
+[numthreads(1, 1, 1)] void main(uint index : SV_GroupIndex) { ResourceDescriptorHeap[index]; }

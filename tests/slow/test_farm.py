@@ -75,7 +75,7 @@ class Client:
         return subprocess.Popen([*command, *arguments], cwd=self.project, env=variables, text=True, **pipes)
 
     def start(self, server=None):
-        remote = [f"--remote_executor=grpc://127.0.0.1:{server.port}", "--remote_download_all"] if server else []
+        remote = [f"--remote_executor=grpc://127.0.0.1:{server.port}"] if server else []
         strategy = "remote" if server else "local"
         return self.bazel("build", ":lit", *self.flags, *remote, f"--spawn_strategy={strategy}", "--jobs=2")
 

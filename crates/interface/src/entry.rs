@@ -5,6 +5,8 @@ use hlslc_source::Span;
 /// Where an enum here has discriminants, they are DXIL's.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EntryAttributes {
+    /// Where `[shader]` is.
+    pub stage_span: Option<Span>,
     pub threads: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
     /// The text in `[RootSignature("...")]`, with adjacent strings joined.

@@ -4,5 +4,5 @@
 // model: 6.8
 // args: -fspv-target-env=vulkan1.3
 
-[Shader("node")] [NodeLaunch("thread")]
-void idle() {} // warning: provisional and may change [-Wvk-experimental]
+[Shader("node")] [NodeLaunch("thread")] // warning: provisional and may change [-Wvk-experimental]
+void idle() {}

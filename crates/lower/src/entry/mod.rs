@@ -35,6 +35,7 @@ impl<'a> Lowerer<'a> {
         let function = self.module.add_function(Function::default());
         let mut entry = EntryPoint::new(name.to_owned(), stage, function, source.span);
         entry.attributes = attributes.entry;
+        entry.attributes.stage_span = attributes.stage_span;
         if stage == Stage::Node {
             entry.attributes.threads.get_or_insert([1; 3]);
         }

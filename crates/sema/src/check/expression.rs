@@ -68,7 +68,7 @@ impl Checker<'_> {
                 self.conditional(condition?, then?, otherwise?, span)
             }
             Syntax::Comma(first, second) => {
-                let (first, second) = (self.discarded(first), self.operand(second)?);
+                let (first, second) = (self.operand(first).map(|it| self.discard(it)), self.operand(second)?);
                 Ok(self.add(ExpressionKind::Comma(first?, second), self.type_of(second), span))
             }
             Syntax::Cast(target, operand) => {
@@ -88,13 +88,12 @@ impl Checker<'_> {
         }
     }
 
-    /// An expression whose value is not used.
-    pub(super) fn discarded(&mut self, syntax: Id<ast::Expression>) -> Checked<ExpressionId> {
-        let value = self.operand(syntax)?;
-        Ok(match self.program[value].kind {
+    /// What remains of an expression whose value is not used.
+    pub(super) fn discard(&self, value: ExpressionId) -> ExpressionId {
+        match self.program[value].kind {
             ExpressionKind::Heap { index, .. } if self.types.as_resource(self.type_of(value)).is_none() => index,
             _ => value,
-        })
+        }
     }
 
     /// An expression of which only the type matters.

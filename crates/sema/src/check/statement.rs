@@ -99,7 +99,9 @@ impl Checker<'_> {
 
     #[inline]
     fn unused(&mut self, syntax: Id<ast::Expression>) -> Checked<ExpressionId> {
-        self.discarded(syntax).inspect(|&value| self.lint_unused(syntax, value))
+        let value = self.operand(syntax)?;
+        self.lint_unused(syntax, value);
+        Ok(self.discard(value))
     }
 
     fn jump(&mut self, is_break: bool, span: Span) -> Checked<()> {

@@ -64,8 +64,12 @@ impl<'a> Finder<'a> {
         let (mut names, mut entries) = (FxHashSet::default(), Vec::new());
         for (id, function) in self.functions() {
             let Some(attributes) = &function.attributes else { continue };
-            match attributes.stage.or_else(|| self.implied_stage(function, attributes)) {
-                None => self.warn_of_ignored(attributes),
+            let stage = attributes.stage.or_else(|| self.implied_stage(function, attributes));
+            if attributes.stage.is_none() {
+                self.warn_of_missing_stage(attributes, stage);
+            }
+            match stage {
+                None => {}
                 Some(_) if function.body.is_none() => {}
                 Some(stage) if names.insert((&function.qualifier, function.name)) => {
                     entries.extend(self.check(id, stage))
@@ -102,9 +106,13 @@ impl<'a> Finder<'a> {
         implied.into_iter().find(|row| row.1 && target.implies_library_stages).map(|row| row.0)
     }
 
-    fn warn_of_ignored(&mut self, attributes: &FunctionAttributes) {
+    fn warn_of_missing_stage(&mut self, attributes: &FunctionAttributes, implied: Option<Stage>) {
         for &(name, span) in &attributes.for_entry_points {
-            let message = format!("'{}' is ignored, because the function has no [shader]", self.interner.text(name));
+            let name = self.interner.text(name);
+            let message = match implied {
+                Some(stage) => format!("'{name}' is for an entry point; add [shader(\"{}\")]", stage.name()),
+                None => format!("'{name}' is ignored, because the function has no [shader]"),
+            };
             self.diagnostics.warning("misplaced-attributes", span, message);
         }
     }

@@ -60,7 +60,7 @@ pub fn check_attributes(module: &Module, entry: &EntryPoint, options: &Options, 
     if entry.stage == Stage::Node {
         diagnostics.push(hlslc_source::Diagnostic::advice(
             "vk-experimental",
-            entry.span,
+            attributes.stage_span.unwrap_or(entry.span),
             "SPV_AMDX_shader_enqueue, which a node needs, is provisional and may change",
         ));
     }
