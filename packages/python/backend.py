@@ -8,7 +8,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import maturin
+import maturin  # type: ignore[import-untyped]
 
 TARGET = Path("target")
 DATA = TARGET / "wheel-data"
@@ -26,4 +26,5 @@ def build_wheel(
     shutil.copy(TARGET / ("debug" if profile == "dev" else profile) / command, DATA / "scripts")
     shutil.copytree("packages/cmake/hlslc", DATA / "data/share/cmake/hlslc")
     settings = {"maturin.build-args": " ".join(options)} | (config_settings or {})
-    return maturin.build_wheel(wheel_directory, settings, metadata_directory)
+    name: str = maturin.build_wheel(wheel_directory, settings, metadata_directory)
+    return name

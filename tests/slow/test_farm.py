@@ -66,7 +66,11 @@ class Client:
         shutil.copy(command, self.project / "tools")
         self.flags = [f"--registry=file://{modules}", f"--override_module=rules_hlslc={ROOT / 'packages/bazel'}"]
         self.flags += [f"--override_module={module.name}={module}" for module in modules.iterdir()]
-        self.flags += ["--host_platform=@@platforms//:plain", "--incompatible_autoload_externally=", "--lockfile_mode=off"]
+        self.flags += [
+            "--host_platform=@@platforms//:plain",
+            "--incompatible_autoload_externally=",
+            "--lockfile_mode=off",
+        ]
 
     def bazel(self, *arguments):
         command = [BAZEL / "bin/bazel", f"--output_user_root={self.root}", f"--server_javabase={BAZEL / 'lib/jvm'}"]

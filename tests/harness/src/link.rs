@@ -28,6 +28,10 @@ pub fn input(
         let path = scratch.join(name);
         let mut flags =
             Vec::from_iter(arguments.iter().filter(|it| !it.starts_with("-T") && !it.starts_with("-E")).cloned());
+        // DXC refuses to tie an offline library to a validator.
+        if let Some(at) = flags.iter().position(|flag| flag == "-validator-version") {
+            flags.drain(at..at + 2);
+        }
         flags.push(format!("-D{name}"));
         flags.extend(
             match target {
