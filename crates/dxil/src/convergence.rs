@@ -1,60 +1,48 @@
 //! Keeps code inside the loop where it was written, if wave operations could tell the difference.
 //!
 //! To LLVM, a loop is only the blocks that can reach its next iteration. Code that always goes on to `break` or
-//! `return` is outside it, and so runs after the lanes of different iterations have joined. Such a jump is put under a
-//! condition that is always true but that drivers do not fold, and whose other edge stays in the loop.
+//! `return` is outside it, and so runs after the lanes of different iterations have joined. In a loop with such code, every
+//! jump out goes by way of the end of the iteration, with a flag that drivers do not fold. DXC instead gives the jump a second
+//! edge that is never taken, which Proton's converter cannot always structure.
 
-use hlslc_interface::BranchHint;
-use hlslc_ir::{Builder, Effect, Function, Module, Op, Type, Value, rewrite};
-use rustc_hash::{FxHashMap, FxHashSet};
+use hlslc_ir::{Effect, Function, Module, Op, Pool, Type, Value, rewrite};
+use rustc_hash::FxHashSet;
 
-use crate::target::{OPAQUE_TRUE, partners};
-
-/// For a terminator, the constructs to whose ends it needs an edge that is never taken.
-type Detours = FxHashMap<Value, Vec<Value>>;
+use crate::far_exits;
+use crate::target::partners;
 
 pub fn keep_code_in_loops(module: &mut Module) {
     for function in &mut module.functions {
-        let (partners, mut detours) = (partners(function), Detours::default());
-        for construct in loops_with_waves(function) {
-            Search::new(function, &partners, construct, &mut detours).run();
-        }
-        if detours.is_empty() {
+        let mut loops = loops_to_funnel(function);
+        if loops.is_empty() {
             continue;
         }
-        let results =
-            |construct: Value| function.phis_after(partners[construct.index()]).map(|phi| function.inst(phi).ty);
-        let results: FxHashMap<_, Vec<_>> = detours.values().flatten().map(|&it| (it, results(it).collect())).collect();
-        let mut copies = Vec::with_capacity(function.insts.len());
-        rewrite(function, &mut module.pool, |out, inst, args| {
-            let targets = detours.get(&Value::at(copies.len())).map_or(&[][..], Vec::as_slice);
-            for _ in targets {
-                let always = out.emit(OPAQUE_TRUE, Type::BOOL, &[]);
-                out.emit_void(Op::If(BranchHint::None), &[always]);
-            }
-            copies.push(out.emit(inst.op, inst.ty, args));
-            targets.iter().for_each(|target| close_with_detour(out, copies[target.index()], &results[target]));
-            copies.last().copied()
-        });
+        if function.insts.iter().rev().skip(1).any(|inst| inst.op == Op::Return) {
+            return_once(function, &mut module.pool);
+            loops = loops_to_funnel(function);
+        }
+        let funnels = wrap_bodies(function, &mut module.pool, &loops);
+        far_exits::shorten(function, &mut module.pool, &funnels);
     }
 }
 
-/// Ends the `If` that has been put around a terminator.
-fn close_with_detour(out: &mut Builder, target: Value, results: &[Type]) {
-    out.emit_void(Op::Else, &[]);
-    let unused: Vec<_> = results.iter().map(|&ty| out.pool.undefined(ty)).collect();
-    out.exit(target, &unused);
-    out.emit_void(Op::End, &[]);
-    out.emit_void(Op::Unreachable, &[]);
+fn loops_to_funnel(function: &Function) -> FxHashSet<Value> {
+    let mut loops = loops_with_waves(function);
+    if !loops.is_empty() {
+        let partners = partners(function);
+        loops.retain(|&construct| has_code_that_must_leave(function, &partners, construct));
+    }
+    loops
 }
 
-/// The loops that hold a wave operation, or a call that may. Each comes after those inside it.
-fn loops_with_waves(function: &Function) -> Vec<Value> {
-    let (mut open, mut last_wave, mut loops) = (Vec::new(), None, Vec::new());
+/// The loops that hold a wave operation, or a call that may.
+fn loops_with_waves(function: &Function) -> FxHashSet<Value> {
+    let (mut open, mut last_wave, mut loops) = (Vec::new(), None, FxHashSet::default());
+    let is_loop = |construct: Value| matches!(function.inst(construct).op, Op::Loop(_));
     for value in function.values() {
         match function.inst(value).op {
             op if op.opens_construct() => open.push(value),
-            Op::End => loops.extend(open.pop().filter(|&it| is_loop(function, it) && last_wave > Some(it))),
+            Op::End => loops.extend(open.pop().filter(|&it| is_loop(it) && last_wave > Some(it))),
             op if op.effect() == Effect::Convergent || matches!(op, Op::Call(_)) => last_wave = Some(value),
             _ => {}
         }
@@ -62,19 +50,11 @@ fn loops_with_waves(function: &Function) -> Vec<Value> {
     loops
 }
 
-fn is_loop(function: &Function, construct: Value) -> bool {
-    matches!(function.inst(construct).op, Op::Loop(_))
-}
-
 /// The best that can become of a lane at some point of the loop, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fate {
     Unreachable,
-    /// It leaves the loop, for one by this terminator. `detour` is the nearest construct around that whose end stays.
-    Leaves {
-        by: Value,
-        detour: Value,
-    },
+    Leaves,
     /// It can repeat an inner loop, and shares the fate of that loop's start.
     Circles,
     /// It can reach the next iteration.
@@ -92,74 +72,90 @@ struct Open {
     best_exit: Fate,
 }
 
-/// Walks one loop from its end to its start.
-struct Search<'a> {
-    function: &'a Function,
-    partners: &'a [Value],
-    detours: &'a mut Detours,
-    construct: Value,
-    open: Vec<Open>,
-    /// The terminators that have been given a detour for this loop.
-    rescued: FxHashSet<Value>,
+/// Walks the loop from its end to its start.
+fn has_code_that_must_leave(function: &Function, partners: &[Value], construct: Value) -> bool {
+    let body = construct.index() + 1..partners[construct.index()].index();
+    if function.insts[body.end - 1].op != Op::Repeat {
+        return false;
+    }
+    let (mut open, mut fate) = (Vec::<Open>::new(), Fate::Unreachable);
+    for value in body.rev().map(Value::at) {
+        let (op, target) = (function.inst(value).op, function.args(value).first().copied());
+        match op {
+            Op::End => {
+                let none = Fate::Unreachable;
+                open.push(Open { construct: partners[value.index()], after: fate, best_region: none, best_exit: none });
+                fate = none;
+            }
+            Op::Else | Op::Case { .. } => {
+                open.last_mut().into_iter().for_each(|open| open.best_region = open.best_region.max(fate))
+            }
+            Op::Loop(_) => match open.pop().map_or(fate, |open| open.best_exit) {
+                Fate::Leaves => return true,
+                way_out => fate = way_out,
+            },
+            _ if op.opens_construct() => fate = open.pop().map_or(fate, |open| open.best_region.max(fate)),
+            Op::Phi | Op::Fallthrough => {}
+            Op::Repeat => fate = if target == Some(construct) { Fate::Stays } else { Fate::Circles },
+            Op::Unreachable => fate = Fate::Unreachable,
+            Op::Exit | Op::Return => {
+                let depth = open.iter().rposition(|open| op == Op::Exit && Some(open.construct) == target);
+                fate = depth.map_or(Fate::Leaves, |depth| open[depth].after);
+                open[depth.unwrap_or(0)..].iter_mut().for_each(|open| open.best_exit = open.best_exit.max(fate));
+            }
+            _ if fate == Fate::Leaves => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
-impl<'a> Search<'a> {
-    fn new(function: &'a Function, partners: &'a [Value], construct: Value, detours: &'a mut Detours) -> Search<'a> {
-        Search { function, partners, detours, construct, open: Vec::new(), rescued: FxHashSet::default() }
-    }
-
-    fn run(mut self) {
-        let mut fate = Fate::Unreachable;
-
-        for value in self.body().rev() {
-            let op = self.function.inst(value).op;
-            fate = match op {
-                Op::End => {
-                    let (construct, none) = (self.partners[value.index()], Fate::Unreachable);
-                    self.open.push(Open { construct, after: fate, best_region: none, best_exit: none });
-                    none
-                }
-                Op::Else | Op::Case { .. } => {
-                    self.open.last_mut().into_iter().for_each(|open| open.best_region = open.best_region.max(fate));
-                    fate
-                }
-                Op::Loop(_) => {
-                    let way_out = self.open.pop().map_or(fate, |open| open.best_exit);
-                    self.rescue(way_out)
-                }
-                _ if op.opens_construct() => self.open.pop().map_or(fate, |open| open.best_region.max(fate)),
-                Op::Phi | Op::Fallthrough => fate,
-                _ if op.is_terminator() => self.jump(value),
-                _ => self.rescue(fate),
-            };
+/// Makes each `Return` an exit of one block, so that it can be stopped on the way.
+fn return_once(function: &mut Function, pool: &mut Pool) {
+    let (mut left, mut block, result) = (function.insts.len(), None, function.result);
+    rewrite(function, pool, |out, inst, args| {
+        left -= 1;
+        if let Op::Parameter(_) = inst.op {
+            return None;
         }
-    }
-
-    fn body(&self) -> impl DoubleEndedIterator<Item = Value> + use<> {
-        (self.construct.index() + 1..self.partners[self.construct.index()].index()).map(Value::at)
-    }
-
-    fn jump(&mut self, terminator: Value) -> Fate {
-        let (op, target) = (self.function.inst(terminator).op, self.function.args(terminator).first().copied());
-        let depth = self.open.iter().rposition(|open| op == Op::Exit && Some(open.construct) == target);
-        let detour = || self.open.iter().rfind(|open| open.after == Fate::Stays).map(|open| open.construct);
-        let fate = match (op, depth) {
-            (Op::Repeat, _) => return if target == Some(self.construct) { Fate::Stays } else { Fate::Circles },
-            (Op::Unreachable, _) => return Fate::Unreachable,
-            (_, Some(depth)) => self.open[depth].after,
-            (_, None) => detour().map_or(Fate::Unreachable, |detour| Fate::Leaves { by: terminator, detour }),
-        };
-        self.open[depth.unwrap_or(0)..].iter_mut().for_each(|open| open.best_exit = open.best_exit.max(fate));
-        let circles = self.detours.contains_key(&terminator);
-        if circles { fate.max(Fate::Circles) } else { fate }
-    }
-
-    /// The fate before an instruction, which must be able to reach the next iteration.
-    fn rescue(&mut self, fate: Fate) -> Fate {
-        let Fate::Leaves { by, detour } = fate else { return fate };
-        if self.rescued.insert(by) {
-            self.detours.entry(by).or_default().push(detour);
+        let block = *block.get_or_insert_with(|| out.emit_void(Op::Block, &[]));
+        match inst.op {
+            Op::Return => out.exit(block, args),
+            _ if left == 0 => _ = out.emit(inst.op, inst.ty, args),
+            _ => return None,
         }
-        Fate::Stays
+        if left == 0 {
+            out.emit_void(Op::End, &[]);
+            let given = (result != Type::VOID).then(|| out.emit(Op::Phi, result, &[]));
+            out.emit_void(Op::Return, given.as_slice());
+        }
+        Some(Value::NONE)
+    });
+}
+
+/// Puts all that these loops repeat into a `Block`, and gives those blocks.
+fn wrap_bodies(function: &mut Function, pool: &mut Pool, loops: &FxHashSet<Value>) -> FxHashSet<Value> {
+    let partners = partners(function);
+    let (mut starts, mut repeats) = (FxHashSet::default(), FxHashSet::default());
+    for &construct in loops {
+        starts.insert(function.phis_after(construct).last().unwrap_or(construct));
+        repeats.insert(Value::at(partners[construct.index()].index() - 1));
     }
+    let (mut places, mut open, mut blocks) = ((0..).map(Value::at), Vec::new(), FxHashSet::default());
+    rewrite(function, pool, |out, inst, args| {
+        let place = places.next()?;
+        if starts.contains(&place) {
+            let copy = out.emit(inst.op, inst.ty, args);
+            open.push(out.emit_void(Op::Block, &[]));
+            return Some(copy);
+        }
+        let block = open.pop_if(|_| repeats.contains(&place))?;
+        blocks.insert(block);
+        out.exit(block, &args[1..]);
+        out.emit_void(Op::End, &[]);
+        let carried = args[1..].iter().map(|&value| out.emit(Op::Phi, out.type_of(value), &[]));
+        let args = Vec::from_iter([args[0]].into_iter().chain(carried));
+        Some(out.emit(inst.op, inst.ty, &args))
+    });
+    blocks
 }

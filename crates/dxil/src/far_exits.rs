@@ -4,24 +4,30 @@
 //! of far jumps. No code is copied or moved, so every operation keeps its set of lanes.
 
 use hlslc_interface::BranchHint;
-use hlslc_ir::{Builder, Function, Module, Op, Type, Value};
-use rustc_hash::FxHashMap;
+use hlslc_ir::{Builder, Function, Module, Op, Pool, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::target::partners;
+use crate::target::{OPAQUE_TRUE, partners};
 
 pub fn shorten_far_exits(module: &mut Module) {
     for function in &mut module.functions {
-        let plan = Plan::new(function);
-        if !plan.passing.is_empty() {
-            let out = Builder::new(&mut module.pool, function.without_body());
-            *function = Rewriter { plan, out, copies: Vec::new() }.run();
-        }
+        shorten(function, &mut module.pool, &FxHashSet::default());
+    }
+}
+
+/// Jumps stop at the ends of the `funnels` too, and there by a flag that drivers do not fold.
+pub fn shorten(function: &mut Function, pool: &mut Pool, funnels: &FxHashSet<Value>) {
+    let plan = Plan::new(function, funnels);
+    if !plan.passing.is_empty() {
+        let out = Builder::new(pool, function.without_body());
+        *function = Rewriter { plan, out, copies: Vec::new() }.run();
     }
 }
 
 struct Plan<'a> {
     function: &'a Function,
     partners: Vec<Value>,
+    funnels: &'a FxHashSet<Value>,
 
     /// The constructs around the current point, outermost first.
     open: Vec<Value>,
@@ -30,8 +36,9 @@ struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    fn new(function: &'a Function) -> Plan<'a> {
-        let mut plan = Plan { function, partners: partners(function), open: Vec::new(), passing: FxHashMap::default() };
+    fn new(function: &'a Function, funnels: &'a FxHashSet<Value>) -> Plan<'a> {
+        let mut plan =
+            Plan { function, partners: partners(function), funnels, open: Vec::new(), passing: FxHashMap::default() };
         for value in function.values() {
             match function.inst(value).op {
                 op if op.opens_construct() => plan.open.push(value),
@@ -59,8 +66,9 @@ impl<'a> Plan<'a> {
     /// The construct that an exit to `target` leaves first.
     fn first_step(&self, target: Value) -> Value {
         let mut crossed = self.open.iter().rev().take_while(|&&construct| construct != target);
-        let is_obstacle =
-            |&&construct: &&Value| matches!(self.function.inst(construct).op, Op::Loop(_) | Op::Switch(_));
+        let is_obstacle = |&&construct: &&Value| {
+            matches!(self.function.inst(construct).op, Op::Loop(_) | Op::Switch(_)) || self.funnels.contains(&construct)
+        };
         *crossed.find(is_obstacle).unwrap_or(&target)
     }
 
@@ -115,7 +123,12 @@ impl Rewriter<'_> {
         let step = self.plan.first_step(target);
         let mut given = Vec::new();
         for &construct in [step].iter().chain(self.plan.passing(step)) {
-            given.extend((construct != step).then(|| Value::from_bool(construct == target)));
+            if construct != step {
+                given.push(match construct == target {
+                    true if self.plan.funnels.contains(&step) => self.out.emit(OPAQUE_TRUE, Type::BOOL, &[]),
+                    is_taken => Value::from_bool(is_taken),
+                });
+            }
             match construct == target {
                 true => given.extend(values),
                 false => given.extend(self.plan.results(construct).map(|ty| self.out.pool.undefined(ty))),
