@@ -26,18 +26,25 @@ pub fn keep_code_in_loops(module: &mut Module) {
     }
 }
 
-fn loops_to_funnel(function: &Function) -> FxHashSet<Value> {
+/// The loops around one that needs a funnel get one too, which the converter copes with better.
+fn loops_to_funnel(function: &Function) -> Vec<Value> {
     let mut loops = loops_with_waves(function);
     if !loops.is_empty() {
-        let partners = partners(function);
-        loops.retain(|&construct| has_code_that_must_leave(function, &partners, construct));
+        let (partners, mut last) = (partners(function), None);
+        loops.retain(|&construct| {
+            let repeats = function.insts[partners[construct.index()].index() - 1].op == Op::Repeat;
+            let is_needed =
+                repeats && (last > Some(construct) || has_code_that_must_leave(function, &partners, construct));
+            last = if is_needed { Some(construct) } else { last };
+            is_needed
+        });
     }
     loops
 }
 
-/// The loops that hold a wave operation, or a call that may.
-fn loops_with_waves(function: &Function) -> FxHashSet<Value> {
-    let (mut open, mut last_wave, mut loops) = (Vec::new(), None, FxHashSet::default());
+/// The loops that hold a wave operation, or a call that may. Each comes after those inside it.
+fn loops_with_waves(function: &Function) -> Vec<Value> {
+    let (mut open, mut last_wave, mut loops) = (Vec::new(), None, Vec::new());
     let is_loop = |construct: Value| matches!(function.inst(construct).op, Op::Loop(_));
     for value in function.values() {
         match function.inst(value).op {
@@ -75,9 +82,7 @@ struct Open {
 /// Walks the loop from its end to its start.
 fn has_code_that_must_leave(function: &Function, partners: &[Value], construct: Value) -> bool {
     let body = construct.index() + 1..partners[construct.index()].index();
-    if function.insts[body.end - 1].op != Op::Repeat {
-        return false;
-    }
+
     let (mut open, mut fate) = (Vec::<Open>::new(), Fate::Unreachable);
     for value in body.rev().map(Value::at) {
         let (op, target) = (function.inst(value).op, function.args(value).first().copied());
@@ -134,7 +139,7 @@ fn return_once(function: &mut Function, pool: &mut Pool) {
 }
 
 /// Puts all that these loops repeat into a `Block`, and gives those blocks.
-fn wrap_bodies(function: &mut Function, pool: &mut Pool, loops: &FxHashSet<Value>) -> FxHashSet<Value> {
+fn wrap_bodies(function: &mut Function, pool: &mut Pool, loops: &[Value]) -> FxHashSet<Value> {
     let partners = partners(function);
     let (mut starts, mut repeats) = (FxHashSet::default(), FxHashSet::default());
     for &construct in loops {
