@@ -11,11 +11,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sysroot import ask_rustc, find_sysroot
-from tools import TARGET, ensure, run
+from tools import ROOT, TARGET, ensure, run
 
 from .cross import FOLDER, Target, cargo_options
 
 SOURCES = Path(__file__).resolve().parent
+CLIENT = ROOT / "crates/dxcompiler/tests/client/cpp/main.cpp"
 PREFIX = FOLDER / "wine"
 VARIABLES = {
     "WINEPREFIX": str(PREFIX),
@@ -100,11 +101,19 @@ class Build:
         flags = set_up_linking(target)
         self.options = cargo_options(target, {"rustflags": flags, "rustdocflags": flags, "runner": ["wine"]})
         self.folder = TARGET / target.triple / "debug"
+        self.mingw = f"{target.triple.split('-')[0]}-w64-mingw32-g++"
         run("cargo", "build", *self.options)
 
     def test_crates(self) -> None:
         library = {"HLSLC_TEST_LIBRARY": str(self.folder / "dxcompiler.dll")}
         run("cargo", "test", *self.options, "--no-fail-fast", environment=os.environ | VARIABLES | library)
+        if not shutil.which(self.mingw):
+            print(f"The C++ client is not tested, because {self.mingw} is not on PATH.")
+            return
+        client = self.folder / "client.exe"
+        run(self.mingw, "-std=c++17", CLIENT, "-o", client, "-lole32", "-loleaut32", "-static")
+        environment = os.environ | VARIABLES | library | {"HLSLC_TEST_CLIENT": str(client)}
+        run("cargo", "test", *self.options, "--test", "client", "--", "--ignored", environment=environment)
 
     def command(self) -> Path:
         """A program for Linux that passes its arguments to hlslc.exe."""

@@ -1,5 +1,5 @@
 // Wave operations stay in their iteration when several jumps leave a nest of loops, and the converter can structure the result.
-// only: dxil
+// spirv args: -fspv-target-env=vulkan1.1
 // out: 0x11b5 0x11b5 0x136f5f 0x11b5
 
 RWStructuredBuffer<uint> Out : register(u0);

@@ -61,7 +61,8 @@ extern "system" fn load(this: &mut Wrapper, path: *const WideChar, out: *mut Obj
 
 #[test]
 fn a_wrapper_of_the_default_handler_is_asked_and_may_answer_s_false() {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("dxcompiler-wrapper");
+    // Under Wine, this gives it a drive.
+    let folder = std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap().join("dxcompiler-wrapper");
     std::fs::create_dir_all(folder.join("common")).unwrap();
     std::fs::write(folder.join("common/scale.h"), HEADER).unwrap();
     let methods = [query as *const c_void, count as _, count as _, load as _];

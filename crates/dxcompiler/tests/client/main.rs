@@ -23,7 +23,7 @@ const SHADER: &str = r#"
 "#;
 const HEADER: &str = "#define SCALE 2";
 
-/// Cargo does not build a `cdylib` for its tests.
+/// Cargo does not build a `cdylib` for its tests. `HLSLC_TEST_LIBRARY` names one that is built already.
 fn library() -> PathBuf {
     static BUILT: OnceLock<PathBuf> = OnceLock::new();
     let build = || {
@@ -33,7 +33,7 @@ fn library() -> PathBuf {
         assert!(status.unwrap().success());
         target.join("debug").join(format!("{DLL_PREFIX}dxcompiler{DLL_SUFFIX}"))
     };
-    BUILT.get_or_init(build).clone()
+    std::env::var_os("HLSLC_TEST_LIBRARY").map_or_else(|| BUILT.get_or_init(build).clone(), PathBuf::from)
 }
 
 /// What the Rust library makes of the shader.
