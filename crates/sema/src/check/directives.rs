@@ -1,7 +1,7 @@
 //! Which namespaces `using namespace` makes visible from where.
 
 use super::scope::{Moment, ScopeId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 /// How many of a scope's newest directives are tried for a known path before a search.
@@ -18,6 +18,7 @@ struct Node {
 #[derive(Clone, Default)]
 pub(super) struct Directives {
     nodes: FxHashMap<ScopeId, Node>,
+    written: FxHashSet<(ScopeId, ScopeId)>,
     /// For each pair that a path is known to join, when that path became whole.
     paths: FxHashMap<(ScopeId, ScopeId), Moment>,
     searches: u32,
@@ -25,10 +26,10 @@ pub(super) struct Directives {
 
 impl Directives {
     pub fn add(&mut self, user: ScopeId, used: ScopeId, now: Moment) {
-        if self.paths.contains_key(&(user, used)) {
+        if !self.written.insert((user, used)) {
             return;
         }
-        self.paths.insert((user, used), now);
+        self.paths.entry((user, used)).or_insert(now);
         self.nodes.entry(user).or_default().uses.push((used, now));
         self.nodes.entry(used).or_default().used_by.push((user, now));
     }
@@ -76,26 +77,34 @@ impl Directives {
         let nearest = self.nodes.get(&from).into_iter().flat_map(|node| node.uses.iter().rev().take(SHORTCUTS));
         let shortcut =
             nearest.filter(|edge| edge.1 <= horizon).find_map(|&(used, since)| Some(known(used)?.max(since)));
-        let found = shortcut.or_else(|| self.search_backwards(from, to, horizon));
-        self.paths.extend(found.map(|since| ((from, to), since)));
-        found.is_some()
+        self.paths.extend(shortcut.map(|since| ((from, to), since)));
+        shortcut.is_some() || self.search_backwards(from, to, horizon)
     }
 
-    fn search_backwards(&mut self, from: ScopeId, to: ScopeId, horizon: Moment) -> Option<Moment> {
+    /// Keeps the path to every namespace on the way, since a chain is asked after link by link.
+    fn search_backwards(&mut self, from: ScopeId, to: ScopeId, horizon: Moment) -> bool {
         self.searches += 1;
         self.visit(to);
-        let mut pending = vec![(to, Moment::START)];
-        while let Some((scope, whole)) = pending.pop() {
-            for index in 0..self.nodes.get(&scope)?.used_by.len() {
-                let (user, since) = self.nodes[&scope].used_by[index];
-                if since <= horizon && user == from {
-                    return Some(whole.max(since));
+        // Each scope that leads to `to`, with the place in this list of the one that it uses, and since when.
+        let mut met: Vec<(ScopeId, Option<usize>, Moment)> = vec![(to, None, Moment::START)];
+        let mut pending = vec![0];
+        while let Some(place) = pending.pop() {
+            let scope = met[place].0;
+            if let Some(mut whole) = self.paths.get(&(from, scope)).copied().filter(|&since| since <= horizon) {
+                for place in std::iter::successors(Some(place), |&place| met[place].1) {
+                    self.paths.insert((from, met[place].0), whole);
+                    whole = whole.max(met[place].2);
                 }
+                return true;
+            }
+            for index in 0..self.nodes.get(&scope).map_or(0, |node| node.used_by.len()) {
+                let (user, since) = self.nodes[&scope].used_by[index];
                 if since <= horizon && self.visit(user) {
-                    pending.push((user, whole.max(since)));
+                    pending.push(met.len());
+                    met.push((user, Some(place), since));
                 }
             }
         }
-        None
+        false
     }
 }

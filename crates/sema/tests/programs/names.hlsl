@@ -108,3 +108,15 @@ namespace nearest { using namespace between; }
 template <typename T> void throughTwoDirectives(T value) { TYPE(nearest::reached(value), int3); }
 namespace between { int2 reached(int); }
 void instantiateThroughTwoDirectives() { throughTwoDirectives(1); }
+
+// A directive counts although its namespace was already in reach, and a name had been found there.
+#define USE_EMPTY(name) namespace name {} using namespace name;
+namespace distant { int3 picked(int); static const int Alone = 1; }
+namespace close { using namespace distant; int2 picked(float); }
+namespace user {
+    using namespace close;
+    USE_EMPTY(a) USE_EMPTY(b) USE_EMPTY(c) USE_EMPTY(d) USE_EMPTY(e) USE_EMPTY(f) USE_EMPTY(g) USE_EMPTY(h)
+    static const int Copy = Alone;
+    using namespace distant;
+}
+void throughBothDirectives() { TYPE(user::picked(1), int3); }
