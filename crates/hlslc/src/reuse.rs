@@ -12,7 +12,7 @@ pub(crate) use prefixes::{Compiled, Job, Prefixes};
 
 /// What all the workspaces of one [`Kept`] may take together, and each by itself.
 const TOTAL_BYTES: usize = 256 << 20;
-const WORKSPACE_BYTES: usize = 96 << 20;
+const WORKSPACE_BYTES: usize = 192 << 20;
 /// Every compilation fills tables with a row for each name, whichever compilation brought it.
 const MOST_NAMES: usize = 1 << 16;
 
@@ -81,7 +81,10 @@ mod tests {
     struct Library;
 
     impl Includes for Library {
-        fn read(&self, _: &str) -> std::io::Result<Vec<u8>> {
+        fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
+            if let Some(padding) = path.strip_suffix("/way.h") {
+                return Ok(format!("// {padding}\n#include <a.h>").into_bytes());
+            }
             Ok(String::from_iter((0..200).map(|n| format!("float f{n}(float x) {{ return x * {n}; }}\n"))).into_bytes())
         }
     }
@@ -101,5 +104,30 @@ mod tests {
         assert_eq!((first.1, second.1), (vec![], vec![2]));
         assert_eq!(compile(3, "333"), (second.0, vec![3], false));
         assert_eq!(compile(2, "4"), (second.0, vec![3], true));
+    }
+
+    fn compile_through(compiler: &Compiler, folder: &str, filler: usize) -> Vec<u64> {
+        let body = "x += 1;".repeat(filler);
+        let source =
+            format!("#include \"{folder}/way.h\"\nfloat main(float x : X) : SV_Target {{ {body} return f1(x); }}");
+        compiler.compile("a.hlsl", source, &Options::from_args(["-T", "ps_6_0", "-I", "library"]).unwrap()).unwrap();
+        compiler.kept.pool().idle[0].prefixes.checkpoint_uses()
+    }
+
+    #[test]
+    fn a_header_is_shared_whichever_file_includes_it() {
+        let compiler = Compiler::with_includes(Library);
+        let uses = [("a", 1), ("bb", 2), ("ccc", 3)].map(|(folder, filler)| compile_through(&compiler, folder, filler));
+        assert_eq!(uses, [vec![], vec![2], vec![3]]);
+    }
+
+    #[test]
+    fn a_checkpoint_outlives_the_streams_that_passed_it() {
+        let compiler = Compiler::with_includes(Library);
+        compile_through(&compiler, "a", 1);
+        compile_through(&compiler, "bb", 20_000);
+        // The second stream is over half of this, and the checkpoint is not.
+        compiler.kept.pool().idle[0].prefixes.shrink_to(2 << 20);
+        assert_eq!(compile_through(&compiler, "ccc", 3), [3]);
     }
 }

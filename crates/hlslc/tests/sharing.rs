@@ -87,7 +87,8 @@ fn main_file(random: &mut Random) -> String {
         text += &format!("#define {} {}\n", random.pick(&MACROS), random.below(4));
     }
     let used = [HEADERS - 1, random.below(HEADERS)];
-    used.iter().for_each(|number| text += &format!("#include \"h{number}.h\"\n"));
+    let route = random.pick(&["", "", "near/", "far/"]);
+    used.iter().for_each(|number| text += &format!("#include \"{route}h{number}.h\"\n"));
     let value = format!("h{}(x) + h{}(x)", used[0], used[1]);
     text + &format!(
         "float4 pixel(float x : X) : SV_Target {{ return {value}; }}
@@ -119,6 +120,15 @@ fn compile(compiler: &Compiler, files: &Files, main: &str, flags: &[String]) -> 
 fn with_headers(random: &mut Random) -> Files {
     let files = Files::default();
     files.texts.lock().unwrap().extend((0..HEADERS).map(|it| (format!("second/h{it}.h"), header(random, it))));
+    // Other ways to the same headers.
+    let ways = (0..HEADERS).flat_map(|it| {
+        [
+            (format!("second/near/h{it}.h"), format!("#include <h{it}.h>\n")),
+            (format!("second/far/h{it}.h"), format!("#include \"../other/to{it}.h\"\n")),
+            (format!("second/other/to{it}.h"), format!("#include <h{it}.h>\n")),
+        ]
+    });
+    files.texts.lock().unwrap().extend(ways);
     files
 }
 

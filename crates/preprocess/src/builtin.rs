@@ -157,7 +157,10 @@ impl Preprocessor<'_> {
                 self.counter += 1;
                 number(self.counter - 1)
             }
-            Builtin::IncludeLevel => number(self.includers.len() as u32),
+            Builtin::IncludeLevel => {
+                self.log.unrepeatable += 1;
+                number(self.includers.len() as u32)
+            }
             Builtin::Clock(text) => string(text),
             // In an argument it waits for the rescan, so that it takes effect where the argument is put.
             Builtin::Pragma if self.nesting > 0 => return false,

@@ -26,6 +26,10 @@ fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..])
 }
 
+fn directory(path: &str) -> &str {
+    &path[..path.rfind(['/', '\\']).map_or(0, |separator| separator + 1)]
+}
+
 /// The headers that come with the compiler, which a project's own file of the same name replaces.
 fn standard_header(name: &str) -> Option<File> {
     let text = match name {
@@ -107,8 +111,23 @@ impl Preprocessor<'_> {
         })
     }
 
-    /// Looks beside each open file, innermost first, and then along `-I`. For `<name>`, `-I` comes first.
+    /// The paths of the open files, outermost first.
+    pub fn open_paths(&self) -> impl DoubleEndedIterator<Item = &Arc<str>> {
+        self.includers.iter().chain([&self.file]).map(|file| &file.path)
+    }
+
     fn find_header(&mut self, header: &str) -> Result<Option<File>, String> {
+        let found = self.find_within(header, &[])?;
+        if self.log.recordings > 0 {
+            let within = self.open_paths().cloned().collect();
+            self.log.searches.push(Search { header: header.into(), within, found: found.clone() });
+        }
+        Ok(found)
+    }
+
+    /// Looks beside each open file, innermost first, and then along `-I`. For `<name>`, `-I` comes first. The files `within`
+    /// count as open too.
+    pub fn find_within(&mut self, header: &str, within: &[Arc<str>]) -> Result<Option<File>, String> {
         let is_angled = match header.as_bytes() {
             [b'"', _, .., b'"'] => false,
             [b'<', _, .., b'>'] => true,
@@ -116,10 +135,9 @@ impl Preprocessor<'_> {
         };
         let name = header[1..header.len() - 1].replace('\\', "/");
         if is_absolute(&name) {
-            return self.find(vec![name]);
+            return self.includer.find(&[name]);
         }
-        let open_files = std::iter::once(&self.file).chain(self.includers.iter().rev());
-        let mut directories: Vec<&str> = open_files.map(|file| file.directory()).collect();
+        let mut directories: Vec<&str> = self.open_paths().chain(within).rev().map(|path| directory(path)).collect();
         directories.dedup();
         let position = if is_angled { 0 } else { directories.len() };
         directories.splice(position..position, self.options.include_directories.iter().map(String::as_str));
@@ -132,15 +150,7 @@ impl Preprocessor<'_> {
         if name.starts_with('/') {
             paths.insert(if cfg!(windows) { paths.len() } else { 0 }, name.clone());
         }
-        Ok(self.find(paths)?.or_else(|| standard_header(&name)))
-    }
-
-    fn find(&mut self, paths: Vec<String>) -> Result<Option<File>, String> {
-        let found = self.includer.find(&paths)?;
-        if self.log.recordings > 0 {
-            self.log.searches.push(Arc::new(Search { paths, found: found.clone() }));
-        }
-        Ok(found)
+        Ok(self.includer.find(&paths)?.or_else(|| standard_header(&name)))
     }
 
     pub fn open(&mut self, file: File, included_at: Span) -> Option<OpenFile> {
@@ -181,6 +191,8 @@ impl Preprocessor<'_> {
         if let Some(recording) = self.file.recording.take() {
             self.end_recording(*recording);
         }
-        self.includers.pop().map(|includer| self.file = includer).is_some()
+        let Some(includer) = self.includers.pop() else { return false };
+        self.file = OpenFile { depth_below: includer.depth_below.max(self.file.depth_below + 1), ..includer };
+        true
     }
 }

@@ -1,6 +1,6 @@
 //! Headers that need not be read again.
 //!
-//! Reading a header gives the same tokens and macros whenever it starts from the same place in the source map, the
+//! Reading a header gives the same tokens and macros whenever it gets the same place in the source map, the
 //! macros that it looked at are the same, and its own includes find the same files.
 
 use std::sync::Arc;
@@ -41,17 +41,17 @@ struct Header {
 /// What a header can tell of its surroundings, apart from macros and files.
 #[derive(PartialEq)]
 struct Start {
-    map: MapMark,
-    /// Those of the open files, and then those of `-I`.
-    directories: [Vec<String>; 2],
     flags: [bool; 3],
     counter: u32,
     pushed_warnings: usize,
 }
 
-/// One question to the includer, and its answer.
+/// A header that was looked for, and the answer.
 pub(crate) struct Search {
-    pub paths: Vec<String>,
+    /// With its quotes or angle brackets.
+    pub header: Arc<str>,
+    /// The files that were open, outermost first. In a [`Reading`] they start with its own.
+    pub within: Vec<Arc<str>>,
     pub found: Option<File>,
 }
 
@@ -59,7 +59,8 @@ pub(crate) struct Search {
 struct Reading {
     start: Start,
     assumptions: Assumptions,
-    searches: Vec<Arc<Search>>,
+    searches: Vec<Search>,
+    depth_below: usize,
     /// The guard of each file that it includes, before and after.
     guards: Vec<(Arc<str>, [Option<Guard>; 2])>,
 
@@ -78,6 +79,7 @@ struct Reading {
 /// How far each list had come when a header was opened.
 pub(crate) struct Recording {
     start: Start,
+    map: MapMark,
     macros: MacroMark,
     budget: Budget,
     tokens: usize,
@@ -97,7 +99,7 @@ pub(crate) struct Log {
     pub recordings: usize,
     /// How many have had one.
     begun: usize,
-    pub searches: Vec<Arc<Search>>,
+    pub searches: Vec<Search>,
     /// Each included file, with its guard at that moment.
     pub guards: Vec<(Arc<str>, Option<Guard>)>,
     /// Runs of the output that are already shared, each with its position.
@@ -117,14 +119,8 @@ impl Preprocessor<'_> {
     }
 
     fn start(&self) -> Start {
-        let open_files = self.includers.iter().chain([&self.file]);
         let options = self.options;
         Start {
-            map: self.map.mark(),
-            directories: [
-                open_files.map(|it| it.directory().to_owned()).collect(),
-                options.include_directories.clone(),
-            ],
             flags: [options.legacy_macro_expansion, options.ignore_line_directives, options.target.spirv.is_some()],
             counter: self.counter,
             pushed_warnings: self.pushed_warnings,
@@ -172,23 +168,35 @@ impl Preprocessor<'_> {
 
     /// Files are looked for last and in order, so the includer is asked only what reading the header would ask it.
     fn holds(&mut self, reading: &Reading) -> bool {
-        let finds_the_same = |search: &Arc<Search>| match (self.includer.find(&search.paths), &search.found) {
+        let (files, bytes) = reading.map.source();
+        let is_within_limits = self.budget.has_room_for(reading.cost)
+            && self.output.tokens.len() + reading.token_count < limits::TOKENS
+            && self.includers.len() + reading.depth_below < limits::INCLUDE_DEPTH
+            && self.map.files().len() + files < limits::INCLUDES
+            && self.map.bytes() + bytes < limits::SOURCE_BYTES;
+        let finds_the_same = |this: &mut Self, search: &Search| match (
+            this.find_within(&search.header, &search.within),
+            &search.found,
+        ) {
             (Ok(Some(now)), Some(then)) => now.path == then.path && is_same(&now.text, &then.text),
             (Ok(None), None) => true,
             _ => false,
         };
-        self.macros.satisfy(&reading.assumptions)
+        is_within_limits
+            && self.macros.satisfy(&reading.assumptions)
             && reading.guards.iter().all(|(path, [before, _])| self.guards.get(path) == before.as_ref())
-            && self.budget.has_room_for(reading.cost)
-            && self.output.tokens.len() + reading.token_count < limits::TOKENS
-            && reading.searches.iter().all(finds_the_same)
+            && self.map.fits(&reading.map)
+            && reading.searches.iter().all(|search| finds_the_same(self, search))
     }
 
     fn replay(&mut self, reading: &Reading, included_at: Span) {
         let (first_token, is_recording) = (self.output.tokens.len(), self.log.recordings > 0);
         if is_recording {
             self.macros.note_reads(&reading.assumptions);
-            self.log.searches.extend(reading.searches.iter().cloned());
+            for Search { header, within, found } in &reading.searches {
+                let within = self.open_paths().chain(within).cloned().collect();
+                self.log.searches.push(Search { header: header.clone(), within, found: found.clone() });
+            }
             self.log.guards.extend(reading.guards.iter().map(|(path, [before, _])| (path.clone(), *before)));
         }
         self.output.tokens.reserve(reading.token_count);
@@ -202,6 +210,7 @@ impl Preprocessor<'_> {
         self.output.pragmas.extend(reading.pragmas.iter().map(|(at, text)| (first_token + at, text.clone())));
         self.output.warning_pragmas.extend_from_slice(&reading.warning_pragmas);
         self.budget.add(reading.cost);
+        self.file.depth_below = self.file.depth_below.max(reading.depth_below + 1);
         (self.counter, self.pushed_warnings) = (reading.counter, reading.pushed_warnings);
     }
 
@@ -210,6 +219,7 @@ impl Preprocessor<'_> {
         self.log.begun += 1;
         Box::new(Recording {
             start,
+            map: self.map.mark(),
             macros: self.macros.mark(self.names.count()),
             budget: self.budget,
             tokens: self.output.tokens.len(),
@@ -234,17 +244,24 @@ impl Preprocessor<'_> {
             return;
         };
         let (mut asked, mut included) = (FxHashSet::default(), FxHashSet::default());
-        let searches = self.log.searches[recording.searches..].iter().filter(|it| asked.insert(&it.paths));
+        let searches =
+            self.log.searches[recording.searches..].iter().filter(|it| asked.insert((&it.header, &it.within)));
+        let searches = searches.map(|it| Search {
+            header: it.header.clone(),
+            within: it.within[self.includers.len()..].to_vec(),
+            found: it.found.clone(),
+        });
         let guards = self.log.guards[recording.guards..].iter().filter(|it| included.insert(&it.0));
         let guards = guards.map(|(path, before)| (path.clone(), [*before, self.guards.get(path).copied()]));
-        let (searches, guards) = (searches.cloned().collect(), guards.collect());
+        let (searches, guards) = (searches.collect(), guards.collect());
         let pragmas = self.output.pragmas[recording.pragmas..].iter();
         let reading = Reading {
             pragmas: pragmas.map(|(at, text)| (at - recording.tokens, text.clone())).collect(),
             warning_pragmas: self.output.warning_pragmas[recording.warning_pragmas..].to_vec(),
             tokens: self.share_tokens(&recording),
             token_count: self.output.tokens.len() - recording.tokens,
-            map: self.map.since(recording.start.map),
+            map: self.map.since(recording.map),
+            depth_below: self.file.depth_below,
             cost: self.budget.since(recording.budget),
             counter: self.counter,
             pushed_warnings: self.pushed_warnings,

@@ -14,8 +14,8 @@ use crate::macros::Macros;
 use crate::memory::{Log, Recording};
 use crate::{File, Includer, Memory, Options, Preprocessed, Token, TokenKind, limits};
 
-/// The two texts that differ from job to job take this many offsets, or a multiple, so that headers get the same spans
-/// in every job, and what was made of them can be shared.
+/// The two texts that differ from job to job take this many offsets, or a multiple, so that what follows them gets the
+/// same spans in every job, and what was made of it can be shared.
 const COMMAND_LINE_ROOM: u32 = 16 << 10;
 const MAIN_FILE_ROOM: u32 = 256 << 10;
 
@@ -27,6 +27,8 @@ pub(crate) struct OpenFile {
     pub first_token: u32,
     pub conditionals: Vec<Conditional>,
     pub recording: Option<Box<Recording>>,
+    /// How deep its includes have been nested so far.
+    pub depth_below: usize,
 }
 
 impl OpenFile {
@@ -39,11 +41,8 @@ impl OpenFile {
             path: file.path,
             conditionals: Vec::new(),
             recording: None,
+            depth_below: 0,
         }
-    }
-
-    pub fn directory(&self) -> &str {
-        &self.path[..self.path.rfind(['/', '\\']).map_or(0, |separator| separator + 1)]
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use crate::places::Places;
 use crate::{Span, Symbol};
 
 /// A place as the user knows it, after `#line`. Lines and columns count from one; columns count bytes.
@@ -59,26 +60,32 @@ pub struct SourceMap {
     files: Vec<File>,
     /// The macro and the place of its use, for each value of `Span::expansion` from one.
     expansions: Vec<(Symbol, Span)>,
-    /// The last offset that is taken.
-    end: u32,
+    places: Places,
+    /// Each file's first offset and its position among `files`, sorted.
+    starts: Vec<(u32, u32)>,
     bytes: usize,
 }
 
-/// How far a map had come. Two maps with equal marks give the same spans to what is added next.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How far a map had come.
+#[derive(Clone, Copy)]
 pub struct MapMark {
     files: usize,
     expansions: usize,
-    end: u32,
 }
 
 /// What a header added to a map.
 pub struct MapPart {
     files: Vec<File>,
+    earlier_expansions: usize,
     expansions: Vec<(Symbol, Span)>,
 }
 
 impl MapPart {
+    /// How many files it has, and their length.
+    pub fn source(&self) -> (usize, usize) {
+        (self.files.len(), self.files.iter().map(|file| file.text.len()).sum())
+    }
+
     pub fn bytes(&self) -> usize {
         let files = self.files.iter().map(|file| size_of::<File>() + size_of_val(&*file.macro_calls));
         files.sum::<usize>() + size_of_val(&*self.expansions)
@@ -88,7 +95,10 @@ impl MapPart {
 impl SourceMap {
     /// Returns the offset of the file's first byte. The caller keeps [`bytes`](Self::bytes) within what a span can hold.
     pub fn add_file(&mut self, name: Arc<str>, text: Arc<str>, included_at: Span) -> u32 {
-        let start = self.end + 1;
+        let start = match included_at {
+            Span::NONE => self.places.in_row(text.len()),
+            _ => self.places.by_path(&name, text.len()),
+        };
         self.push(File {
             name,
             text,
@@ -102,13 +112,15 @@ impl SourceMap {
     }
 
     fn push(&mut self, file: File) {
-        (self.end, self.bytes) = (file.start + file.text.len() as u32, self.bytes + file.text.len());
+        self.bytes += file.text.len();
+        let position = self.starts.partition_point(|&(start, _)| start < file.start);
+        self.starts.insert(position, (file.start, self.files.len() as u32));
         self.files.push(file);
     }
 
-    /// Leaves offsets unused before the next file.
+    /// Leaves offsets unused before the next file that nothing includes.
     pub fn skip_to_multiple(&mut self, multiple: u32) {
-        self.end = self.end.next_multiple_of(multiple);
+        self.places.skip_to_multiple(multiple);
     }
 
     /// The length of all the files.
@@ -117,16 +129,28 @@ impl SourceMap {
     }
 
     pub fn mark(&self) -> MapMark {
-        MapMark { files: self.files.len(), expansions: self.expansions.len(), end: self.end }
+        MapMark { files: self.files.len(), expansions: self.expansions.len() }
     }
 
     pub fn since(&self, mark: MapMark) -> MapPart {
-        MapPart { files: self.files[mark.files..].to_vec(), expansions: self.expansions[mark.expansions..].to_vec() }
+        MapPart {
+            files: self.files[mark.files..].to_vec(),
+            earlier_expansions: mark.expansions,
+            expansions: self.expansions[mark.expansions..].to_vec(),
+        }
     }
 
-    /// Adds a part to a map that has come to the mark at which the part began.
+    /// Whether reading the part's files now would give the spans that it has.
+    pub fn fits(&self, part: &MapPart) -> bool {
+        let mut places = self.places.clone();
+        (part.expansions.is_empty() || part.earlier_expansions == self.expansions.len())
+            && part.files.iter().all(|file| places.by_path(&file.name, file.text.len()) == file.start)
+    }
+
+    /// Adds a part that [`fits`](Self::fits).
     pub fn append(&mut self, part: &MapPart, included_at: Span) {
         for (index, file) in part.files.iter().enumerate() {
+            self.places.by_path(&file.name, file.text.len());
             self.push(File { included_at: if index == 0 { included_at } else { file.included_at }, ..file.clone() });
         }
         self.expansions.extend_from_slice(&part.expansions);
@@ -176,7 +200,8 @@ impl SourceMap {
     }
 
     fn file_index(&self, offset: u32) -> Option<usize> {
-        self.files.partition_point(|file| file.start <= offset).checked_sub(1)
+        let position = self.starts.partition_point(|&(start, _)| start <= offset).checked_sub(1)?;
+        Some(self.starts[position].1 as usize)
     }
 
     /// The macro whose body holds the token, and where that macro was used.

@@ -45,7 +45,9 @@ impl<'a> ScopeTree<'a> {
     pub fn new(scopes: &[Scope], map: &'a SourceMap) -> ScopeTree<'a> {
         let offset = |span| map.outside_macros(span).offset();
         let node = |&scope: &Scope| Node { scope, first: offset(scope.start), last: offset(scope.end), parent: None };
-        let mut nodes: Vec<_> = scopes.iter().rev().map(node).filter(|node| node.first <= node.last).collect();
+        let file = |offset| map.spelling(Span::at(offset)).map(|(file, _)| file);
+        let is_in_one_file = |node: &Node| node.first <= node.last && file(node.first) == file(node.last);
+        let mut nodes: Vec<_> = scopes.iter().rev().map(node).filter(is_in_one_file).collect();
         nodes.sort_by_key(|node| (node.first, Reverse(node.last)));
         let mut open: Vec<usize> = Vec::new();
         for index in 0..nodes.len() {

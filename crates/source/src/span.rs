@@ -31,7 +31,7 @@ impl Span {
         Span::new(offset, 0)
     }
 
-    /// A byte offset into the compilation's files, laid end to end. Zero is nowhere.
+    /// A byte offset among the compilation's files, which are in no order. Zero is nowhere.
     #[inline(always)]
     pub fn offset(self) -> u32 {
         self.0 as u32 & ((1 << OFFSET_BITS) - 1)

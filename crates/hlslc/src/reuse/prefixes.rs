@@ -182,8 +182,31 @@ impl Prefixes {
         self.nodes.iter().filter_map(|node| Some(node.checkpoint.as_ref()?.used_at)).collect()
     }
 
-    /// Drops the checkpoints that have gone unused for longest, or everything once the tree itself is too large.
+    /// Drops every output, and every node that leads to no checkpoint.
+    fn prune(&mut self) {
+        let mut order = Vec::from_iter(self.roots.iter().map(|root| root.1));
+        for next in 0.. {
+            let Some(&node) = order.get(next) else { break };
+            order.extend(&self.nodes[node].children);
+        }
+        let (mut old, mut renumbered) = (std::mem::take(&mut self.nodes), vec![None; order.len()]);
+        self.tree_bytes = 0;
+        for &number in order.iter().rev() {
+            let Node { tokens, children, checkpoint, .. } = std::mem::take(&mut old[number]);
+            let children = Vec::from_iter(children.into_iter().filter_map(|child| renumbered[child]));
+            if checkpoint.is_some() || !children.is_empty() {
+                self.tree_bytes += size_of_val(&*tokens);
+                renumbered[number] = Some(self.add_node(Node { tokens, children, checkpoint, outputs: Vec::new() }));
+            }
+        }
+        self.roots.retain_mut(|root| renumbered[root.1].map(|number| root.1 = number).is_some());
+    }
+
+    /// Drops the checkpoints that have gone unused for longest, and what no checkpoint needs once the tree is too large.
     pub fn shrink_to(&mut self, bytes: usize) {
+        if self.tree_bytes > bytes / 2 {
+            self.prune();
+        }
         if self.tree_bytes > bytes / 2 {
             *self = Prefixes::default();
         }
