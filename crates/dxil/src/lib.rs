@@ -124,11 +124,17 @@ fn run_phases(
         succeeded(diagnostics)?;
     }
     bias::clamp_constants(module);
+    if options.optimizer().full {
+        hlslc_opt::nest_conditions(module);
+    }
     far_exits::shorten_far_exits(module);
     convergence::keep_code_in_loops(module);
     debug_assert_eq!(hlslc_ir::verify(module), Ok(()));
     if model.minor >= 9 {
         vectors::join_lanes(module);
+    }
+    if options.optimizer().full {
+        hlslc_opt::regroup(module);
     }
     patch_functions::share(module);
     let program = Program::new(module, options, outline, signatures, &mut layouts, diagnostics);

@@ -154,3 +154,11 @@ pub fn scalar_count(types: &Types, ty: Type) -> u32 {
         _ => 1,
     }
 }
+
+/// How often each instruction is an operand. A construct is one of each of its exits.
+pub fn use_counts(function: &Function) -> Vec<u32> {
+    let mut uses = vec![0; function.insts.len()];
+    let operands = function.values().flat_map(|value| function.args(value));
+    operands.filter(|operand| !operand.is_constant()).for_each(|operand| uses[operand.index()] += 1);
+    uses
+}

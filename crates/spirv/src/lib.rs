@@ -96,6 +96,9 @@ fn raise_and_write(
     if changed {
         hlslc_opt::clean_up(module, &options.optimizer());
     }
+    if options.optimizer().full {
+        hlslc_opt::nest_conditions(module);
+    }
     let roles: Vec<_> =
         module.functions.iter_mut().map(|function| raise::exits::run(function, &mut module.pool)).collect();
 

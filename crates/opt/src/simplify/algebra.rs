@@ -117,6 +117,13 @@ impl Simplifier<'_> {
         {
             return Some(self.binary(And, kept, b));
         }
+        if op == Xor
+            && let Some([x, set]) = self.with_constant(a, Or)
+            && set == b
+        {
+            let others = self.pool.splat_bits(ty, !bits & all_ones(scalar));
+            return Some(self.binary(And, x, others));
+        }
         let is_plain_power = bits.is_power_of_two()
             && (scalar.is_unsigned() || (self.possible_bits(a) | bits) >> (scalar.bits() - 1) == 0);
         let (op, a, bits) = match op {

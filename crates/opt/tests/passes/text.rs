@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use expect_test::expect_file;
-use hlslc_opt::{Granularity, clean_up, rotate_loops, split_memory};
+use hlslc_opt::{Granularity, clean_up, nest_conditions, regroup, rotate_loops, split_memory};
 
 use super::*;
 
@@ -19,6 +19,8 @@ fn run(module: &mut Module, steps: &str, diagnostics: &mut Diagnostics) {
             "optimize" => optimize(module, &options, diagnostics),
             "clean_up" => clean_up(module, &options),
             "rotate_loops" => rotate_loops(module),
+            "nest_conditions" => nest_conditions(module),
+            "regroup" => regroup(module),
             "split_into_vectors" => split_memory(module, |_| Granularity::Vectors),
             "vector" | "-Od" | "-Gis" => {}
             _ => panic!("no step or option is called {word}"),

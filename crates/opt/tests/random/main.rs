@@ -7,7 +7,7 @@ mod machines;
 
 use hlslc_interface::Profile;
 use hlslc_ir::{Module, verify};
-use hlslc_opt::{Granularity, Options, clean_up, optimize, rotate_loops, split_memory};
+use hlslc_opt::{Granularity, Options, clean_up, nest_conditions, optimize, regroup, rotate_loops, split_memory};
 use hlslc_source::Diagnostics;
 use interpreter::Datum;
 use machines::{SCALAR, VECTOR};
@@ -36,6 +36,9 @@ fn check(seed: u64) {
     }
     split_memory(&mut after, |_| if !machine.keeps_vectors { Granularity::Scalars } else { Granularity::Matrices });
     clean_up(&mut after, &options);
+    compare(&after);
+    nest_conditions(&mut after);
+    regroup(&mut after);
     compare(&after);
 }
 
