@@ -5,14 +5,17 @@ use hlslc_ir::{Binary, Effect, Function, Op, Value};
 use super::Simplifier;
 use super::control::{Frame, Kind};
 
-/// What is moved stays in a register through the branch, so one pass moves only this many out of an `If`.
+/// What is moved past other code stays in a register meanwhile, so one pass does that to only this many of an `If`.
 const MOST_MOVED: usize = 4;
 
 impl Simplifier<'_> {
     /// Makes `known`, which is not visible, stand for an equal instruction that is about to be appended, if the two are
     /// in the two regions of one `If`. Its operands are then outside the `If`, or have been moved out already.
     pub(super) fn hoist(&mut self, known: Value) -> bool {
-        let has_room = |frame: &&Frame| frame.kind == Kind::If { other: None } && frame.hoisted.len() < MOST_MOVED;
+        let is_next = |frame: &Frame| known.index() == frame.construct.index() + 1 + frame.hoisted.len();
+        let has_room = |frame: &&Frame| {
+            frame.kind == Kind::If { other: None } && (frame.hoisted.len() < MOST_MOVED || is_next(frame))
+        };
         let Some(frame) = self.frames.last().filter(has_room) else {
             return false;
         };
