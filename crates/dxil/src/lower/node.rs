@@ -37,7 +37,11 @@ impl Lowering<'_, '_> {
                 operands.push(Value::from_bool(per_thread));
                 IncrementOutputCount
             }
-            NodeOp::Output => IndexNodeHandle,
+            NodeOp::Output => {
+                // An element's handle is described as its array is.
+                flags = NodeObject::NodeOutputArray as u32 & !(NodeObject::NodeOutput as u32);
+                IndexNodeHandle
+            }
             NodeOp::Record => unreachable!("a pointer is lowered to a place"),
             NodeOp::Complete => OutputComplete,
             NodeOp::Count => GetInputRecordCount,

@@ -202,6 +202,9 @@ impl Parser<'_> {
         self.modifiers(&mut modifiers);
         let (span, packs_rows) = (self.token.span, self.packs_rows());
         let base = self.base_type(modifiers)?;
+        // A pragma among the arguments of `matrix<...>` counts too.
+        let packs_rows =
+            if self.token_at(self.position.saturating_sub(1)).kind == Greater { self.packs_rows() } else { packs_rows };
         self.modifiers(&mut modifiers);
         if matches!(self.token.kind, Star | Amp | AmpAmp) {
             return Err(self.refuse("pointers and references are not supported in HLSL"));
