@@ -33,6 +33,13 @@ fn permutations(row: &str) -> Vec<String> {
     values.split(',').flat_map(|value| tails.iter().map(move |tail| format!("{before}={value}{tail}"))).collect()
 }
 
+/// Removes a flag of one letter, which the library takes as a parameter instead.
+fn take_value<'a>(words: &mut Vec<&'a str>, letter: char) -> Option<&'a str> {
+    let joined = |word: &'a str| word.strip_prefix(['-', '/'])?.strip_prefix(letter);
+    let at = words.iter().position(|word| joined(word).is_some())?;
+    joined(words.remove(at)).filter(|value| !value.is_empty()).or_else(|| (at < words.len()).then(|| words.remove(at)))
+}
+
 /// The seconds that each job takes, if it compiles. The last word of a job is its source.
 fn through_library<'a>(library: &Path, jobs: impl Iterator<Item = &'a String>) -> Result<Vec<Option<f64>>> {
     let library = Dxc::new(Some(library.to_owned()))?;
@@ -40,10 +47,10 @@ fn through_library<'a>(library: &Path, jobs: impl Iterator<Item = &'a String>) -
     let time = |job: &String| {
         let mut words = Vec::from_iter(job.split_whitespace());
         let path = words.pop()?;
-        let mut value =
-            |flag| words.iter().position(|&word| word == flag).and_then(|at| words.drain(at..at + 2).next_back());
-        let (profile, entry) = (value("-T")?, value("-E").unwrap_or("main"));
-        let source = blobs.create_blob_with_encoding_from_str(&Disk.load_source(path.into())?).ok()?;
+        let (profile, entry) = (take_value(&mut words, 'T')?, take_value(&mut words, 'E').unwrap_or("main"));
+        // The blob only points into the text.
+        let text = Disk.load_source(path.into())?;
+        let source = blobs.create_blob_with_encoding_from_str(&text).ok()?;
         let start = Instant::now();
         compiler.compile(&source, path, entry, profile, &words, Some(&mut Disk), &[]).ok()?;
         Some(start.elapsed().as_secs_f64())
@@ -104,6 +111,9 @@ pub fn measure(release: &str, peer: &str, files: &[&str]) -> Result<Vec<Row>> {
         }
     }
     let rows = Vec::from_iter(rows.into_iter().filter(|row| row.jobs > 0));
+    if rows.is_empty() {
+        return Err("no job compiles with both libraries".into());
+    }
     for Row { name, jobs, seconds: [ours, theirs] } in &rows {
         println!("{name:14}{jobs:7} jobs{ours:9.2} s against{theirs:9.2} s{:8.1}x", theirs / ours);
     }
