@@ -76,16 +76,16 @@ float main(float2 uv : UV) : SV_Target { return t.CalculateLevelOfDetail(s, uv);
 // dxil: -T lib_6_5
 
 Texture2D t;
-export Texture2D f() { return t; } // error: a function that is not inlined can take or return a resource only in a lib_6_x library // error: a resource or a ray query cannot be passed to another shader, or to a function that is not inlined
+export Texture2D f() { return t; } // error: a function that is not inlined can take or return a resource or a hit object only in a lib_6_x library // error: a resource or a ray query cannot be passed to another shader, or to a function that is not inlined
 
 export bool f() { return IsHelperLane(); } // error: outside an entry point, 'IsHelperLane' needs Shader Model 6.6
 
 export void f() { SetMeshOutputCounts(1, 1); } // error: 'setMeshOutputCounts' can only be used in an entry point, or in a function that is inlined there
 
 struct P { RWBuffer<int> b; };
-void g(inout P p); // error: a function that is not inlined can take or return a resource only in a lib_6_x library
+void g(inout P p); // error: a function that is not inlined can take or return a resource or a hit object only in a lib_6_x library
 RWBuffer<int> b;
-export void f() { P p = {b}; g(p); } // error: a function that is not inlined can take or return a resource only in a lib_6_x library
+export void f() { P p = {b}; g(p); } // error: a function that is not inlined can take or return a resource or a hit object only in a lib_6_x library
 
 // dxil: -T cs_6_5
 
@@ -110,3 +110,14 @@ RWBuffer<int> b;
 
 RWBuffer<int> a : register(u0), b : register(u0); // error: 'b' at u0 overlaps 'a' at u0 in space 0
 [numthreads(1, 1, 1)] void main() { a[0] = b[0]; }
+
+// dxil: -T lib_6_9
+
+export float f(dx::HitObject hit) { return hit.GetRayTMin(); } // error: a function that is not inlined can take or return a resource or a hit object only in a lib_6_x library
+
+RWBuffer<uint> b;
+[shader("raygeneration")] void f() { b[0] = dx::HitObject::MakeNop().LoadLocalRootTableConstant(6); } // error: the offset of a root constant must be a multiple of 4
+
+// dxil: -T ps_6_1
+
+float4 main(float4 many[31] : MANY, uint last : LAST, uint view : SV_ViewID) : SV_Target { return view; } // error: the input signature is full, and 'SV_ViewID' needs one row of it

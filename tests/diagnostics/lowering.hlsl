@@ -59,3 +59,7 @@ struct S { int a[300000]; };
 
 RWByteAddressBuffer b;
 [numthreads(1, 1, 1)] void main() { b.Store(0, b.Load<vk::BufferPointer<int> >(8)); } // error: only numbers can be kept in a byte-address buffer // error: only numbers can be kept in a byte-address buffer
+
+// spirv: -T cs_6_0
+
+[numthreads(1, 1, 1)] void main() { printf("%u", (void)1); } // error: no overload of 'printf' takes (string, void)

@@ -44,12 +44,12 @@ pub fn pack(elements: &mut [Element], strategy: Strategy) {
     }
 }
 
-/// Whether a pixel shader's packed inputs leave a component in which the driver can pass the view's index.
+/// Whether a pixel shader's packed inputs leave room for the view's index. The validator lets it share a row with nothing.
 pub fn has_room_for_view_id(inputs: &[Element]) -> bool {
     let mut grid = Grid::default();
     inputs.iter().filter_map(|it| Some((Shape::of(it), it.location?))).for_each(|(shape, at)| grid.occupy(shape, at));
     let view_id =
-        Shape { rows: 1, columns: 1, role: Role::Generated, interpolation: Interpolation::Constant, narrow: false };
+        Shape { rows: 1, columns: 4, role: Role::Generated, interpolation: Interpolation::Constant, narrow: false };
     grid.find(view_id, 0..ROWS).is_some()
 }
 

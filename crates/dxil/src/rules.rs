@@ -142,6 +142,11 @@ impl Checker<'_> {
                     "a shader may increment a buffer's counter or decrement it, but not both".into()
                 })
             }
+            Operation::HitLoadLocalRootTableConstant => {
+                require(self.integer(args[1]).is_none_or(|offset| offset % 4 == 0), || {
+                    "the offset of a root constant must be a multiple of 4".into()
+                })
+            }
             Operation::AttributeAtVertex => {
                 require(self.integer(args[3]).is_some_and(|it| (0..3).contains(&it)), || {
                     "the vertex must be a constant from 0 to 2".into()
@@ -209,7 +214,7 @@ impl Checker<'_> {
         }
         if stage == Stage::Pixel && entry.uses(module, Operation::ViewId) {
             let verdict = require(has_room_for_view_id(entry.signatures.side(Side::Input)), || {
-                "the input signature is full, and 'SV_ViewID' needs one component of it".into()
+                "the input signature is full, and 'SV_ViewID' needs one row of it".into()
             });
             self.report(entry.point.span, verdict);
         }

@@ -1,4 +1,4 @@
-// The driver passes a pixel shader's view index in a spare component, which it cannot share with interpolated ones.
+// The driver passes a pixel shader's view index in a spare row.
 // only: dxil
 // shaders: ps
 // model: 6.1

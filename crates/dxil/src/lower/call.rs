@@ -53,10 +53,10 @@ impl Lowering<'_, '_> {
         let has = |test: fn(TypeKind) -> bool| self.out.pool.types.contains(pointee, &test);
         if has(|kind| matches!(kind, TypeKind::RayQuery(_) | TypeKind::Node(..))) {
             self.error("a function that is not inlined cannot take or return a ray query or a node's object");
-        } else if has(|kind| matches!(kind, TypeKind::Resource(_)))
+        } else if has(|kind| matches!(kind, TypeKind::Resource(_) | TypeKind::HitObject))
             && self.context.profile.model != ShaderModel::OFFLINE
         {
-            self.error("a function that is not inlined can take or return a resource only in a lib_6_x library");
+            self.error("a function that is not inlined can take or return a resource or a hit object only in a lib_6_x library");
         }
         let types = &mut self.out.pool.types;
         let host = self.context.host_type(types, pointee);

@@ -176,7 +176,7 @@ impl Checker<'_> {
                 });
                 return Some(receiver.template.or(stored).unwrap_or(types::UINT));
             }
-            Pattern::Rest => return Some(self.concrete_type(given?)),
+            Pattern::Rest => return Some(self.concrete_type(given.filter(|&ty| ty != types::VOID)?)),
             Pattern::Struct => return given.filter(|&ty| self.types.as_struct(ty).is_some()),
             Pattern::String => return Some(self.types.intern(Kind::String)),
             Pattern::WritableResource => {
