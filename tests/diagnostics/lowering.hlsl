@@ -63,3 +63,16 @@ RWByteAddressBuffer b;
 // spirv: -T cs_6_0
 
 [numthreads(1, 1, 1)] void main() { printf("%u", (void)1); } // error: no overload of 'printf' takes (string, void)
+
+// spirv: -T cs_6_5 -fspv-target-env=vulkan1.2
+
+RaytracingAccelerationStructure scene;
+[numthreads(1, 1, 1)] void main() { RayQuery<0> query; query.TraceRayInline(scene, 0x400, 0xff, (RayDesc)0); } // error: this ray flag needs a capability for opacity micromaps, from [[vk::ext_capability]]
+
+struct Link { uint weight; SamplerState nearest; };
+RWBuffer<uint> b;
+[numthreads(1, 1, 1)] void main() { Link link = vk::RawBufferLoad<Link>(0); b[0] = link.weight; } // error: memory at an address cannot hold a resource
+
+RaytracingAccelerationStructure scene;
+[[vk::ext_capability(5381)]] [[vk::ext_extension("SPV_EXT_opacity_micromap")]]
+[numthreads(1, 1, 1)] void main() { RayQuery<0> query; query.TraceRayInline(scene, 0x400, 0xff, (RayDesc)0); }

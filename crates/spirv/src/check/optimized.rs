@@ -1,11 +1,11 @@
 //! The rules for operations that are left after optimisation.
 
-use hlslc_interface::{ResourceKind, Stage};
-use hlslc_ir::{Effect, EntryPoint, Function, Module, Op, Space, Value};
-use hlslc_opt::reachable_functions;
+use hlslc_interface::{QueryFlags, ResourceKind, Stage};
+use hlslc_ir::{Effect, EntryPoint, Function, Module, Op, RayQueryOp, Space, Value};
+use hlslc_opt::{holds_resource, reachable_functions};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashSet;
-use spirv::Scope;
+use spirv::{Capability, Scope};
 
 use super::attributes::{group_size, has_linear_quads};
 use super::mesh;
@@ -33,13 +33,34 @@ pub fn check_optimized(module: &Module, options: &Options, diagnostics: &mut Dia
         }
     }
     for function in &module.functions {
-        for value in function.values().filter(|&value| matches!(function.inst(value).op, Op::ReadClock)) {
-            let scope = module.pool.as_bits(function.args(value)[0]).and_then(|bits| Scope::from_u32(bits as u32));
-            if !matches!(scope, Some(Scope::Device | Scope::Subgroup)) {
-                let message = "a clock's scope must be the constant vk::DeviceScope or vk::SubgroupScope";
+        for value in function.values() {
+            if let Some(message) = bad_operand(module, function, value) {
                 diagnostics.error(function.inst(value).span, message);
             }
         }
+    }
+}
+
+/// What is wrong with an instruction's operands in any stage.
+fn bad_operand(module: &Module, function: &Function, value: Value) -> Option<&'static str> {
+    let constant = |at: usize| module.pool.as_bits(function.args(value)[at]).map(|bits| bits as u32);
+    let check_flags = |at| {
+        let forces_two_states = constant(at)? & QueryFlags::FORCE_TWO_STATES != 0;
+        let is_declared = module.spirv.capabilities.contains(&(Capability::RayTracingOpacityMicromapEXT as u32));
+        (forces_two_states && !is_declared)
+            .then_some("this ray flag needs a capability for opacity micromaps, from [[vk::ext_capability]]")
+    };
+    match function.inst(value).op {
+        Op::ReadClock if !matches!(constant(0).and_then(Scope::from_u32), Some(Scope::Device | Scope::Subgroup)) => {
+            Some("a clock's scope must be the constant vk::DeviceScope or vk::SubgroupScope")
+        }
+        Op::TraceRay => check_flags(1),
+        Op::RayQuery(RayQueryOp::Trace) => check_flags(2),
+        Op::Dereference { .. } => {
+            let (_, pointee) = module.pool.types.as_pointer(function.inst(value).ty)?;
+            holds_resource(&module.pool.types, pointee).then_some("memory at an address cannot hold a resource")
+        }
+        _ => None,
     }
 }
 
