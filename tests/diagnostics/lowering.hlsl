@@ -76,3 +76,8 @@ RWBuffer<uint> b;
 RaytracingAccelerationStructure scene;
 [[vk::ext_capability(5381)]] [[vk::ext_extension("SPV_EXT_opacity_micromap")]]
 [numthreads(1, 1, 1)] void main() { RayQuery<0> query; query.TraceRayInline(scene, 0x400, 0xff, (RayDesc)0); }
+
+// spirv: -T ps_6_6 -fspv-use-descriptor-heap -fspv-target-env=vulkan1.3
+
+Texture2D t;
+float4 main() : SV_Target { SamplerState s = ResourceDescriptorHeap[1]; return t.Sample(s, 0); } // error: samplers, and nothing else, must come from SamplerDescriptorHeap

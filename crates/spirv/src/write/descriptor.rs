@@ -9,7 +9,7 @@ use super::Writer;
 use super::binary::Id;
 use super::variables::Variable;
 use crate::bindings::element_count;
-use crate::descriptors::resource_type;
+use crate::descriptors::{Heap, resource_type};
 use crate::layout::{Shape, ShapeId};
 use crate::{Extension, Slot, TargetEnvironment, image_format};
 
@@ -136,6 +136,9 @@ impl<'a> Writer<'a> {
         if let Some(&heap) = self.descriptors.heaps.get(&id).filter(|_| self.options.uses_device_heaps) {
             if is_buffer(ty.kind) {
                 self.error("with -fspv-use-descriptor-heap, a heap gives only textures, typed buffers and samplers");
+            }
+            if matches!(ty.kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler) != (heap == Heap::Samplers) {
+                self.error("samplers, and nothing else, must come from SamplerDescriptorHeap");
             }
             let variable = self.device_heap(heap, element);
             if is_coherent(ty, resource) && !self.has_vulkan_memory_model {
