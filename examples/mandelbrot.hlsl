@@ -9,7 +9,9 @@ cbuffer View : register(b0) {
     uint maxSteps;
 };
 
+#ifdef __spirv__
 [[vk::image_format("rgba8")]] [[hlslc::access("writeonly")]]
+#endif
 RWTexture2D<unorm float4> Picture : register(u0);
 
 // How many steps the point takes to escape, with a fraction that smooths the bands. Negative if it never does.
