@@ -15,6 +15,11 @@ def ask_rustc(*arguments: str) -> str:
     return subprocess.check_output(["rustc", *arguments], text=True).strip()
 
 
+def find_linker() -> Path:
+    """The toolchain's own, which links for every target."""
+    return Path(ask_rustc("--print", "target-libdir")).with_name("bin") / "rust-lld"
+
+
 def libraries(sysroot: Path, triple: str) -> Path:
     return sysroot / "lib" / "rustlib" / triple / "lib"
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sysroot import ask_rustc, find_sysroot
+from sysroot import ask_rustc, find_linker, find_sysroot
 from tools import ROOT, TARGET, ensure, run
 
 from .cross import FOLDER, Target, cargo_options
@@ -70,13 +70,12 @@ def set_up_linking(target: Target) -> list[str]:
         run(*rustc, sysroot, "--crate-type=lib", "--emit=obj", startup, "-o", folder / "startup.obj")
 
     ensure(folder, ask_rustc("--version"), install)
-    linker = Path(ask_rustc("--print", "target-libdir")).with_name("bin") / "rust-lld"
     # A DLL has no `main`, and never reaches the code that calls it.
     no_main = f"-alternatename:{target.symbol_prefix}main={target.symbol_prefix}mainCRTStartup"
     arguments = ["-lldmingw", "-stdcall-fixup", "-safeseh:no", f"-libpath:{folder}", no_main, folder / "startup.obj"]
     # The `com` crate, which the tests use, calls the registry without naming its library.
     arguments.append("advapi32.lib")
-    flags = [sysroot, f"-Clinker={linker}", *(f"-Clink-arg={argument}" for argument in arguments)]
+    flags = [sysroot, f"-Clinker={find_linker()}", *(f"-Clink-arg={argument}" for argument in arguments)]
     if not (random := system_folder(target) / "bcryptprimitives.dll").exists():
         run(*rustc, *flags, "--crate-type=cdylib", "-Clink-arg=msvcrt.lib", SOURCES / "random.rs", "-o", random)
     return flags

@@ -31,7 +31,7 @@ pub struct Properties {
 
 impl Properties {
     pub fn new(types: &Types, layouts: &mut Layouts, ResourceType { kind, element }: ResourceType) -> Properties {
-        let rule = if kind.is_structured() { Rule::Tight } else { Rule::Rows };
+        let rule = Rule::of(kind);
         // A matrix is a struct to DXC.
         let is_aligned =
             kind.is_structured() && matches!(types.kind(element), TypeKind::Struct(_) | TypeKind::Matrix { .. });

@@ -2,7 +2,7 @@
 //!
 //! Sizes saturate, so that a type too large to address fails the limits that are checked later.
 
-use hlslc_interface::{MatrixLayout, Scalar};
+use hlslc_interface::{MatrixLayout, ResourceKind, Scalar};
 use hlslc_ir::{Member, Module, Type, TypeKind, Types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,6 +12,12 @@ pub const ROW_BYTES: u32 = 16;
 pub enum Rule {
     Rows,
     Tight,
+}
+
+impl Rule {
+    pub fn of(kind: ResourceKind) -> Rule {
+        if kind.is_structured() { Rule::Tight } else { Rule::Rows }
+    }
 }
 
 struct StructLayout {

@@ -12,8 +12,8 @@ pub fn offsets(module: &Module, span: Span) -> Vec<(&str, u32)> {
         let global = module.global(id);
         let buffer = types.as_resource(types.innermost(global.ty))?;
         let (owner, member) = types.find_member(buffer.element, span)?;
-        let rule = if buffer.kind.is_structured() { Rule::Tight } else { Rule::Rows };
-        Some((&*global.name, layouts.member_offset(types, rule, owner, member)))
+
+        Some((&*global.name, layouts.member_offset(types, Rule::of(buffer.kind), owner, member)))
     });
     buffers.collect()
 }

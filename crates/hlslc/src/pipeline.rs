@@ -199,8 +199,8 @@ impl Compilation<'_, '_> {
         let language = hlslc_sema::Options { optional_warnings, ..sema_options(self.options, profile) };
         if !self.shares_work {
             let ast = hlslc_sema::parse(&tokens, &mut self.workspace.names, language.version);
-            // Memory that has been touched is cheaper than new memory.
             let unclosed = if ast.errors.is_empty() { None } else { braces::unclosed(&tokens, &self.map) };
+            // Memory that has been touched is cheaper than new memory.
             drop(tokens);
             let mut unit = hlslc_sema::check(&ast, &mut self.workspace.names, &language);
             braces::blame(unclosed, &mut unit, &self.map);

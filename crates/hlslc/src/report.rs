@@ -79,9 +79,7 @@ impl ReportOptions {
             _ => Level::Warning,
         }
     }
-}
 
-impl ReportOptions {
     pub fn shows(&self, name: &'static str) -> bool {
         self.level(Severity::Advice(name), None) != Level::Off
     }

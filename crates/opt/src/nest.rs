@@ -7,8 +7,7 @@ use std::ops::Range;
 use hlslc_interface::BranchHint;
 use hlslc_ir::{Function, Module, Op, Pool, Type, Value};
 
-use crate::records::copy_or_forget;
-use crate::shape::{Values, mapped, use_counts};
+use crate::shape::{Values, copy_instruction, mapped_args, use_counts};
 
 /// Each pass takes one more operand of a chain.
 const MOST_PASSES: usize = 4;
@@ -77,8 +76,8 @@ fn find_pairs(function: &Function, pool: &Pool) -> Vec<Pair> {
         let constant = given.iter().find_map(|&value| pool.as_bits(value));
         let Some(constant) = constant.filter(|_| given[0].is_constant() != given[1].is_constant()) else { continue };
         let skip = 1 + if constant == 0 { next(inner) } else { inner };
-        // Drivers look for a loop's exits at its top level, to count its iterations.
         let inner_end = next(next(inner));
+        // Drivers look for a loop's exits at its top level, to count its iterations.
         if leaves(skip, inner) && leaves(next(inner) - 1, inner) && leaves(inner_end - 1, inner) {
             pairs.push(Pair { outer, exits, inner, inner_end, skip });
             // Its own test waits for the next pass.
@@ -159,11 +158,11 @@ impl Nester<'_> {
     }
 
     fn arguments(&self, at: usize) -> Values {
-        self.source.args(Value::at(at)).iter().map(|&arg| mapped(&self.map, arg)).collect()
+        mapped_args(self.source, &self.map, Value::at(at))
     }
 
     fn copy_records(&mut self, at: usize) {
-        copy_or_forget(&mut self.out, self.source, Value::at(at), &self.map);
+        self.out.copy_records(self.source, Value::at(at), &self.map);
     }
 
     fn copy(&mut self, at: usize) {
@@ -172,7 +171,6 @@ impl Nester<'_> {
     }
 
     fn copy_instruction(&mut self, at: usize) {
-        let inst = &self.source.insts[at];
-        self.map[at] = self.out.push(inst.op, inst.ty, &self.arguments(at), inst.span, inst.precise);
+        copy_instruction(&mut self.out, self.source, &mut self.map, Value::at(at));
     }
 }

@@ -3,27 +3,12 @@
 use hlslc_ir::{Fact, Function, Holding, Op, Pool, Record, ScalarCounts, Value};
 use smallvec::{SmallVec, smallvec};
 
-use crate::shape::{constant_index, mapped, pointee};
+use crate::shape::{constant_index, pointee};
 
 /// How many instructions are followed for one record. An array that is filled element by element takes one for each.
 const MOST_STEPS: u32 = 4096;
 
 type Holdings = SmallVec<[Holding; 4]>;
-
-/// Copies the records that precede an instruction. A variable whose value has no copy becomes unknown.
-#[inline]
-pub fn copy_or_forget(out: &mut Function, source: &Function, before: Value, copies: &[Value]) {
-    if source.records.is_empty() {
-        return;
-    }
-    for record in source.records.before(before) {
-        match (record.fact.map(|value| mapped(copies, value)), record.fact) {
-            (Some(fact), _) => out.record(record.span, fact),
-            (None, Fact::Value(holding)) => out.record(record.span, Fact::Value(holding.unknown())),
-            (None, _) => {}
-        }
-    }
-}
 
 pub struct Salvager<'a> {
     source: &'a Function,

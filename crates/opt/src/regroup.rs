@@ -8,8 +8,7 @@ use hlslc_ir::{Binary, Builder, Effect, Function, Module, Op, Pool, Type, Value}
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::records::copy_or_forget;
-use crate::shape::{Values, mapped, use_counts};
+use crate::shape::{mapped, mapped_args, use_counts};
 
 /// Every pair of a product's factors is counted.
 const MOST_FACTORS: usize = 8;
@@ -136,12 +135,12 @@ impl Planner<'_> {
         let (source, mut map) = (self.function, vec![Value::NONE; self.plans.len()]);
         let (mut out, mut made) = (Builder::new(pool, source.without_body()), FxHashMap::default());
         for value in source.values() {
-            copy_or_forget(&mut out.function, source, value, &map);
+            out.function.copy_records(source, value, &map);
             let (inst, args) = (source.inst(value), source.args(value));
             (out.span, out.precise) = (inst.span, inst.precise);
             map[value.index()] = match self.plans[value.index()] {
                 Plan::Drop => continue,
-                Plan::Keep => out.emit(inst.op, inst.ty, &Values::from_iter(args.iter().map(|&arg| mapped(&map, arg)))),
+                Plan::Keep => out.emit(inst.op, inst.ty, &mapped_args(source, &map, value)),
                 Plan::Product(number) => {
                     let (factors, run) = &self.products[number as usize];
                     let multiply =

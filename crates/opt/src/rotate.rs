@@ -7,7 +7,7 @@ use std::ops::Range;
 use hlslc_interface::BranchHint;
 use hlslc_ir::{Effect, Function, Module, Op, Pool, Type, TypeKind, Value};
 
-use crate::shape::{Values, holds_resource, mapped};
+use crate::shape::{Values, copy_instruction, holds_resource, mapped_args};
 
 /// The most instructions that a condition may take, since it is copied.
 const LONGEST_CONDITION: usize = 16;
@@ -100,7 +100,7 @@ impl Rotator<'_> {
     }
 
     fn arguments(&self, at: usize) -> Values {
-        self.source.args(Value::at(at)).iter().map(|&arg| mapped(&self.map, arg)).collect()
+        mapped_args(self.source, &self.map, Value::at(at))
     }
 
     fn copy(&mut self, instructions: Range<usize>) {
@@ -111,8 +111,7 @@ impl Rotator<'_> {
     }
 
     fn copy_instruction(&mut self, at: usize) {
-        let inst = &self.source.insts[at];
-        self.map[at] = self.out.push(inst.op, inst.ty, &self.arguments(at), inst.span, inst.precise);
+        copy_instruction(&mut self.out, self.source, &mut self.map, Value::at(at));
     }
 
     fn emit(&mut self, test: &Test, op: Op, args: &[Value]) -> Value {

@@ -11,6 +11,18 @@ pub fn mapped(map: &[Value], value: Value) -> Value {
     if value.is_constant() { value } else { map[value.index()] }
 }
 
+/// What an instruction's operands became in the copy of its function.
+#[inline]
+pub fn mapped_args(function: &Function, map: &[Value], value: Value) -> Values {
+    function.args(value).iter().map(|&arg| mapped(map, arg)).collect()
+}
+
+/// Appends an instruction of `source` to its copy, without its records, and notes what it became.
+pub fn copy_instruction(out: &mut Function, source: &Function, map: &mut [Value], value: Value) {
+    let inst = source.inst(value);
+    map[value.index()] = out.push(inst.op, inst.ty, &mapped_args(source, map, value), inst.span, inst.precise);
+}
+
 /// Whether it is a struct or an array.
 #[inline]
 pub fn is_aggregate(types: &Types, ty: Type) -> bool {

@@ -242,9 +242,8 @@ impl SourceMap {
 
     /// The position among [`files`](Self::files), the line and the column, outside any macro and whatever `#line` says.
     pub fn position(&self, span: Span) -> Option<(usize, u32, u32)> {
-        let offset = self.outside_macros(span).offset();
-        let index = self.file_index(offset)?;
-        let (file, position) = (&self.files[index], offset - self.files[index].start);
+        let (index, position) = self.spelling(self.outside_macros(span))?;
+        let file = &self.files[index];
         let line = file.line_index(position);
         Some((index, line as u32 + 1, position - file.line_starts()[line] + 1))
     }

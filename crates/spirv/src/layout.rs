@@ -1,6 +1,6 @@
 //! Where the parts of a type lie in a buffer.
 
-use hlslc_interface::{MatrixLayout, Scalar};
+use hlslc_interface::{Binding, MatrixLayout, ResourceKind, Scalar};
 use hlslc_ir::{Member, Pool, SpirvOperand, Struct, Type, TypeKind, Types};
 use hlslc_source::Diagnostics;
 use rustc_hash::FxHashMap;
@@ -25,7 +25,17 @@ pub enum Rule {
 }
 
 impl BufferLayout {
-    pub(crate) fn constant_rule(self) -> Rule {
+    /// For a resource's own contents.
+    pub(crate) fn buffer_rule(self, kind: ResourceKind, binding: &Binding) -> Rule {
+        match kind {
+            _ if binding.push_constant || binding.shader_record => self.storage_rule(),
+            ResourceKind::ConstantBuffer => self.constant_rule(),
+            ResourceKind::TextureBuffer if self == BufferLayout::DirectX => Rule::Rows,
+            _ => self.storage_rule(),
+        }
+    }
+
+    fn constant_rule(self) -> Rule {
         match self {
             BufferLayout::Relaxed => Rule::Std140 { relaxed: true },
             BufferLayout::OpenGl => Rule::Std140 { relaxed: false },
@@ -41,10 +51,6 @@ impl BufferLayout {
             BufferLayout::OpenGl => Rule::Std430 { relaxed: false },
             BufferLayout::DirectX | BufferLayout::Scalar => Rule::Scalar,
         }
-    }
-
-    pub(crate) fn texture_buffer_rule(self) -> Rule {
-        if self == BufferLayout::DirectX { Rule::Rows } else { self.storage_rule() }
     }
 }
 

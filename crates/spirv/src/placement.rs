@@ -1,6 +1,5 @@
 //! Where each resource is bound and each member of a buffer lies, for editors.
 
-use hlslc_interface::ResourceKind;
 use hlslc_ir::Module;
 use hlslc_source::{Diagnostics, Span};
 
@@ -22,12 +21,7 @@ pub fn offsets<'a>(module: &'a Module, options: &Options, span: Span) -> Vec<(&'
     let buffers = module.resources().filter_map(|(id, _, resource)| {
         let buffer = resource_type(module, id)?;
         let (owner, member) = types.find_member(buffer.element, span)?;
-        let rule = match buffer.kind {
-            _ if resource.binding.push_constant || resource.binding.shader_record => options.layout.storage_rule(),
-            ResourceKind::ConstantBuffer => options.layout.constant_rule(),
-            ResourceKind::TextureBuffer => options.layout.texture_buffer_rule(),
-            _ => options.layout.storage_rule(),
-        };
+        let rule = options.layout.buffer_rule(buffer.kind, &resource.binding);
         let layout = layouts.of(owner, None, rule, &mut Diagnostics::default());
         let Shape::Struct(fields) = layouts.shape(layout.shape) else { return None };
         Some((&*module.global(id).name, fields.get(member as usize)?.offset))

@@ -111,7 +111,7 @@ const CASES: &[(&str, Job, Effect)] = &[
     ("-Qunused-arguments", ("-T ps_6_0 -frobnicate", SUM), Removes("unknown flag")),
     ("-fno-caret-diagnostics", WARNS, Removes("#define A 2")),
     ("-fdiagnostics-format=clang", WARNS, Nothing),
-("-fdiagnostics-format=json", WARNS, Adds(r#""name":"macro-redefined""#)),
+    ("-fdiagnostics-format=json", WARNS, Adds(r#""name":"macro-redefined""#)),
 
     ("-Zi", VULKAN, Adds("Color.Sample(Smooth, uv)")),
     ("-Zs", DXIL, Adds("PDB has STAT")),

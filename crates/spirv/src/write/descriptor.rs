@@ -182,24 +182,20 @@ impl<'a> Writer<'a> {
 
     /// The struct that a buffer's variable holds, its storage class, and the shape of its contents.
     fn declare_block(&mut self, id: GlobalId, ty: ResourceType, resource: &Resource) -> (Id, u32, ShapeId) {
-        let (types, layout) = (&self.module.pool.types, self.options.layout);
+        let (types, rule) = (&self.module.pool.types, self.options.layout.buffer_rule(ty.kind, &resource.binding));
         let (storage, uniform) = (self.storage_class(Space::Storage), StorageClass::Uniform as u32);
-        let (class, rule, capability) = match ty.kind {
+        let (class, capability) = match ty.kind {
             _ if resource.binding.push_constant => {
-                (StorageClass::PushConstant as u32, layout.storage_rule(), Capability::StoragePushConstant16)
+                (StorageClass::PushConstant as u32, Capability::StoragePushConstant16)
             }
             _ if resource.binding.shader_record => {
                 self.require_ray_tracing();
                 let class = StorageClass::ShaderRecordBufferKHR as u32;
-                (class, layout.storage_rule(), Capability::UniformAndStorageBuffer16BitAccess)
+                (class, Capability::UniformAndStorageBuffer16BitAccess)
             }
-            ResourceKind::ConstantBuffer => {
-                (uniform, layout.constant_rule(), Capability::UniformAndStorageBuffer16BitAccess)
-            }
-            ResourceKind::TextureBuffer => {
-                (storage, layout.texture_buffer_rule(), Capability::StorageBuffer16BitAccess)
-            }
-            _ => (storage, layout.storage_rule(), Capability::StorageBuffer16BitAccess),
+            ResourceKind::ConstantBuffer => (uniform, Capability::UniformAndStorageBuffer16BitAccess),
+            ResourceKind::TextureBuffer => (storage, Capability::StorageBuffer16BitAccess),
+            _ => (storage, Capability::StorageBuffer16BitAccess),
         };
         if self.has_16_bit_parts(ty.element) {
             self.require_from(Extension::Storage16Bit, capability);

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::context::Context;
 use super::outline::presentation;
 use super::text::Lines;
-use super::words::{Word, is_comment, is_letter, open_brackets, pieces, words};
+use super::words::{Word, is_comment, is_letter, open_brackets, pieces, statement, words};
 use super::{Answer, Cursor, Server};
 
 // The protocol's `CompletionItemKind`.
@@ -37,11 +37,6 @@ const ANNOTATIONS: &str =
 
 fn items<'a>(labels: impl IntoIterator<Item = &'a str>, kind: u8) -> Vec<Value> {
     labels.into_iter().map(|label| json!({"label": label, "kind": kind})).collect()
-}
-
-/// The words since the last `;` or brace.
-fn statement<'a, 'w>(words: &'a [Word<'w>]) -> &'a [Word<'w>] {
-    &words[words.iter().rposition(|word| matches!(word.text, ";" | "{" | "}")).map_or(0, |last| last + 1)..]
 }
 
 /// What needs no checker: attributes and semantics.

@@ -71,10 +71,15 @@ impl View {
         &self.analysis.files[file].1
     }
 
+    /// A test for the places that touch an offset.
+    pub fn touching(&self, path: &Path, offset: usize) -> impl Fn(Place) -> bool + use<> {
+        let file = self.file(path);
+        move |place| Some(place.file) == file && (place.start..=place.end).contains(&offset)
+    }
+
     /// What the name that touches an offset means. In a macro or a template, that can be several things.
     pub fn names_at<'a>(&'a self, path: &Path, offset: usize) -> impl Iterator<Item = &'a Name> + use<'a> {
-        let file = self.file(path);
-        let touches = move |place: Place| Some(place.file) == file && (place.start..=place.end).contains(&offset);
+        let touches = self.touching(path, offset);
         self.analysis.names.iter().filter(move |name| touches(name.place) && self.is_spelled_out(name))
     }
 

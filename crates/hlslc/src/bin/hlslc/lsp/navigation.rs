@@ -16,6 +16,7 @@ use super::{Answer, Cursor, Server};
 pub type Symbol = (PathBuf, usize);
 
 const MOST_MACRO_LINES: usize = 12;
+const PERMUTATIONS_FOR_A_LOCAL: usize = 16;
 
 impl View {
     pub fn symbol(&self, declared: Place) -> Symbol {
@@ -125,9 +126,8 @@ impl Server {
     pub(super) fn definition(&mut self, parameters: &Value) -> Answer {
         let Cursor { path, offset } = self.cursor(parameters)?;
         let view = self.view(&path)?;
-        let is_here =
-            |place: &Place| Some(place.file) == view.file(&path) && (place.start..=place.end).contains(&offset);
-        if let Some((_, header)) = view.analysis.includes.iter().find(|it| is_here(&it.0) && !it.1.starts_with('<')) {
+        let is_here = view.touching(&path, offset);
+        if let Some((_, header)) = view.analysis.includes.iter().find(|it| is_here(it.0) && !it.1.starts_with('<')) {
             let header = Within { files: &self.files, folder: &view.context.folder }.resolve(header);
             return Ok(json!([self.location(&header, &Lines::new(""), (0, 0))]));
         }
@@ -144,7 +144,7 @@ impl Server {
     pub(super) fn contexts_seeing(&self, view: &View, name: &Name) -> Vec<Context> {
         let mut contexts = vec![view.context.clone()];
         let declared = name.declared.map(|declared| self.contexts(&view.paths[declared.file])).unwrap_or_default();
-        let most = if name.kind == NameKind::Local { super::rename::PERMUTATIONS_FOR_A_LOCAL } else { usize::MAX };
+        let most = if name.kind == NameKind::Local { PERMUTATIONS_FOR_A_LOCAL } else { usize::MAX };
         contexts.extend(declared.into_iter().filter(|other| *other != view.context).take(most));
         contexts
     }

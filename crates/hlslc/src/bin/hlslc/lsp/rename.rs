@@ -12,10 +12,8 @@ use serde_json::{Map, Value, json};
 use super::context::{Context, View};
 use super::navigation::Symbol;
 use super::text::Lines;
-use super::words::{Word, is_letter, open_brackets, words};
+use super::words::{Word, is_letter, open_brackets, statement, words};
 use super::{Answer, Cursor, Server};
-
-pub const PERMUTATIONS_FOR_A_LOCAL: usize = 16;
 
 type Offsets = BTreeMap<PathBuf, BTreeSet<usize>>;
 
@@ -46,15 +44,10 @@ fn fingerprint(view: &View, old: &str, new: &str) -> u64 {
 /// From the end of the declaration before the outermost function around an offset, to its closing brace.
 fn function_around(words: &[Word], offset: usize) -> Range<usize> {
     let at = words.partition_point(|word| word.start < offset);
-    let is_body = |&&brace: &&usize| {
-        words[brace].text == "{"
-            && words[..brace].iter().rev().take_while(|it| !matches!(it.text, ";" | "{" | "}")).any(|it| it.text == ")")
-    };
+    let is_body =
+        |&&brace: &&usize| words[brace].text == "{" && statement(&words[..brace]).iter().any(|it| it.text == ")");
     let inside = open_brackets(&words[..at]).iter().find(is_body).copied().unwrap_or(at);
-    let start = words[..inside]
-        .iter()
-        .rposition(|word| matches!(word.text, ";" | "{" | "}"))
-        .map_or(0, |last| words[last].end());
+    let start = words[..inside - statement(&words[..inside]).len()].last().map_or(0, Word::end);
     let mut depth = 0;
     let end = words[inside..].iter().find(|word| {
         depth += i32::from(word.text == "{") - i32::from(word.text == "}");
@@ -66,10 +59,8 @@ fn function_around(words: &[Word], offset: usize) -> Range<usize> {
 /// Whether a word that no shader gave a meaning could be a name of this kind, going by its neighbours.
 fn could_be(kind: NameKind, words: &[Word], position: usize) -> bool {
     let before = |distance: usize| position.checked_sub(distance).map_or("", |at| words[at].text);
-    let statement =
-        || words[..position].iter().rev().map(|word| word.text).take_while(|text| !matches!(*text, ";" | "{" | "}"));
-    let is_semantic =
-        before(1) == ":" && before(2) != ":" && !statement().any(|text| text == "?") && kind != NameKind::Type;
+    let is_in_choice = || statement(&words[..position]).iter().any(|word| word.text == "?");
+    let is_semantic = before(1) == ":" && before(2) != ":" && !is_in_choice() && kind != NameKind::Type;
     match kind {
         _ if before(1) == "#" => false,
         NameKind::Macro => true,

@@ -60,6 +60,11 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
     pieces(text).filter(|word| !is_comment(word)).collect()
 }
 
+/// The words since the last `;` or brace.
+pub fn statement<'a, 'w>(words: &'a [Word<'w>]) -> &'a [Word<'w>] {
+    &words[words.iter().rposition(|word| matches!(word.text, ";" | "{" | "}")).map_or(0, |last| last + 1)..]
+}
+
 /// The positions of the brackets that are open after the words, outermost first.
 pub fn open_brackets(words: &[Word]) -> Vec<usize> {
     let mut open: Vec<usize> = Vec::new();
