@@ -82,6 +82,14 @@ impl Body {
         }
     }
 
+    /// Makes room for about this many more instructions.
+    pub fn reserve(&mut self, instructions: usize) {
+        self.instructions.reserve(instructions);
+        self.local_types.reserve(instructions);
+        self.operands.reserve(5 * instructions);
+    }
+
+    #[inline]
     pub fn type_of(&self, module: &Module, value: Value) -> Type {
         match value {
             Value::Local(index) => self.local_types[index as usize],
@@ -109,7 +117,8 @@ impl Body {
                 code => code != EXTRACT_ELEMENT && code != INSERT_ELEMENT,
             };
             if counts {
-                values.map(|value| self.type_of(module, value)).chain(result.copied()).for_each(&mut visit);
+                values.for_each(|value| visit(self.type_of(module, value)));
+                result.copied().into_iter().for_each(&mut visit);
             }
         }
     }
@@ -130,6 +139,7 @@ impl Body {
         self.current
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, code: u32, result: Type, operands: impl IntoIterator<Item = Operand>) -> Value {
         self.operands.extend(operands);
         let has_result = result != Type::VOID;
@@ -146,9 +156,16 @@ impl Body {
         self.attachments.push((self.instructions.len() as u32 - 1, kind, node));
     }
 
+    #[inline]
+    fn push_pair(&mut self, code: u32, ty: Type, [left, right]: [Value; 2], op: u32, fast: bool) -> Value {
+        match fast {
+            true => self.push(code, ty, [Relative(left), Relative(right), Literal(op), Literal(FAST_MATH)]),
+            false => self.push(code, ty, [Relative(left), Relative(right), Literal(op)]),
+        }
+    }
+
     pub fn binary(&mut self, op: BinaryOp, ty: Type, left: Value, right: Value, fast: bool) -> Value {
-        let operands = [Relative(left), Relative(right), Literal(op as u32)];
-        self.push(BINARY, ty, operands.into_iter().chain(fast.then_some(Literal(FAST_MATH))))
+        self.push_pair(BINARY, ty, [left, right], op as u32, fast)
     }
 
     pub fn compare(&mut self, predicate: Predicate, left: Value, right: Value, fast: bool) -> Value {
@@ -157,8 +174,7 @@ impl Body {
 
     /// The result is `i1`, or a vector of them.
     pub fn compare_as(&mut self, ty: Type, predicate: Predicate, [left, right]: [Value; 2], fast: bool) -> Value {
-        let operands = [Relative(left), Relative(right), Literal(predicate as u32)];
-        self.push(COMPARE, ty, operands.into_iter().chain(fast.then_some(Literal(FAST_MATH))))
+        self.push_pair(COMPARE, ty, [left, right], predicate as u32, fast)
     }
 
     pub fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Value {
@@ -235,8 +251,8 @@ impl Body {
         let signature = module.pointee(module.type_of(function));
         let TypeKind::Function { result, .. } = module.kind(signature) else { panic!("only a function can be called") };
         debug_assert!(self.can_call(module, function, arguments), "the arguments do not match the parameters");
-        let head = [Literal(0), Literal(EXPLICIT_CALL_TYPE), Literal(signature.0), Relative(function)];
-        self.push(CALL, *result, head.into_iter().chain(arguments.iter().copied().map(Relative)))
+        self.operands.extend([Literal(0), Literal(EXPLICIT_CALL_TYPE), Literal(signature.0), Relative(function)]);
+        self.push(CALL, *result, arguments.iter().copied().map(Relative))
     }
 
     pub fn phi(&mut self, ty: Type) -> (Value, Phi) {

@@ -2,7 +2,7 @@
 
 use crate::body::Operand::{self, Literal, Relative};
 use crate::codes::{instruction, metadata as code};
-use crate::module::MetadataItem;
+use crate::metadata::Item;
 use crate::{Attribute, AttributeTarget, Body, Linkage, Metadata, Module, Type, TypeKind, Value};
 
 /// DWARF's numbers for the kinds of type.
@@ -154,7 +154,8 @@ impl DebugNode {
         matches!(self, DebugNode::Unit { .. } | DebugNode::Block { .. } | DebugNode::CallSite(_))
     }
 
-    fn item(self) -> MetadataItem {
+    /// Gives `take` its record.
+    fn with_item<T>(self, take: impl FnOnce(Item) -> T) -> T {
         let id = |node: Metadata| u64::from(node.0);
         let type_head = |tag: Tag, it: Declaration, base, extent: Extent| {
             [
@@ -168,56 +169,62 @@ impl DebugNode {
                 extent.alignment,
             ]
         };
-        let (code, fields): (u32, &[u64]) = match self {
-            DebugNode::File { name, directory } => (code::FILE, &[id(name), id(directory)]),
+        let (code, head, tail): (u32, &[u64], &[u64]) = match self {
+            DebugNode::File { name, directory } => (code::FILE, &[id(name), id(directory)], &[]),
             DebugNode::Unit { file, producer, enums, functions, globals } => {
                 let head = [C_PLUS_PLUS, id(file), id(producer), 0, 0, 0, 0, FULL_DEBUG_INFORMATION];
-                (code::UNIT, &[&head[..], &[id(enums), 0, id(functions), id(globals), 0, 0]].concat())
+                (code::UNIT, &{ head }, &[id(enums), 0, id(functions), id(globals), 0, 0])
             }
             DebugNode::BasicType { name, extent, encoding } => {
-                (code::BASIC_TYPE, &[BASE_TYPE_TAG, id(name), extent.size, extent.alignment, encoding as u64])
+                (code::BASIC_TYPE, &[BASE_TYPE_TAG, id(name), extent.size, extent.alignment, encoding as u64], &[])
             }
             DebugNode::DerivedType { tag, declared, base, extent, offset } => {
                 let flags = if tag == Tag::Member { PUBLIC_FLAG } else { 0 };
-                (code::DERIVED_TYPE, &[&type_head(tag, declared, base, extent)[..], &[offset, flags, 0]].concat())
+                (code::DERIVED_TYPE, &type_head(tag, declared, base, extent), &[offset, flags, 0])
             }
             DebugNode::CompositeType { tag, declared, base, extent, elements, arguments } => {
                 let tail = [0, 0, id(elements), 0, 0, id(arguments), 0];
-                (code::COMPOSITE_TYPE, &[&type_head(tag, declared, base, extent)[..], &tail].concat())
+                (code::COMPOSITE_TYPE, &type_head(tag, declared, base, extent), &{ tail })
             }
-            DebugNode::Subrange { count } => (code::SUBRANGE, &[count as u64, 0]),
-            DebugNode::TypeArgument { name, ty } => (code::TYPE_ARGUMENT, &[id(name), id(ty)]),
+            DebugNode::Subrange { count } => (code::SUBRANGE, &[count as u64, 0], &[]),
+            DebugNode::TypeArgument { name, ty } => (code::TYPE_ARGUMENT, &[id(name), id(ty)], &[]),
             DebugNode::ValueArgument { name, ty, value } => {
-                (code::VALUE_ARGUMENT, &[VALUE_ARGUMENT_TAG, id(name), id(ty), id(value)])
+                (code::VALUE_ARGUMENT, &[VALUE_ARGUMENT_TAG, id(name), id(ty), id(value)], &[])
             }
-            DebugNode::FunctionType { types } => (code::FUNCTION_TYPE, &[0, id(types)]),
+            DebugNode::FunctionType { types } => (code::FUNCTION_TYPE, &[0, id(types)], &[]),
             DebugNode::Function { declared: it, linkage_name, ty, code, variables } => {
                 let (line, is_local, is_definition) = (it.line.into(), 0, 1);
                 let head = [id(it.scope), id(it.name), id(linkage_name), id(it.file), line, id(ty)];
                 let tail = [is_local, is_definition, line, 0, 0, 0, PROTOTYPED_FLAG, 0, id(code), 0, 0, id(variables)];
-                (code::FUNCTION, &[&head[..], &tail].concat())
+                (code::FUNCTION, &{ head }, &{ tail })
             }
             DebugNode::Block { scope, file, line, column } => {
-                (code::BLOCK, &[id(scope), id(file), line.into(), column.into()])
+                (code::BLOCK, &[id(scope), id(file), line.into(), column.into()], &[])
             }
-            DebugNode::BlockFile { scope, file } => (code::BLOCK_FILE, &[id(scope), id(file), 0]),
+            DebugNode::BlockFile { scope, file } => (code::BLOCK_FILE, &[id(scope), id(file), 0], &[]),
             // A location's scope cannot be null, so it alone is numbered from zero.
             DebugNode::CallSite(at) => {
-                (code::LOCATION, &[at.line.into(), at.column.into(), id(at.scope) - 1, id(at.inlined_at)])
+                (code::LOCATION, &[at.line.into(), at.column.into(), id(at.scope) - 1, id(at.inlined_at)], &[])
             }
             DebugNode::Global { declared: it, ty, linkage, value } => {
                 let is_local = u64::from(linkage == Linkage::Internal);
                 let head = [id(it.scope), id(it.name), 0, id(it.file), it.line.into()];
-                (code::GLOBAL, &[head, [id(ty), is_local, 1, id(value), 0]].concat())
+                (code::GLOBAL, &{ head }, &[id(ty), is_local, 1, id(value), 0])
             }
             DebugNode::Local { declared: it, ty, argument } => {
                 let (tag, argument) = argument.map_or((AUTOMATIC_TAG, 0), |position| (PARAMETER_TAG, position.into()));
-                (code::LOCAL, &[tag, id(it.scope), id(it.name), id(it.file), it.line.into(), id(ty), argument, 0])
+                (code::LOCAL, &[tag, id(it.scope), id(it.name), id(it.file), it.line.into(), id(ty), argument, 0], &[])
             }
-            DebugNode::Expression { piece: None } => (code::EXPRESSION, &[]),
-            DebugNode::Expression { piece: Some((offset, size)) } => (code::EXPRESSION, &[BIT_PIECE, offset, size]),
+            DebugNode::Expression { piece: None } => (code::EXPRESSION, &[], &[]),
+            DebugNode::Expression { piece: Some((offset, size)) } => {
+                (code::EXPRESSION, &[BIT_PIECE, offset, size], &[])
+            }
         };
-        MetadataItem::Debug { code, fields: [&[self.is_distinct().into()], fields].concat().into() }
+        const MOST_FIELDS: usize = 19;
+        let (mut fields, middle) = ([u64::from(self.is_distinct()); MOST_FIELDS], 1 + head.len());
+        fields[1..middle].copy_from_slice(head);
+        fields[middle..][..tail.len()].copy_from_slice(tail);
+        take(Item::Debug { code, fields: &fields[..middle + tail.len()] })
     }
 }
 
@@ -241,19 +248,18 @@ impl Intrinsic {
 
 impl Module {
     pub fn debug_node(&mut self, node: DebugNode) -> Metadata {
-        let index = if node.is_distinct() { self.metadata.add(node.item()) } else { self.metadata.intern(node.item()) };
-        Metadata(index + 1)
+        node.with_item(|item| if node.is_distinct() { self.metadata.add(item) } else { self.metadata.intern(item) })
     }
 
     /// A node that others can refer to before [`Module::fill_node`] says what it is. It will have these texts, which unlike
     /// nodes must come before their use.
     pub fn reserve_node(&mut self, texts: &[&str]) -> Metadata {
         texts.iter().filter(|text| !text.is_empty()).for_each(|text| _ = self.metadata_string(text));
-        Metadata(self.metadata.add(MetadataItem::Node(Default::default())) + 1)
+        self.metadata.add(Item::Node(&[]))
     }
 
     pub fn fill_node(&mut self, reserved: Metadata, node: DebugNode) {
-        self.metadata.items[reserved.0 as usize - 1] = node.item();
+        node.with_item(|item| self.metadata.replace(reserved, item));
     }
 
     fn intrinsic(&mut self, intrinsic: Intrinsic) -> Value {

@@ -6,6 +6,7 @@
 mod body;
 mod codes;
 mod debug;
+mod metadata;
 mod module;
 mod operator;
 mod parse;

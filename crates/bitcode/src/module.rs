@@ -1,12 +1,14 @@
 //! The module: its types, constants, globals, attributes and metadata.
 
 use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU32;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::Body;
+use crate::metadata::{Item, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(pub(crate) u32);
@@ -126,15 +128,6 @@ impl Metadata {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MetadataKind(pub(crate) u32);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum MetadataItem {
-    String(Box<str>),
-    Value(Value),
-    Node(SmallVec<[Metadata; 8]>),
-    Distinct(Box<[Metadata]>),
-    Debug { code: u32, fields: Box<[u64]> },
-}
-
 #[derive(Clone)]
 pub(crate) struct Interner<T> {
     pub items: Vec<T>,
@@ -152,12 +145,6 @@ impl<T: Eq + Hash> Interner<T> {
     /// Room for what even a small shader has.
     fn with_capacity(count: usize) -> Self {
         Interner { items: Vec::with_capacity(count), indices: HashTable::with_capacity(count) }
-    }
-
-    /// Adds an item that no later one is taken for.
-    pub fn add(&mut self, item: T) -> u32 {
-        self.items.push(item);
-        self.items.len() as u32 - 1
     }
 
     #[inline]
@@ -184,7 +171,9 @@ pub struct Module {
     pub(crate) functions: Vec<Function>,
     pub(crate) attribute_groups: Interner<(AttributeTarget, SmallVec<[Attribute; 2]>)>,
     pub(crate) attribute_sets: Interner<SmallVec<[u32; 4]>>,
-    pub(crate) metadata: Interner<MetadataItem>,
+    pub(crate) metadata: Table,
+    /// Opcodes and indices, which most operands of calls are.
+    small_constants: [Option<NonZeroU32>; 256],
     /// Most operands of metadata are these tags and codes.
     small_words: [Option<Metadata>; 32],
     pub(crate) named_metadata: Vec<(&'static str, Vec<Metadata>)>,
@@ -212,7 +201,8 @@ impl Module {
             functions: Vec::new(),
             attribute_groups: Interner::default(),
             attribute_sets: Interner::default(),
-            metadata: Interner::with_capacity(56),
+            metadata: Table::new(),
+            small_constants: [None; 256],
             small_words: [None; 32],
             named_metadata: Vec::new(),
             metadata_kinds: Interner::default(),
@@ -220,6 +210,7 @@ impl Module {
         }
     }
 
+    #[inline]
     pub fn kind(&self, ty: Type) -> &TypeKind {
         &self.types.items[ty.0 as usize]
     }
@@ -258,13 +249,24 @@ impl Module {
     }
 
     /// An integer or float constant with these low bits.
+    #[inline]
     pub fn scalar(&mut self, ty: Type, bits: u64) -> Value {
+        let slot = usize::try_from(bits).ok().filter(|&slot| ty == Type::I32 && slot < self.small_constants.len());
+        if let Some(known) = slot.and_then(|slot| self.small_constants[slot]) {
+            return Value::Constant(known.get() - 1);
+        }
+        let index = self.intern_scalar(ty, bits);
+        slot.into_iter().for_each(|slot| self.small_constants[slot] = NonZeroU32::new(index + 1));
+        Value::Constant(index)
+    }
+
+    fn intern_scalar(&mut self, ty: Type, bits: u64) -> u32 {
         let constant = match *self.kind(ty) {
             _ if bits == 0 => Constant::Zero,
             TypeKind::Integer { bits: width } => Constant::Integer((bits as i64) << (64 - width) >> (64 - width)),
             _ => Constant::Float(bits),
         };
-        self.constant(ty, constant)
+        self.constants.intern((ty, constant))
     }
 
     pub fn aggregate(&mut self, ty: Type, elements: &[Value]) -> Value {
@@ -313,6 +315,7 @@ impl Module {
     }
 
     /// The type of any value but a local.
+    #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         match value {
             Value::Variable(index) => self.variables[index as usize].1,
@@ -323,6 +326,7 @@ impl Module {
     }
 
     /// What a pointer type points to; any other type is its own answer.
+    #[inline]
     pub fn pointee(&self, pointer: Type) -> Type {
         match *self.kind(pointer) {
             TypeKind::Pointer { pointee, .. } => pointee,
@@ -331,11 +335,11 @@ impl Module {
     }
 
     pub fn metadata_string(&mut self, text: &str) -> Metadata {
-        Metadata(self.metadata.intern(MetadataItem::String(text.into())) + 1)
+        self.metadata.intern(Item::Text(text.as_bytes()))
     }
 
     pub fn metadata_value(&mut self, value: Value) -> Metadata {
-        Metadata(self.metadata.intern(MetadataItem::Value(value)) + 1)
+        self.metadata.intern(Item::Value(value))
     }
 
     pub fn metadata_scalar(&mut self, ty: Type, bits: u64) -> Metadata {
@@ -352,14 +356,13 @@ impl Module {
     }
 
     pub fn metadata_node(&mut self, operands: &[Metadata]) -> Metadata {
-        Metadata(self.metadata.intern(MetadataItem::Node(SmallVec::from_slice(operands))) + 1)
+        self.metadata.intern(Item::Node(operands))
     }
 
     /// A distinct node whose first operand is itself, as loop and branch hints are.
     pub fn metadata_identity(&mut self, operands: &[Metadata]) -> Metadata {
-        let own = Metadata(self.metadata.items.len() as u32 + 1);
-        self.metadata.intern(MetadataItem::Distinct([&[own], operands].concat().into()));
-        own
+        let own = Metadata(self.metadata.count() + 1);
+        self.metadata.add(Item::Distinct(&[&[own], operands].concat()))
     }
 
     pub fn add_named_metadata(&mut self, name: &'static str, nodes: &[Metadata]) {

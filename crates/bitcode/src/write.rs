@@ -4,7 +4,8 @@
 
 use crate::body::{Operand, alignment_code};
 use crate::codes::{self, block};
-use crate::module::{Constant, MetadataItem};
+use crate::metadata::Item;
+use crate::module::Constant;
 use crate::stream::{Stream, signed};
 use crate::{Attribute, AttributeTarget, Body, CastOp, Linkage, Location, Module, TypeKind, Value};
 
@@ -12,7 +13,7 @@ impl Module {
     pub fn write(&self) -> Vec<u8> {
         use codes::module::VERSION;
         const RELATIVE_VALUE_NUMBERS: u32 = 1;
-        let mut stream = Stream::default();
+        let mut stream = Stream::with_capacity(self.likely_bytes());
         stream.fixed(u32::from_le_bytes(*b"BC\xc0\xde"), 32);
         stream.block(block::MODULE, |stream| {
             stream.record(VERSION, &[RELATIVE_VALUE_NUMBERS]);
@@ -23,7 +24,7 @@ impl Module {
             stream.block(block::TYPES, |stream| self.write_types(stream));
             self.write_globals(stream);
             stream.block(block::CONSTANTS, |stream| self.write_constants(stream));
-            stream.block(block::METADATA, |stream| self.write_metadata(stream));
+            stream.block_with_texts(block::METADATA, codes::metadata::STRING, |stream| self.write_metadata(stream));
             if !self.metadata_kinds.items.is_empty() {
                 stream.block(block::METADATA, |stream| self.write_metadata_kinds(stream));
             }
@@ -35,6 +36,14 @@ impl Module {
         stream.finish()
     }
 
+    fn likely_bytes(&self) -> usize {
+        let bodies = self.functions.iter().filter_map(|function| function.body.as_ref());
+        let code: usize =
+            bodies.map(|body| body.operands.len() + 2 * body.instructions.len() + 8 * body.locations.len()).sum();
+        2048 + code * 5 / 4 + 4 * self.constants.items.len() + self.metadata.likely_bytes()
+    }
+
+    #[inline(always)]
     fn number(&self, value: Value) -> u32 {
         let (variables, functions) = (self.variables.len() as u32, self.functions.len() as u32);
         match value {
@@ -169,15 +178,15 @@ impl Module {
 
     fn write_metadata(&self, stream: &mut Stream) {
         use codes::metadata::*;
-        for item in &self.metadata.items {
+        for item in self.metadata.items() {
             match item {
-                MetadataItem::String(text) => stream.record_with_tail(STRING, &[], text.bytes()),
-                MetadataItem::Value(value) => stream.record(VALUE, &[self.type_of(*value).0, self.number(*value)]),
-                MetadataItem::Node(operands) => stream.record_with_tail(NODE, &[], operands.iter().map(|item| item.0)),
-                MetadataItem::Distinct(operands) => {
+                Item::Text(text) => stream.text(text),
+                Item::Value(value) => stream.record(VALUE, &[self.type_of(value).0, self.number(value)]),
+                Item::Node(operands) => stream.record_with_tail(NODE, &[], operands.iter().map(|item| item.0)),
+                Item::Distinct(operands) => {
                     stream.record_with_tail(DISTINCT_NODE, &[], operands.iter().map(|item| item.0));
                 }
-                MetadataItem::Debug { code, fields } => stream.record_with_tail(*code, &[], fields.iter().copied()),
+                Item::Debug { code, fields } => stream.record_with_tail(code, &[], fields.iter().copied()),
             }
         }
         for (name, nodes) in &self.named_metadata {
@@ -231,7 +240,7 @@ impl Module {
                     Operand::Relative(value) => next_value - self.number(value),
                     // Metadata has numbers of its own, but they too are written as distances from the next value.
                     Operand::Metadata(node) => next_value.wrapping_sub(node.0 - 1),
-                    Operand::LocalMetadata(own) => next_value.wrapping_sub(self.metadata.items.len() as u32 + own),
+                    Operand::LocalMetadata(own) => next_value.wrapping_sub(self.metadata.count() + own),
                     Operand::Absolute(value) => self.number(value),
                     Operand::Target(block) => body.block_positions[block.0 as usize],
                 });

@@ -90,6 +90,6 @@ extern "system" fn finish(this: This<Builder>, out: Made) -> Status {
     this.draft.with(|Draft { container, was_signed, has_new_root_signature }| {
         let checked = if *has_new_root_signature { check_root_signature(container) } else { Ok(()) };
         let bytes = checked.map(|()| if *was_signed { container.signed() } else { container.unsigned() });
-        out.give(Results::of_one(&this.heap, bytes.map(|bytes| Artifact::new(Kind::Object, bytes)))?.into_object())
+        out.give(Results::of_one(&this.heap, bytes.map(|bytes| Artifact::new(Kind::Object, bytes))).into_object())
     })
 }

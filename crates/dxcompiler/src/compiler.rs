@@ -49,7 +49,7 @@ impl Class for Compiler {
 impl Versioned for Compiler {}
 
 impl Compiler {
-    fn run(&self, invocation: Result<Invocation, Failure>, source: &str, includes: &Lent) -> Outcome<Results> {
+    fn run(&self, invocation: Result<Invocation, Failure>, source: &str, includes: &Lent) -> Results {
         let encoding = invocation.as_ref().map_or(Encoding::Utf8, Invocation::encoding);
         Results::new(&self.0, invocation.and_then(|invocation| invocation.run(source, includes.get().ok())), encoding)
     }
@@ -72,11 +72,8 @@ extern "system" fn compile_buffer(
         out.set(None)?;
         let source = source.ok_or(Status::INVALID_ARGUMENT)?;
         let (interface, arguments) = (result_interface(interface)?, Vec::from_iter(words(arguments.items(count)?)));
-        let results = this.run(
-            Invocation::parse(None, &arguments),
-            &blob::decode(&source.bytes()?, source.code_page),
-            &includes,
-        )?;
+        let results =
+            this.run(Invocation::parse(None, &arguments), &blob::decode(&source.bytes()?, source.code_page), &includes);
         out.give_as(&results.into_object(), interface)
     })
 }
@@ -93,7 +90,7 @@ extern "system" fn disassemble_buffer(
             Ok(text) => Ok(Artifact::new(Kind::Disassembly, text)),
             Err(error) => Err((Status::BAD_CONTAINER, error.to_string())),
         };
-        out.give_as(&Results::of_one(&this.0, outcome)?.into_object(), result_interface(interface)?)
+        out.give_as(&Results::of_one(&this.0, outcome).into_object(), result_interface(interface)?)
     })
 }
 
@@ -142,9 +139,7 @@ extern "system" fn preprocess(
         out.set(None)?;
         let mut line = command_line([None, None], arguments.items(argument_count)?, defines.items(define_count)?);
         line.extend(["-P", "-Fi", "preprocessed.hlsl"].map(String::from));
-        out.give(
-            this.run(Invocation::parse(name.get(), &line), &blob::text_of(source.get()?), &includes)?.into_object(),
-        )
+        out.give(this.run(Invocation::parse(name.get(), &line), &blob::text_of(source.get()?), &includes).into_object())
     })
 }
 
@@ -181,9 +176,9 @@ extern "system" fn compile_with_debug(
         if let Some(invocation) = invocation.as_mut().ok().filter(|_| !debug_data.is_wanted()) {
             driver::embed_as_last_resort(&mut invocation.options);
         }
-        let results = this.run(invocation, &blob::text_of(source.get()?), &includes)?;
-        if let Some(Artifact { contents: data, name: Some(name), .. }) = results.output(Kind::Pdb as u32) {
-            debug_data.offer(Some(data.clone()));
+        let results = this.run(invocation, &blob::text_of(source.get()?), &includes);
+        if let Some(pdb @ Artifact { name: Some(name), .. }) = results.output(Kind::Pdb as u32) {
+            debug_data.offer(debug_data.is_wanted().then(|| results.blob(pdb)).transpose()?);
             if debug_name.is_wanted() {
                 debug_name.set(task_copy(WideCString::from_str_truncate(name).as_slice_with_nul())?)?;
             }

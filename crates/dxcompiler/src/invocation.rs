@@ -129,7 +129,7 @@ impl Invocation {
         ];
         artifacts
             .extend(parts.into_iter().filter_map(|(kind, bytes, name)| Some(Artifact::new(kind, bytes?).named(name))));
-        artifacts.extend(output.pdb.clone().map(|pdb| Artifact::new(Kind::Pdb, pdb.bytes).named(&Some(pdb.name))));
+        artifacts.extend(driver::pending_pdb(output).cloned().map(Artifact::pdb));
         Ok(artifacts)
     }
 }

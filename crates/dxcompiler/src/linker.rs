@@ -86,7 +86,7 @@ extern "system" fn link(
         let mut line = Vec::from_iter(words(arguments.items(argument_count)?).filter(|word| word != "-link"));
         line.extend(["-T".into(), profile, "-E".into(), entry.get().unwrap_or_default()]);
         (name_count > 0).then_some(()).ok_or(Status::INVALID_ARGUMENT)?;
-        out.give(Results::new(&this.heap, this.run(words(names), &line), Encoding::Utf8)?.into_object())
+        out.give(Results::new(&this.heap, this.run(words(names), &line), Encoding::Utf8).into_object())
     })
 }
 
@@ -107,6 +107,6 @@ extern "system" fn assemble(this: This<Assembler>, text: Lent, out: Made) -> Sta
         let bytes = text.get()?.blob_bytes().to_vec();
         let outcome = driver::on_worker(|| driver::assemble("assembly", &bytes)).map_err(|_| Status::FAILED)?;
         let outcome = outcome.map(|container| Artifact::new(Kind::Object, container)).map_err(failure);
-        out.give(Results::of_one(&this.0, outcome)?.into_object())
+        out.give(Results::of_one(&this.0, outcome).into_object())
     })
 }

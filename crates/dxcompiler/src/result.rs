@@ -1,6 +1,8 @@
 //! `IDxcResult` and `IDxcOperationResult`.
 
-use hlslc::driver::Encoding;
+use std::sync::{Arc, OnceLock};
+
+use hlslc::driver::{Encoding, PendingPdb};
 
 use crate::ffi::{
     Class, Guid, Heap, Interface, Made, Out, Outcome, Status, Table, This, Unknown, create, guard, methods,
@@ -32,15 +34,26 @@ impl Kind {
 }
 
 /// An output, with the file name that the flags give it.
-pub struct Artifact<T = Vec<u8>> {
+pub struct Artifact {
     kind: Kind,
-    pub contents: T,
+    contents: Contents,
+    /// Made when it is first asked for.
+    blob: OnceLock<Unknown>,
     pub name: Option<String>,
+}
+
+enum Contents {
+    Bytes(Vec<u8>),
+    Pdb(Arc<PendingPdb>),
 }
 
 impl Artifact {
     pub fn new(kind: Kind, contents: impl Into<Vec<u8>>) -> Artifact {
-        Artifact { kind, contents: contents.into(), name: None }
+        Artifact { kind, contents: Contents::Bytes(contents.into()), blob: OnceLock::new(), name: None }
+    }
+
+    pub fn pdb(pdb: Arc<PendingPdb>) -> Artifact {
+        Artifact { kind: Kind::Pdb, name: Some(pdb.name.clone()), contents: Contents::Pdb(pdb), blob: OnceLock::new() }
     }
 
     pub fn named(self, name: &Option<String>) -> Artifact {
@@ -51,36 +64,43 @@ impl Artifact {
 pub struct Results {
     heap: Heap,
     status: Status,
+    encoding: Encoding,
     /// The main one is first.
-    outputs: Vec<Artifact<Unknown>>,
+    outputs: Vec<Artifact>,
 }
 
 impl Results {
     /// The messages must be among the artifacts.
-    pub fn new(heap: &Heap, outcome: Result<Vec<Artifact>, Failure>, encoding: Encoding) -> Outcome<Results> {
+    pub fn new(heap: &Heap, outcome: Result<Vec<Artifact>, Failure>, encoding: Encoding) -> Results {
         let (status, artifacts) = match outcome {
             Ok(artifacts) => (Status::OK, artifacts),
             Err((status, messages)) => {
                 (status, vec![Artifact::new(Kind::Object, ""), Artifact::new(Kind::Messages, messages + "\n")])
             }
         };
-        let outputs = artifacts.into_iter().map(|Artifact { kind, contents, name }| {
-            let blob = if kind.is_text() {
-                heap.text(&String::from_utf8_lossy(&contents), encoding)
-            } else {
-                heap.binary(&contents)
-            };
-            Ok(Artifact { kind, contents: blob?, name })
-        });
-        Ok(Results { heap: heap.clone(), status, outputs: outputs.collect::<Outcome<_>>()? })
+        Results { heap: heap.clone(), status, encoding, outputs: artifacts }
     }
 
     /// For work that has one output, and no warnings.
-    pub fn of_one(heap: &Heap, outcome: Result<Artifact, Failure>) -> Outcome<Results> {
+    pub fn of_one(heap: &Heap, outcome: Result<Artifact, Failure>) -> Results {
         Results::new(heap, outcome.map(|artifact| vec![artifact, Artifact::new(Kind::Messages, "")]), Encoding::Utf8)
     }
 
-    pub fn output(&self, kind: u32) -> Option<&Artifact<Unknown>> {
+    pub fn blob(&self, output: &Artifact) -> Outcome<Unknown> {
+        if let Some(blob) = output.blob.get() {
+            return Ok(blob.clone());
+        }
+        let blob = match &output.contents {
+            Contents::Bytes(text) if output.kind.is_text() => {
+                self.heap.text(&String::from_utf8_lossy(text), self.encoding)?
+            }
+            Contents::Bytes(bytes) => self.heap.binary(bytes)?,
+            Contents::Pdb(pdb) => self.heap.binary(&pdb.bytes())?,
+        };
+        Ok(output.blob.get_or_init(|| blob).clone())
+    }
+
+    pub fn output(&self, kind: u32) -> Option<&Artifact> {
         self.outputs.iter().find(|output| output.kind as u32 == kind)
     }
 
@@ -132,11 +152,11 @@ extern "system" fn status(this: This<Results>, out: Out<Status>) -> Status {
 }
 
 extern "system" fn main_output(this: This<Results>, out: Made) -> Status {
-    guard(|| out.set(this.outputs.first().map(|output| output.contents.clone())))
+    guard(|| out.set(this.outputs.first().map(|output| this.blob(output)).transpose()?))
 }
 
 extern "system" fn messages(this: This<Results>, out: Made) -> Status {
-    guard(|| out.set(this.output(Kind::Messages as u32).map(|output| output.contents.clone())))
+    guard(|| out.set(this.output(Kind::Messages as u32).map(|output| this.blob(output)).transpose()?))
 }
 
 extern "system" fn has_output(this: This<Results>, kind: u32) -> i32 {
@@ -147,10 +167,14 @@ extern "system" fn output(this: This<Results>, kind: u32, interface: Option<&Gui
     guard(|| {
         name.offer(None);
         out.set(None)?;
-        let Artifact { contents, name: file, .. } = this.output(kind).ok_or(Status::INVALID_ARGUMENT)?;
-        let file =
-            file.as_ref().filter(|_| name.is_wanted()).map(|file| this.heap.text(file, Encoding::WIDE)).transpose()?;
-        out.give_as(contents, interface)?;
+        let output = this.output(kind).ok_or(Status::INVALID_ARGUMENT)?;
+        let file = output
+            .name
+            .as_ref()
+            .filter(|_| name.is_wanted())
+            .map(|file| this.heap.text(file, Encoding::WIDE))
+            .transpose()?;
+        out.give_as(&this.blob(output)?, interface)?;
         name.offer(file);
         Ok(())
     })

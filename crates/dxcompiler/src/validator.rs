@@ -78,7 +78,7 @@ extern "system" fn validate(this: This<Validator>, shader: Lent, flags: u32, out
         {
             bytes.overwrite(signed)?;
         }
-        out.give(Results::of_one(&this.0, outcome.map(|bytes| Artifact::new(Kind::Object, bytes)))?.into_object())
+        out.give(Results::of_one(&this.0, outcome.map(|bytes| Artifact::new(Kind::Object, bytes))).into_object())
     })
 }
 

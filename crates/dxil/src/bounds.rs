@@ -20,7 +20,10 @@ fn is_outside(function: &Function, pool: &Pool, mut pointer: Value) -> bool {
 pub fn drop_accesses_out_of_range(module: &mut Module) -> bool {
     let mut changed = false;
     for function in &mut module.functions {
-        if !function.values().any(|value| is_outside(function, &module.pool, value)) {
+        if !function
+            .values()
+            .any(|value| matches!(function.inst(value).op, Op::Access) && is_outside(function, &module.pool, value))
+        {
             continue;
         }
         changed = true;

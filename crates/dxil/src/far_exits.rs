@@ -17,6 +17,9 @@ pub fn shorten_far_exits(module: &mut Module) {
 
 /// Jumps stop at the ends of the `funnels` too, and there by a flag that drivers do not fold.
 pub fn shorten(function: &mut Function, pool: &mut Pool, funnels: &FxHashSet<Value>) {
+    if funnels.is_empty() && !function.insts.iter().any(|inst| matches!(inst.op, Op::Loop(_) | Op::Switch(_))) {
+        return;
+    }
     let plan = Plan::new(function, funnels);
     if !plan.passing.is_empty() {
         let out = Builder::new(pool, function.without_body());
@@ -100,18 +103,17 @@ impl Rewriter<'_> {
         while let Some(inst) = function.insts.get(self.copies.len()) {
             let value = Value::at(self.copies.len());
             self.out.function.copy_records(function, value, &self.copies);
-            let copy_of = |&arg: &Value| if arg.is_constant() { arg } else { self.copies[arg.index()] };
-            let args: Vec<_> = function.args(value).iter().map(copy_of).collect();
+
             (self.out.span, self.out.precise) = (inst.span, inst.precise);
-            if inst.op == Op::Exit {
-                self.exit(function.args(value)[0], &args[1..]);
+            if let (Op::Exit, [target, given @ ..]) = (inst.op, function.args_of(inst)) {
+                self.exit(*target, &Vec::from_iter(given.iter().map(|value| value.mapped(&self.copies))));
                 self.copies.push(Value::NONE);
                 continue;
             }
-            self.copies.push(self.out.emit(inst.op, inst.ty, &args));
+            self.copies.push(self.out.function.push_copy(function, inst, &self.copies));
             if inst.op.opens_construct() {
                 self.plan.open.push(value);
-            } else if let Some(construct) = self.plan.open.pop_if(|_| inst.op == Op::End) {
+            } else if let Some(construct) = self.plan.open.pop_if(|_| matches!(inst.op, Op::End)) {
                 self.pass_on(construct);
             }
         }

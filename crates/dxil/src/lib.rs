@@ -50,7 +50,7 @@ use signature::Signatures;
 pub use write::DebugModule;
 
 pub struct Compiled {
-    /// Signed, and with no debug parts.
+    /// With no debug parts.
     pub container: Vec<u8>,
     /// Present if [`Options::debug_info`] asks for it.
     pub debug: Option<DebugModule>,
@@ -64,6 +64,7 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
         kept.for_each(|function| function.linkage = Linkage::Internal);
     }
     expand::run(module);
+    // Lowering is always followed by a clean-up.
     hlslc_opt::optimize(module, &options.optimizer(), diagnostics);
 }
 
@@ -144,6 +145,10 @@ fn run_phases(
     let container = assemble::container(&program, &written, diagnostics);
     succeeded(diagnostics)?;
     // Direct3D must not load a library that is only for a linker.
-    let container = if model == ShaderModel::OFFLINE { container.unsigned() } else { container.signed() };
+    let container = if model == ShaderModel::OFFLINE || options.leaves_unsigned {
+        container.unsigned()
+    } else {
+        container.signed()
+    };
     Some(Compiled { container, debug: written.debug })
 }

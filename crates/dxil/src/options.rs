@@ -43,6 +43,8 @@ pub struct Options {
     pub lenient_unroll: bool,
     /// The code comes from libraries. [`link`](crate::link()) sets this.
     pub is_linking: bool,
+    /// The caller will change the container, and sign it then.
+    pub leaves_unsigned: bool,
 }
 
 /// What 32-bit float arithmetic does with denormal numbers.

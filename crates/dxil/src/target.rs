@@ -26,6 +26,7 @@ impl Operation {
         Op::Target(TargetOp { code: self as u16, detail: 0, effect })
     }
 
+    #[inline]
     pub fn of(op: Op) -> Option<Operation> {
         if let Op::Target(target) = op { Operation::from_code(target.code) } else { None }
     }
@@ -33,7 +34,10 @@ impl Operation {
 
 /// Every DXIL operation in a function, with its value and operands.
 pub fn operations(function: &Function) -> impl Iterator<Item = (Value, Operation, &[Value])> {
-    function.values().filter_map(|value| Some((value, Operation::of(function.inst(value).op)?, function.args(value))))
+    function
+        .values()
+        .zip(&function.insts)
+        .filter_map(|(value, inst)| Some((value, Operation::of(inst.op)?, function.args_of(inst))))
 }
 
 /// Whether an operation stores an undefined value to an output, and so can be left out.

@@ -11,7 +11,7 @@ pub use crate::encoding::Encoding;
 pub use crate::files::{IGNORES_CASE, Probe, Search, Snapshot, decode};
 pub use crate::link::{assemble, link_here};
 pub use crate::package::{
-    compiler_version, embed_as_last_resort, is_folder, part_files, settle_debug_output, with_part_files,
+    PendingPdb, compiler_version, embed_as_last_resort, is_folder, part_files, settle_debug_output, with_part_files,
 };
 pub use crate::pipeline::{Input, Product, run};
 pub use crate::recorded::Recorded;
@@ -39,6 +39,11 @@ pub fn system_values<'a>() -> impl Iterator<Item = &'a str> {
 
 pub fn encoding(options: &Options) -> Encoding {
     options.encoding
+}
+
+/// [`run`] leaves [`Output::pdb`] to be made from this.
+pub fn pending_pdb(output: &Output) -> Option<&std::sync::Arc<PendingPdb>> {
+    output.pending_pdb.as_ref()
 }
 
 /// Whether the bytes start as a DXIL container, a SPIR-V module or a PDB does.

@@ -108,7 +108,7 @@ impl Compiler {
     fn run(&self, input: Input, options: &Options, product: Product) -> Result<Output, Error> {
         let options = &*package::with_part_files(options, |path| self.includes.read(path))?;
         let files = Snapshot::new(&*self.includes).reusing(&self.kept);
-        worker::on_worker(|| pipeline::run(&mut Search::new(&files), input, options, product))
+        worker::on_worker(|| pipeline::run(&mut Search::new(&files), input, options, product).map(Output::with_pdb))
             .map_err(Error::internal)?
     }
 }
@@ -141,11 +141,26 @@ pub struct Output {
     pub pdb: Option<Pdb>,
     /// The container with every part, if a flag has stripped some from `bytes`.
     unstripped: Option<Vec<u8>>,
+    /// What `pdb` is made from, once it is wanted.
+    pending_pdb: Option<std::sync::Arc<package::PendingPdb>>,
 }
 
 impl Output {
     fn new(bytes: Vec<u8>, dependencies: Vec<String>) -> Output {
-        Output { bytes, messages: String::new(), diagnostics: Vec::new(), dependencies, pdb: None, unstripped: None }
+        Output {
+            bytes,
+            messages: String::new(),
+            diagnostics: Vec::new(),
+            dependencies,
+            pdb: None,
+            unstripped: None,
+            pending_pdb: None,
+        }
+    }
+
+    fn with_pdb(mut self) -> Output {
+        self.pdb = self.pending_pdb.take().map(|pdb| Pdb { name: pdb.name.clone(), bytes: pdb.bytes() });
+        self
     }
 }
 

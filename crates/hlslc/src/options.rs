@@ -106,6 +106,23 @@ impl Options {
         (self.debug_info || self.slim_debug_data) && self.target == Target::Dxil
     }
 
+    pub(crate) fn without_preprocessing(&self) -> Options {
+        Options {
+            preprocess: Default::default(),
+            entry: self.entry.clone(),
+            precise_semantics: self.precise_semantics.clone(),
+            stripped_parts: self.stripped_parts.clone(),
+            packaging: self.packaging.clone(),
+            arguments: self.arguments.clone(),
+            library: self.library.clone(),
+            language: self.language.clone(),
+            vulkan: self.vulkan.clone(),
+            direct3d: self.direct3d.clone(),
+            report: self.report.clone(),
+            ..*self
+        }
+    }
+
     pub(crate) fn without_flags() -> Options {
         Options {
             target: Target::Dxil,

@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use hlslc_container::debug::{self, Argument, CompilerVersion, Sources};
 use hlslc_container::{Container, Tag, program_part_like};
+use hlslc_dxil::DebugModule;
 use hlslc_source::SourceMap;
 
 use crate::args::NEWEST_MODEL;
-use crate::{Error, Options, Output, Pdb, root_signature};
+use crate::{Error, Options, Output, root_signature};
 
 /// The flags that say what goes with the code.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -109,8 +110,33 @@ pub fn settle_debug_output(options: &mut Options) {
     }
 }
 
-/// Gives the bitcode of the debug module, with the sources in it or without.
-pub(crate) type DebugModule<'a> = &'a dyn Fn(Option<&Sources>) -> Vec<u8>;
+/// All that a PDB is made from. Making one takes as long as compiling does, and most callers that embed it never ask.
+pub struct PendingPdb {
+    /// The name by which the shader asks for it.
+    pub name: String,
+    shader: Container,
+    sources: Sources,
+    module: Option<DebugModule>,
+    source_in_module: bool,
+}
+
+impl fmt::Debug for PendingPdb {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("PendingPdb").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// Whether [`finish`] has anything to do. If so it signs the container, and the back end need not.
+pub(crate) fn is_repackaged(options: &Options) -> bool {
+    options.packaging != Packaging::default()
+        || !options.stripped_parts.is_empty()
+        || options.makes_pdb()
+        || predates_hashes(options)
+}
+
+fn predates_hashes(options: &Options) -> bool {
+    options.direct3d.validator_version.is_some_and(|minor| minor < FIRST_VALIDATOR_WITH_HASH)
+}
 
 /// Completes a shader that has just been compiled. Any other output is left as it is.
 pub(crate) fn finish(
@@ -120,8 +146,7 @@ pub(crate) fn finish(
     debug_module: Option<DebugModule>,
 ) -> Result<Output, Error> {
     let packaging = &options.packaging;
-    let is_old = options.direct3d.validator_version.is_some_and(|minor| minor < FIRST_VALIDATOR_WITH_HASH);
-    if *packaging == Packaging::default() && options.stripped_parts.is_empty() && !options.makes_pdb() && !is_old {
+    if !is_repackaged(options) {
         return Ok(output);
     }
     let Some(mut container) = read_shader(&output.bytes) else { return Ok(output) };
@@ -134,24 +159,29 @@ pub(crate) fn finish(
         let part = debug::name_part(&name).ok_or_else(|| Error::options("the name after -Fd is too long".into()))?;
         container.set(Tag::DEBUG_NAME, part);
     }
-    if let Some(sources) = &sources {
-        let bytes = pdb(&container, sources, debug_module, packaging);
-        if packaging.pdb_in_private {
-            container.set(Tag::PRIVATE_DATA, bytes.clone());
-        }
-        output.pdb = Some(Pdb { name, bytes });
+    let source_in_module = packaging.source_in_module;
+    let pdb = sources.map(|sources| PendingPdb {
+        name,
+        shader: container.clone(),
+        sources,
+        module: debug_module,
+        source_in_module,
+    });
+    if let Some(pdb) = pdb.as_ref().filter(|_| packaging.pdb_in_private) {
+        container.set(Tag::PRIVATE_DATA, pdb.bytes());
     }
     let embeds = packaging.embedding != Embedding::No && !options.stripped_parts.contains(&Tag::DEBUG_MODULE);
-    if let Some(module) = debug_module.filter(|_| embeds) {
-        container.set(Tag::DEBUG_MODULE, module_part(&container, &module(sources.as_ref())));
+    if let Some(PendingPdb { module: Some(module), sources, .. }) = pdb.as_ref().filter(|_| embeds) {
+        container.set(Tag::DEBUG_MODULE, module_part(&container, &module.bitcode(Some(sources))));
         if packaging.embedding == Embedding::LastResort && !options.report.no_warnings {
             const WARNING: &str = "warning: without -Fd, the debug information and the source are embedded in the \
                                    shader; -Qembed_debug or -Qstrip_debug settles it\n";
             output.messages.insert_str(0, WARNING);
         }
     }
+    output.pending_pdb = pdb.map(Arc::new);
     set_parts(&mut container, packaging)?;
-    let stripped = options.stripped_parts.iter().copied().chain(is_old.then_some(Tag::SHADER_HASH));
+    let stripped = options.stripped_parts.iter().copied().chain(predates_hashes(options).then_some(Tag::SHADER_HASH));
     Ok(strip(output, container, stripped, Container::signed))
 }
 
@@ -226,22 +256,26 @@ fn module_part(shader: &Container, bitcode: &[u8]) -> Vec<u8> {
     program_part_like(shader.part(Tag::PROGRAM).unwrap_or_default(), bitcode)
 }
 
-fn pdb(shader: &Container, sources: &Sources, module: Option<DebugModule>, packaging: &Packaging) -> Vec<u8> {
-    let mut container = Container::default();
-    let copy = |container: &mut Container, tag| container.add(tag, shader.part(tag).unwrap_or_default().to_vec());
-    copy(&mut container, Tag::DEBUG_NAME);
-    copy(&mut container, Tag::SHADER_HASH);
-    let in_module = module.is_some() && packaging.source_in_module;
-    if !in_module {
-        container.add(Tag::SOURCES, sources.part());
+impl PendingPdb {
+    /// The file.
+    pub fn bytes(&self) -> Vec<u8> {
+        let PendingPdb { shader, sources, module, source_in_module, .. } = self;
+        let mut container = Container::default();
+        let copy = |container: &mut Container, tag| container.add(tag, shader.part(tag).unwrap_or_default().to_vec());
+        copy(&mut container, Tag::DEBUG_NAME);
+        copy(&mut container, Tag::SHADER_HASH);
+        let in_module = module.is_some() && *source_in_module;
+        if !in_module {
+            container.add(Tag::SOURCES, sources.part());
+        }
+        if module.is_none() {
+            // Reflection reads the debug module where there is one.
+            copy(&mut container, Tag::STATISTICS);
+        }
+        container.add(Tag::COMPILER_VERSION, compiler_version().part());
+        if let Some(module) = module {
+            container.add(Tag::DEBUG_MODULE, module_part(shader, &module.bitcode(in_module.then_some(sources))));
+        }
+        debug::Pdb { identity: digest(shader), container: container.unsigned() }.to_bytes()
     }
-    if module.is_none() {
-        // Reflection reads the debug module where there is one.
-        copy(&mut container, Tag::STATISTICS);
-    }
-    container.add(Tag::COMPILER_VERSION, compiler_version().part());
-    if let Some(module) = module {
-        container.add(Tag::DEBUG_MODULE, module_part(shader, &module(in_module.then_some(sources))));
-    }
-    debug::Pdb { identity: digest(shader), container: container.unsigned() }.to_bytes()
 }

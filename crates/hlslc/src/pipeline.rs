@@ -18,7 +18,7 @@ use crate::args::language::sema_options;
 use crate::files::Search;
 use crate::options::Goal;
 use crate::report::Report;
-use crate::reuse::{Compiled, Job, Kept, Workspace};
+use crate::reuse::{Compiled, Job, Kept, Workspace, tokens_from};
 use crate::{Error, ErrorKind, Options, Output, braces, package};
 
 pub struct Input<'a> {
@@ -66,9 +66,7 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
         Ok(Some(bytes)) => {
             let dependencies = compilation.search.dependencies.clone();
             let output = Output { messages, diagnostics, ..Output::new(bytes, dependencies) };
-            let bitcode =
-                compilation.debug_module.as_ref().map(|module| move |sources: Option<&_>| module.bitcode(sources));
-            package::finish(output, options, &compilation.map, bitcode.as_ref().map(|it| it as package::DebugModule))
+            package::finish(output, options, &compilation.map, compilation.debug_module)
         }
         Ok(None) => Err(Error { kind: ErrorKind::Source, messages, diagnostics }),
         Err(panic) => {
@@ -193,11 +191,12 @@ impl Compilation<'_, '_> {
         self.end_phase("root signature", signature.map(|signature| root_signature_container(signature.to_bytes())))
     }
 
-    fn shader(&mut self, source: Preprocessed, profile: Profile, product: Product) -> Option<Vec<u8>> {
-        let Preprocessed { tokens, string_macro: root_signature, .. } = source;
+    fn shader(&mut self, mut source: Preprocessed, profile: Profile, product: Product) -> Option<Vec<u8>> {
+        let root_signature = source.string_macro.take();
         let optional_warnings = self.report.enables_optional_warnings();
         let language = hlslc_sema::Options { optional_warnings, ..sema_options(self.options, profile) };
         if !self.shares_work {
+            let tokens = source.tokens;
             let ast = hlslc_sema::parse(&tokens, &mut self.workspace.names, language.version);
             let unclosed = if ast.errors.is_empty() { None } else { braces::unclosed(&tokens, &self.map) };
             // Memory that has been touched is cheaper than new memory.
@@ -205,19 +204,23 @@ impl Compilation<'_, '_> {
             let mut unit = hlslc_sema::check(&ast, &mut self.workspace.names, &language);
             braces::blame(unclosed, &mut unit, &self.map);
             drop(ast);
-            return self.lower(unit, profile).and_then(|module| self.back_end(module, root_signature, product));
+            let module = self.lower(&unit, profile)?;
+            drop(unit);
+            return self.back_end(module, root_signature, product);
         }
-        let route = self.workspace.prefixes.route(&tokens, &language);
+        let pieces = source.into_pieces();
+        let mut route = self.workspace.prefixes.route(&pieces, &language);
         let job = self.job(&root_signature).filter(|_| product == Product::Shader);
         if let Some(compiled) = job.as_ref().and_then(|job| self.workspace.prefixes.output(&route, job)) {
             return self.repeat(compiled.clone());
         }
-        let mut unit = self.workspace.prefixes.check(&route, &tokens, &mut self.workspace.names, &language);
+        let mut unit = self.workspace.prefixes.check(&mut route, &pieces, &mut self.workspace.names, &language);
         if unit.has_errors() {
-            braces::blame(braces::unclosed(&tokens, &self.map), &mut unit, &self.map);
+            braces::blame(braces::unclosed(tokens_from(&pieces, 0, &mut Vec::new()), &self.map), &mut unit, &self.map);
         }
-        drop(tokens);
-        let bytes = self.lower(unit, profile).and_then(|module| self.back_end(module, root_signature, product))?;
+        let module = self.lower(&unit, profile);
+        self.workspace.prefixes.give_back(&route, unit);
+        let bytes = self.back_end(module?, root_signature, product)?;
         if let Some(job) = job {
             let warnings = self.phase_ends.windows(2).map(|ends| self.diagnostics.list()[ends[0]..ends[1]].to_vec());
             let compiled = Compiled { warnings: warnings.collect(), bytes: bytes.clone() };
@@ -229,7 +232,7 @@ impl Compilation<'_, '_> {
     /// `None` if the same tokens could give something else. The optimiser keeps quiet where another phase has spoken.
     fn job(&self, root_signature: &Option<(String, Span)>) -> Option<Job> {
         (!self.options.describes_source() && self.diagnostics.list().is_empty()).then(|| Job {
-            options: Options { preprocess: Default::default(), ..self.options.clone() },
+            options: self.options.without_preprocessing(),
             path: self.search.dependencies.first().cloned().unwrap_or_default(),
             root_signature: root_signature.clone(),
         })
@@ -244,11 +247,11 @@ impl Compilation<'_, '_> {
         Some(compiled.bytes)
     }
 
-    fn lower(&mut self, unit: Unit, profile: Profile) -> Option<Module> {
+    fn lower(&mut self, unit: &Unit, profile: Profile) -> Option<Module> {
         let options = self.options;
         self.diagnostics.extend(&unit.diagnostics);
         let roots =
-            hlslc_sema::entry_points(&unit, &self.workspace.names, profile, &options.entry, &mut self.diagnostics);
+            hlslc_sema::entry_points(unit, &self.workspace.names, profile, &options.entry, &mut self.diagnostics);
         let roots = self.end_phase("parse and check", roots)?;
         let module = hlslc_lower::lower(
             &unit.program,
@@ -293,7 +296,11 @@ impl Compilation<'_, '_> {
                     // `-setrootsignature` takes the place of the shader's own.
                     module.entry_points.iter_mut().for_each(|entry| entry.attributes.root_signature = None);
                 }
-                let options = hlslc_dxil::Options { root_signature, ..self.options.direct3d.clone() };
+                let options = hlslc_dxil::Options {
+                    root_signature,
+                    leaves_unsigned: package::is_repackaged(self.options),
+                    ..self.options.direct3d.clone()
+                };
                 let compiled = hlslc_dxil::compile(module, &options, &self.map, &mut self.diagnostics);
                 let compiled = self.end_phase("optimize and write DXIL", compiled)?;
                 self.debug_module = compiled.debug;

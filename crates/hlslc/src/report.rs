@@ -140,6 +140,10 @@ impl<'a> Report<'a> {
 
     /// Whether a flag or a pragma may turn on a warning that is off by default.
     pub fn enables_optional_warnings(&self) -> bool {
+        let may_enable = |flag: &String| !flag.starts_with("no-") && flag != "error";
+        if self.settings.is_empty() && !self.options.warning_flags.iter().any(may_enable) {
+            return false;
+        }
         warnings::off_by_default().map(Severity::Warning).any(|severity| {
             self.options.level(severity, None) != Level::Off
                 || self.settings.iter().any(|setting| setting.level != Level::Off && covers(&setting.group, severity))

@@ -1,6 +1,7 @@
 //! Work that one compilation leaves for the next. It saves time, and changes no byte of any output or message.
 
 mod prefixes;
+mod stream;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -9,6 +10,7 @@ use hlslc_source::Interner;
 
 use crate::files::KeptTexts;
 pub(crate) use prefixes::{Compiled, Job, Prefixes};
+pub(crate) use stream::tokens_from;
 
 /// What all the workspaces of one [`Kept`] may take together, and each by itself.
 const TOTAL_BYTES: usize = 256 << 20;

@@ -32,12 +32,14 @@ pub struct Pool {
     /// For each constant, whether it or any part of it is `Unset`.
     holds_unset: Vec<bool>,
     interned: FxHashMap<(Type, Constant), Value>,
+    /// Most constants that are asked for are indices. [`Value::NONE`] is one that has not been yet.
+    small_words: [Value; 32],
 }
 
 impl Default for Pool {
     fn default() -> Pool {
         let (types, constants, holds_unset, interned) = Default::default();
-        let mut pool = Pool { types, constants, holds_unset, interned };
+        let mut pool = Pool { types, constants, holds_unset, interned, small_words: [Value::NONE; 32] };
         let fixed = [pool.undefined(Type::VOID), pool.scalar(Scalar::Bool, 0), pool.scalar(Scalar::Bool, 1)];
         debug_assert_eq!(fixed, [Value::NONE, Value::FALSE, Value::TRUE]);
         pool
@@ -62,11 +64,13 @@ impl Pool {
     }
 
     /// `None` for an instruction's value.
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<&Constant> {
         value.is_constant().then(|| &self.constants[value.index()].1)
     }
 
     /// The type of a value that must be a constant.
+    #[inline]
     pub fn constant_type(&self, value: Value) -> Type {
         debug_assert!(value.is_constant());
         self.constants[value.index()].0
@@ -77,8 +81,13 @@ impl Pool {
         self.intern(Type::scalar(scalar), Constant::Scalar(bits & (u64::MAX >> (64 - scalar.bits()))))
     }
 
+    #[inline]
     pub fn u32(&mut self, value: u32) -> Value {
-        self.scalar(Scalar::U32, value.into())
+        self.small_words.get(value as usize).and_then(|known| known.present()).unwrap_or_else(|| {
+            let constant = self.scalar(Scalar::U32, value.into());
+            self.small_words.get_mut(value as usize).into_iter().for_each(|known| *known = constant);
+            constant
+        })
     }
 
     pub fn i32(&mut self, value: i32) -> Value {
@@ -160,12 +169,14 @@ impl Pool {
         }
     }
 
+    #[inline]
     pub fn is_undefined(&self, value: Value) -> bool {
-        self.constant(value) == Some(&Constant::Undefined)
+        matches!(self.constant(value), Some(Constant::Undefined))
     }
 
+    #[inline]
     pub fn is_unset(&self, value: Value) -> bool {
-        self.constant(value) == Some(&Constant::Unset)
+        matches!(self.constant(value), Some(Constant::Unset))
     }
 
     /// Whether it is a constant of which some part, or all, is unset.
@@ -183,11 +194,13 @@ impl Pool {
         }
     }
 
+    #[inline]
     pub fn as_global(&self, value: Value) -> Option<GlobalId> {
         if let Some(&Constant::Global(id)) = self.constant(value) { Some(id) } else { None }
     }
 
     /// The bits of a scalar constant.
+    #[inline]
     pub fn as_bits(&self, value: Value) -> Option<u64> {
         if let Some(&Constant::Scalar(bits)) = self.constant(value) { Some(bits) } else { None }
     }

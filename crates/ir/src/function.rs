@@ -39,6 +39,20 @@ impl Value {
         (self.0 & !CONSTANT_BIT) as usize
     }
 
+    /// The position of an instruction. A constant's is past the end of any table of instructions, so that one check
+    /// of the bounds also tells the two apart.
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        self.0 as usize
+    }
+
+    /// What it has become in a copy of its function, given that for each instruction.
+    #[inline(always)]
+    pub fn mapped(self, copies: &[Value]) -> Value {
+        debug_assert!(self.is_constant() || self.index() < copies.len());
+        copies.get(self.slot()).copied().unwrap_or(self)
+    }
+
     /// Itself, unless it is [`Value::NONE`].
     pub fn present(self) -> Option<Value> {
         (self != Value::NONE).then_some(self)
@@ -140,15 +154,17 @@ impl Function {
     pub fn push(&mut self, op: Op, ty: Type, args: &[Value], span: Span, precise: bool) -> Value {
         let operands = Operands { start: self.operands.len() as u32, count: args.len() as u32 };
         // Most lists are so short that a call of `memcpy` would cost more than the copy.
-        match *args {
-            [] => {}
-            [only] => self.operands.push(only),
-            [first, second] => self.operands.extend([first, second]),
-            [first, second, third] => self.operands.extend([first, second, third]),
-            [first, second, third, fourth] => self.operands.extend([first, second, third, fourth]),
-            _ => self.operands.extend_from_slice(args),
-        }
+        args.iter().for_each(|&arg| self.operands.push(arg));
         self.insts.push(Inst { op, ty, operands, span, precise });
+        Value::at(self.insts.len() - 1)
+    }
+
+    /// Appends an instruction of `source`. `copies` has what each of its values has become.
+    #[inline(always)]
+    pub fn push_copy(&mut self, source: &Function, inst: &Inst, copies: &[Value]) -> Value {
+        let operands = Operands { start: self.operands.len() as u32, ..inst.operands };
+        self.operands.extend(source.args_of(inst).iter().map(|arg| arg.mapped(copies)));
+        self.insts.push(Inst { operands, ..*inst });
         Value::at(self.insts.len() - 1)
     }
 
@@ -160,15 +176,20 @@ impl Function {
     /// The instruction of a value that must not be a constant.
     #[inline]
     pub fn inst(&self, value: Value) -> &Inst {
-        debug_assert!(!value.is_constant());
-        &self.insts[value.index()]
+        &self.insts[value.slot()]
     }
 
     /// The operands of a value that must not be a constant.
     #[inline]
     pub fn args(&self, value: Value) -> &[Value] {
-        let Operands { start, count } = self.inst(value).operands;
-        &self.operands[start as usize..][..count as usize]
+        self.args_of(self.inst(value))
+    }
+
+    /// This cannot panic, so it costs nothing where the caller turns out not to look.
+    #[inline(always)]
+    pub fn args_of(&self, inst: &Inst) -> &[Value] {
+        let start = inst.operands.start as usize;
+        self.operands.get(start..start + inst.operands.count as usize).unwrap_or_default()
     }
 
     #[inline]
@@ -180,15 +201,17 @@ impl Function {
     /// The operation and operands that make a value; `None` for a constant.
     #[inline]
     pub fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
-        (!value.is_constant()).then(|| (self.inst(value).op, self.args(value)))
+        debug_assert!(value.is_constant() || value.index() < self.insts.len());
+        self.insts.get(value.slot()).map(|inst| (inst.op, self.args_of(inst)))
     }
 
     #[inline]
     pub fn type_of(&self, pool: &Pool, value: Value) -> Type {
-        if value.is_constant() { pool.constant_type(value) } else { self.inst(value).ty }
+        self.insts.get(value.slot()).map_or_else(|| pool.constant_type(value), |inst| inst.ty)
     }
 
     /// The pointer that a chain of `Access` starts from.
+    #[inline]
     pub fn pointer_root(&self, mut pointer: Value) -> Value {
         while let Some((Op::Access, args)) = self.definition(pointer) {
             pointer = args[0];
@@ -233,6 +256,7 @@ impl Function {
     }
 
     /// The `Phi`s that follow an `End`, a `Loop` or a `Case`.
+    #[inline]
     pub fn phis_after(&self, marker: Value) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator + use<> {
         let first = marker.index() + 1;
         let count = self.insts[first..].iter().take_while(|inst| matches!(inst.op, Op::Phi)).count();

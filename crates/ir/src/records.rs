@@ -6,6 +6,8 @@
 //! A record names part of a variable or of a value by counting scalars, in order: members, then elements, then rows,
 //! then components. Resources and ray queries count as none.
 
+use std::cell::Cell;
+
 use hlslc_source::{Scope, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -107,6 +109,8 @@ pub struct Records {
     /// In the order of their instructions.
     pub list: Vec<Record>,
     has_overflowed: bool,
+    /// Where the last search ended. A pass mostly asks about each instruction in turn.
+    last_found: Cell<usize>,
 }
 
 impl Records {
@@ -118,8 +122,19 @@ impl Records {
     /// Those that precede one instruction.
     #[inline]
     pub fn before(&self, instruction: Value) -> &[Record] {
-        let later = &self.list[self.list.partition_point(|record| record.before < instruction)..];
-        &later[..later.iter().take_while(|record| record.before == instruction).count()]
+        if self.list.is_empty() {
+            return &[];
+        }
+        let is_earlier = |record: &Record| record.before < instruction;
+        let start = match self.list.split_at_checked(self.last_found.get()) {
+            Some((passed, later)) if passed.last().is_none_or(is_earlier) && !later.first().is_some_and(is_earlier) => {
+                passed.len()
+            }
+            _ => self.list.partition_point(is_earlier),
+        };
+        let count = self.list[start..].iter().take_while(|record| record.before == instruction).count();
+        self.last_found.set(start + count);
+        &self.list[start..start + count]
     }
 
     /// Makes each value that is recorded after an instruction unknown.
@@ -158,7 +173,7 @@ impl Function {
     #[inline]
     pub fn copy_records(&mut self, source: &Function, before: Value, copies: &[Value]) {
         if !source.records.is_empty() {
-            self.map_records(source, before, |value| if value.is_constant() { value } else { copies[value.index()] });
+            self.map_records(source, before, |value| value.mapped(copies));
         }
     }
 

@@ -35,7 +35,7 @@ pub fn rewrite(
         let inst = function.inst(value);
         builder.function.copy_records(function, value, &copies);
         args.clear();
-        args.extend(function.args(value).iter().map(|&arg| if arg.is_constant() { arg } else { copies[arg.index()] }));
+        args.extend(function.args(value).iter().map(|arg| arg.mapped(&copies)));
         (builder.span, builder.precise) = (inst.span, inst.precise);
         let copy = replace(&mut builder, inst, &args).unwrap_or_else(|| builder.emit(inst.op, inst.ty, &args));
         copies.push(copy);

@@ -224,7 +224,7 @@ pub enum SpirvOperand {
     Literal(crate::Value),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Types {
     kinds: Vec<TypeKind>,
     interned: FxHashMap<TypeKind, Type>,
@@ -232,6 +232,18 @@ pub struct Types {
     tuples: FxHashMap<Box<[Type]>, Type>,
     long_vectors: FxHashMap<TypeKind, Type>,
     spirv_types: Vec<SpirvType>,
+}
+
+impl Default for Types {
+    fn default() -> Types {
+        let fixed = |number| match Type(number).as_vector() {
+            Some((scalar, 1)) => TypeKind::Scalar(scalar),
+            Some((scalar, length)) => TypeKind::Vector(scalar, length),
+            None => TypeKind::Void,
+        };
+        let (interned, structs, tuples, long_vectors, spirv_types) = Default::default();
+        Types { kinds: (0..FIRST_INTERNED).map(fixed).collect(), interned, structs, tuples, long_vectors, spirv_types }
+    }
 }
 
 impl Types {
@@ -242,23 +254,19 @@ impl Types {
             TypeKind::Vector(scalar, length) => Type::vector(scalar, length),
             _ => *self.interned.entry(kind).or_insert_with(|| {
                 self.kinds.push(kind);
-                Type(FIRST_INTERNED + self.kinds.len() as u32 - 1)
+                Type(self.kinds.len() as u32 - 1)
             }),
         }
     }
 
+    #[inline]
     pub fn kind(&self, ty: Type) -> TypeKind {
-        match ty.as_vector() {
-            Some((scalar, 1)) => TypeKind::Scalar(scalar),
-            Some((scalar, length)) => TypeKind::Vector(scalar, length),
-            None if ty == Type::VOID => TypeKind::Void,
-            None => self.kinds[(ty.0 - FIRST_INTERNED) as usize],
-        }
+        self.kinds[ty.index()]
     }
 
     /// One more than the largest type's index.
     pub fn count(&self) -> usize {
-        FIRST_INTERNED as usize + self.kinds.len()
+        self.kinds.len()
     }
 
     /// A matrix, or the vector or scalar that stands for one with a single row or column.
@@ -279,7 +287,7 @@ impl Types {
     pub fn long_vector(&mut self, scalar: Scalar, length: u32) -> Type {
         *self.long_vectors.entry(TypeKind::Array(Type::scalar(scalar), length)).or_insert_with_key(|&kind| {
             self.kinds.push(kind);
-            Type(FIRST_INTERNED + self.kinds.len() as u32 - 1)
+            Type(self.kinds.len() as u32 - 1)
         })
     }
 
@@ -293,6 +301,7 @@ impl Types {
     }
 
     /// As [`Self::scalar_of`], for a long vector too.
+    #[inline]
     pub fn component_of(&self, ty: Type) -> Option<Scalar> {
         self.scalar_of(ty).or_else(|| Some(self.as_long_vector(ty)?.0))
     }
@@ -366,19 +375,23 @@ impl Types {
         None
     }
 
+    #[inline]
     pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
         if let TypeKind::Struct(id) = self.kind(ty) { Some(self.structure(id)) } else { None }
     }
 
+    #[inline]
     pub fn as_pointer(&self, ty: Type) -> Option<(Space, Type)> {
         if let TypeKind::Pointer(space, pointee) = self.kind(ty) { Some((space, pointee)) } else { None }
     }
 
+    #[inline]
     pub fn as_resource(&self, ty: Type) -> Option<ResourceType> {
         if let TypeKind::Resource(resource) = self.kind(ty) { Some(resource) } else { None }
     }
 
     /// The component type of a scalar, a vector or a matrix.
+    #[inline]
     pub fn scalar_of(&self, ty: Type) -> Option<Scalar> {
         match self.kind(ty) {
             TypeKind::Scalar(scalar) | TypeKind::Vector(scalar, _) | TypeKind::Matrix { scalar, .. } => Some(scalar),
@@ -387,6 +400,7 @@ impl Types {
     }
 
     /// How many components, rows, elements or members a composite of known size has.
+    #[inline]
     pub fn part_count(&self, ty: Type) -> Option<u32> {
         match self.kind(ty) {
             TypeKind::Vector(_, count) | TypeKind::Matrix { rows: count, .. } => Some(count.into()),
@@ -397,6 +411,7 @@ impl Types {
     }
 
     /// The type of one part of a composite; void if there is no such part. The index matters only for a struct.
+    #[inline]
     pub fn part(&self, ty: Type, index: u32) -> Type {
         match self.kind(ty) {
             TypeKind::Vector(scalar, _) => Type::scalar(scalar),

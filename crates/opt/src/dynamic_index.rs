@@ -5,7 +5,7 @@ use hlslc_ir::{Builder, Compare, Function, Global, GlobalId, GlobalKind, Module,
 use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 
-use crate::shape::{holds_resource, mapped};
+use crate::shape::holds_resource;
 use crate::simplify::reorder;
 
 struct Placer<'a> {
@@ -59,6 +59,11 @@ fn steps_to_hoist(function: &Function, mut is_wanted: Vec<bool>) -> Vec<(Value, 
     moved
 }
 
+/// Whether [`place_indexed_values`] will turn an index into a choice among resources.
+pub fn indexes_resources(function: &Function, pool: &Pool) -> bool {
+    function.insts.iter().any(|inst| matches!(inst.op, Op::ExtractDynamic) && holds_resource(&pool.types, inst.ty))
+}
+
 /// Says whether anything changed. `constants` has the value of each constant global, and gains the new ones.
 pub fn place_indexed_values(function: &mut Function, module: &mut Module, constants: &mut Vec<Option<Value>>) -> bool {
     let Some(mut needs_place) = values_to_store(function, &module.pool) else { return false };
@@ -77,8 +82,12 @@ pub fn place_indexed_values(function: &mut Function, module: &mut Module, consta
             unplaced.drain(..).for_each(|whole| placer.store(whole));
         }
         placer.out.function.copy_records(function, value, &map);
+        if !matches!(inst.op, Op::Extract(_) | Op::ExtractDynamic) && !needs_place[value.index()] {
+            map.push(placer.out.function.push_copy(function, inst, &map));
+            continue;
+        }
         args.clear();
-        args.extend(function.args(value).iter().map(|&arg| mapped(&map, arg)));
+        args.extend(function.args(value).iter().map(|&arg| arg.mapped(&map)));
         (placer.out.span, placer.out.precise) = (inst.span, inst.precise);
         let copy = placer.read_part(inst.op, &args).unwrap_or_else(|| placer.out.emit(inst.op, inst.ty, &args));
         if needs_place[value.index()] && !placer.places.contains_key(&copy) {

@@ -1,11 +1,11 @@
 //! Replaces calls with copies of their callees, at any depth, in one walk.
 
-use hlslc_ir::{Fact, Frames, Function, InlinedCall, Op, Type, Value};
+use hlslc_ir::{Fact, Frames, Function, InlinedCall, Inst, Op, Type, Value};
 use hlslc_source::Span;
 
 use crate::calls::is_inlined;
 use crate::pipeline::TooLarge;
-use crate::shape::{Values, mapped};
+use crate::shape::Values;
 
 /// A function that is being copied.
 struct Frame<'a> {
@@ -27,7 +27,7 @@ impl Frame<'_> {
     }
 
     fn record(&mut self, out: &mut Function, frames: &mut Frames, map: &[Value], span: Span, fact: Fact) {
-        if let (Some(span), Some(fact)) = (self.span(frames, span), fact.map(|it| mapped(&map[self.base..], it))) {
+        if let (Some(span), Some(fact)) = (self.span(frames, span), fact.map(|it| it.mapped(&map[self.base..]))) {
             out.record(span, fact);
         }
     }
@@ -60,6 +60,7 @@ pub fn inline_calls(
         return Ok(());
     }
     let mut out = function.without_body();
+
     let mut map: Vec<Value> = Vec::new();
     let mut callers: Vec<Frame> = Vec::new();
     let mut frame =
@@ -79,9 +80,13 @@ pub fn inline_calls(
             frame.record(&mut out, frames, &map, record.span, record.fact);
         }
         let span = frame.span(frames, inst.span).unwrap_or(frame.call_span);
-        args.clear();
-        args.extend(frame.function.args(Value::at(frame.next)).iter().map(|&arg| mapped(&map[frame.base..], arg)));
         frame.next += 1;
+        if !matches!(inst.op, Op::Call(_) | Op::Return) {
+            map.push(out.push_copy(frame.function, &Inst { span, ..*inst }, &map[frame.base..]));
+            continue;
+        }
+        args.clear();
+        args.extend(frame.function.args_of(inst).iter().map(|arg| arg.mapped(&map[frame.base..])));
         if let Some(callee) = inlined(inst.op) {
             if out.insts.len() + callee.insts.len() > limit {
                 return Err(TooLarge(span));

@@ -41,7 +41,7 @@ pub use handles::{Handle, Handles};
 pub use liveness::Liveness;
 pub use machine::{Machine, Unrolling};
 pub use nest::nest_conditions;
-pub use pipeline::{clean_up, optimize};
+pub use pipeline::{Finish, clean_up, optimize};
 pub use regroup::regroup;
 pub use rotate::rotate_loops;
 pub use shape::{Lists, holds_resource};

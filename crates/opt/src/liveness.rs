@@ -15,10 +15,11 @@ pub struct Liveness<'a> {
     pub masks: Vec<u8>,
     /// The construct around each instruction. For a `Phi`, the marker that it follows; for an `End`, its construct.
     pub parents: Vec<u32>,
+    pub endless_loops: Vec<Value>,
     /// The exits of each construct.
     exits: Lists,
-    /// For a loop, its `Repeat`; zero if it has none.
-    repeats: Vec<u32>,
+    /// For a construct, its `End`.
+    pub ends: Vec<u32>,
     /// One walk backward meets most instructions after all their users. It has yet to reach those before this one.
     unreached: usize,
     /// What has been needed since the walk passed it.
@@ -32,22 +33,30 @@ impl<'a> Liveness<'a> {
         let mut liveness = Liveness {
             function,
             masks: vec![0; count],
-            parents: Vec::with_capacity(count),
+            parents: vec![0; count],
             exits: Lists::new(count),
-            repeats: vec![0; count],
+            endless_loops: Vec::new(),
+            ends: vec![0; count],
             unreached: count,
             pending: Vec::new(),
         };
         let (mut construct, mut marker) = (OUTERMOST, 0);
-        for (at, value) in (0..).zip(function.values()) {
-            let op = function.inst(value).op;
-            liveness.parents.push(if matches!(op, Op::Phi) { marker } else { construct });
+        for (at, inst) in (0..).zip(&function.insts) {
+            let (value, op) = (Value::at(at as usize), inst.op);
+            liveness.parents[at as usize] = if matches!(op, Op::Phi) { marker } else { construct };
             match op {
                 Op::Block | Op::If(_) | Op::Switch(_) | Op::Loop(_) => (construct, marker) = (at, at),
                 Op::Case { .. } => marker = at,
-                Op::End => (construct, marker) = (liveness.parents[construct as usize], at),
+                Op::End => {
+                    liveness.ends[construct as usize] = at;
+                    let closed = Value::at(construct as usize);
+                    if matches!(function.inst(closed).op, Op::Loop(_)) && liveness.exits.of(closed).next().is_none() {
+                        liveness.endless_loops.push(closed);
+                    }
+                    (construct, marker) = (liveness.parents[construct as usize], at);
+                }
                 Op::Exit => liveness.exits.push(function.args(value)[0], value),
-                Op::Repeat => liveness.repeats[construct as usize] = at,
+
                 _ if is_root(value, op) => liveness.need(value, ALL),
                 _ => {}
             }
@@ -55,28 +64,60 @@ impl<'a> Liveness<'a> {
         liveness
     }
 
-    pub fn has_exit(&self, construct: Value) -> bool {
-        self.exits.of(construct).next().is_some()
-    }
-
     #[inline]
     pub fn need(&mut self, value: Value, mask: u8) {
         mark(&mut self.masks, self.unreached, &mut self.pending, value, mask);
     }
 
-    /// Marks all that the needed instructions depend on. `also` may add dependences of its own for each.
-    pub fn spread(&mut self, mut also: impl FnMut(&mut Self, Value)) {
+    /// As [`Self::spread`], and `also` may add dependences of its own for each needed instruction.
+    pub fn spread_with(&mut self, mut also: impl FnMut(&mut Self, Value)) {
         while let Some(value) = self.pending.pop().or_else(|| self.next_needed()) {
             self.visit(value);
             also(self, value);
         }
     }
 
-    #[inline]
     fn next_needed(&mut self) -> Option<Value> {
         let found = self.masks[..self.unreached].iter().rposition(|&mask| mask != 0);
         self.unreached = found.unwrap_or(0);
         found.map(Value::at)
+    }
+
+    /// Marks all that the needed instructions depend on.
+    pub fn spread(&mut self) {
+        loop {
+            while let Some(value) = self.pending.pop() {
+                self.visit(value);
+            }
+            if !self.pass_simple_instructions() {
+                return;
+            }
+            self.visit(Value::at(self.unreached));
+        }
+    }
+
+    /// Goes back over the instructions that need all of each operand, and says whether it stopped at any other.
+    fn pass_simple_instructions(&mut self) -> bool {
+        let (function, masks) = (self.function, &mut self.masks[..]);
+        let (insts, parents) = (&function.insts[..self.unreached], &self.parents[..self.unreached]);
+        for at in (0..insts.len()).rev() {
+            let (inst, parent) = (&insts[at], parents[at]);
+            if masks[at] == 0 {
+                continue;
+            }
+            if inst.ty.lanes() > 1
+                || inst.op.opens_construct()
+                || matches!(inst.op, Op::Phi | Op::Exit | Op::Extract(_))
+            {
+                self.unreached = at;
+                return true;
+            }
+            let mut need = |slot: usize| masks.get_mut(slot).into_iter().for_each(|mask| *mask = ALL);
+            need(parent as usize);
+            function.args_of(inst).iter().for_each(|arg| need(arg.slot()));
+        }
+        self.unreached = 0;
+        false
     }
 
     #[inline]
@@ -90,7 +131,7 @@ impl<'a> Liveness<'a> {
         if parent != OUTERMOST {
             self.need(Value::at(parent as usize), ALL);
         }
-        let lanes = |arg: Value| if arg.is_constant() { 0 } else { function.inst(arg).ty.lanes() };
+        let lanes = |arg: Value| function.insts.get(arg.slot()).map_or(0, |inst| inst.ty.lanes());
         match inst.op {
             // Their values are needed only by way of `Phi`s.
             Op::Exit => {}
@@ -131,7 +172,7 @@ impl<'a> Liveness<'a> {
         function.args(phi).iter().for_each(|&first| self.need(first, mask));
         let owner = Value::at(self.parents[marker.index()] as usize);
         let (construct, jump) = match function.inst(marker).op {
-            Op::Loop(_) => (marker, self.repeats[marker.index()] as usize),
+            Op::Loop(_) => (marker, self.ends[marker.index()] as usize - 1),
             Op::Case { .. } => (owner, marker.index() - 1),
             _ => {
                 for exit in self.exits.of(owner) {
@@ -150,10 +191,7 @@ impl<'a> Liveness<'a> {
 /// [`Liveness::need`], for a caller that is reading another field.
 #[inline(always)]
 fn mark(masks: &mut [u8], unreached: usize, pending: &mut Vec<Value>, value: Value, mask: u8) {
-    if value.is_constant() {
-        return;
-    }
-    let known = &mut masks[value.index()];
+    let Some(known) = masks.get_mut(value.slot()) else { return };
     if value.index() >= unreached && mask & !*known != 0 {
         pending.push(value);
     }

@@ -3,7 +3,7 @@
 use hlslc_interface::{HeapView, Scalar};
 use hlslc_ir::{Binary, Builder, Function, Op, Pool, Space, Type, TypeKind, Value};
 
-use crate::shape::{Lists, access_path, end_of, for_each_incoming, is_resource, mapped, pointee};
+use crate::shape::{Lists, access_path, end_of, for_each_incoming, is_resource, pointee};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -97,7 +97,7 @@ pub fn merge_handles(function: &mut Function, pool: &mut Pool) -> bool {
         (out.span, out.precise) = (inst.span, inst.precise);
         let index_of = |handle: Value| if handle.is_constant() { None } else { indices[handle.index()].present() };
         let index_of = |handle: Value| index_of(handle).unwrap_or(zero);
-        let mut args: Vec<Value> = source_args.iter().map(|&arg| mapped(&map, arg)).collect();
+        let mut args: Vec<Value> = source_args.iter().map(|&arg| arg.mapped(&map)).collect();
         let marker = match inst.op {
             Op::Exit if args.len() > 1 => Some(end_of(function, &brackets, source_args[0].index())),
             Op::Repeat => Some(source_args[0].index()),

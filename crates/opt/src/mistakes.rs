@@ -1,5 +1,7 @@
 //! Warns about the mistakes that only optimisation reveals. What is left of a function by then reaches a result.
 
+use std::cell::LazyCell;
+
 use hlslc_ir::{Binary, Constant, Effect, Function, Module, Op, Space, Value};
 use hlslc_source::{Diagnostics, Span};
 
@@ -20,15 +22,18 @@ fn live_lanes(function: &Function) -> Vec<u8> {
     let mut liveness = Liveness::new(function, |_, op| {
         op == Op::Return || op.effect() == Effect::Write && !matches!(op, Op::Describe { .. })
     });
-    liveness.spread(|_, _| {});
+    liveness.spread();
     liveness.masks
 }
 
 /// Only a value that is unset on every path is reported, since a path that leaves it unset may never be taken.
 pub fn report_unset_values(function: &Function, module: &Module, unset: &UnsetValues, diagnostics: &mut Diagnostics) {
-    let live = live_lanes(function);
-    for value in function.values().filter(|value| live[value.index()] != 0) {
+    let live = LazyCell::new(|| live_lanes(function));
+    for value in function.values() {
         let (inst, args) = (function.inst(value), function.args(value));
+        if !matches!(inst.op, Op::Store | Op::RawStore) && !unset.touches(value) {
+            continue;
+        }
         // A value that comes round a loop is read in the first iteration, when it is still unset.
         let is_read = |&arg: &Value| {
             let is_carried = matches!(function.definition(arg), Some((Op::Phi, [_])));
@@ -50,7 +55,14 @@ pub fn report_unset_values(function: &Function, module: &Module, unset: &UnsetVa
             op if op.effect() != Effect::Control && args.iter().any(is_read) => "this uses",
             _ => continue,
         };
-        advise(diagnostics, "unset-value", inst.span, format!("{deed} a value that is never set; it is taken as zero"));
+        if live[value.index()] != 0 {
+            advise(
+                diagnostics,
+                "unset-value",
+                inst.span,
+                format!("{deed} a value that is never set; it is taken as zero"),
+            );
+        }
     }
 }
 

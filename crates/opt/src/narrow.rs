@@ -4,7 +4,7 @@ use hlslc_ir::{Builder, Fact, Function, Holding, Op, Pool, ScalarCounts, Value};
 use hlslc_source::Span;
 use smallvec::SmallVec;
 
-use crate::shape::{Lists, is_aggregate, mapped};
+use crate::shape::{Lists, copy_instruction, is_aggregate};
 
 struct Narrower<'a> {
     source: &'a Function,
@@ -49,7 +49,7 @@ pub fn narrow_loads(function: &mut Function, pool: &mut Pool) -> bool {
 impl Narrower<'_> {
     fn run(&mut self) {
         let mut done = vec![false; self.map.len()];
-        let mut args = Vec::new();
+
         for value in self.source.values() {
             self.out.function.copy_records(self.source, value, &self.map);
             for record in self.source.records.before(value) {
@@ -61,20 +61,18 @@ impl Narrower<'_> {
                 continue;
             }
             let inst = self.source.inst(value);
-            args.clear();
-            args.extend(self.source.args(value).iter().map(|&arg| mapped(&self.map, arg)));
-            (self.out.span, self.out.precise) = (inst.span, inst.precise);
             if matches!(inst.op, Op::Load) {
-                self.load(args[0], &[value], &mut done);
+                (self.out.span, self.out.precise) = (inst.span, inst.precise);
+                self.load(self.source.args(value)[0].mapped(&self.map), &[value], &mut done);
             } else {
-                self.map[value.index()] = self.out.emit(inst.op, inst.ty, &args);
+                copy_instruction(&mut self.out.function, self.source, &mut self.map, value);
             }
         }
     }
 
     /// For an aggregate that is no longer loaded whole, records the parts that are.
     fn record_parts(&mut self, span: Span, whole: Holding) {
-        if mapped(&self.map, whole.value) != Value::NONE || whole.value.is_constant() {
+        if whole.value.mapped(&self.map) != Value::NONE || whole.value.is_constant() {
             return;
         }
         for extract in self.extracts.of(whole.value).collect::<SmallVec<[Value; 8]>>() {

@@ -2,9 +2,10 @@
 
 use hlslc_ir::{Function, FunctionId, GlobalKind, Linkage, Module, Op, Pool, Value};
 use hlslc_source::{Diagnostics, Span};
+use rustc_hash::FxHashMap;
 
 use crate::calls::{CallGraph, is_inlined};
-use crate::dynamic_index::place_indexed_values;
+use crate::dynamic_index::{indexes_resources, place_indexed_values};
 use crate::fill::zero_large_arrays_in_loops;
 use crate::inline::inline_calls;
 use crate::interpolate::trace_interpolations;
@@ -16,7 +17,7 @@ use crate::precise::propagate_precise;
 use crate::promote::{DynamicReads, Fresh, LastStores, promote};
 use crate::shared_memory::drop_unread_stores;
 use crate::simplify::{Settings, simplify};
-use crate::split_phis::split_phis;
+use crate::split_phis::{Split, split_phis};
 use crate::statics::{constant_globals, localize_statics};
 use crate::sweep::sweep;
 use crate::trip_count::pin_constant_phis;
@@ -41,6 +42,15 @@ const LEAST_COPIED_BEFORE_PRUNING: usize = 20_000;
 /// The call or the loop at which a function outgrew [`GROWTH_LIMIT`].
 pub struct TooLarge(pub Span);
 
+/// Whether [`clean_up`] would find anything to do, even if a back end changed nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finish {
+    Clean,
+    /// Some values could be merged or folded, though nothing that a back end asks depends on them. That round is left for
+    /// the back end to run, since most modules need it anyway.
+    Rough,
+}
+
 /// Optimises a module as lowering made it. Unless it reports an error, afterwards:
 ///
 /// - Inlined and unreachable functions have no instructions. Only imports and `[noinline]` functions are called.
@@ -50,7 +60,7 @@ pub struct TooLarge(pub Span);
 /// - Every instruction is used and reachable, except the `Unreachable` after a construct that nothing exits.
 /// - Nothing is `Unset`. An output's part is `Undefined` if it is not to be written, and so is what nothing reads.
 /// - Division by a constant zero and a constant index out of range are warned about, and left for the back end.
-pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
+pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Finish {
     let graph = CallGraph::new(module, module.roots());
     if options.machine.unrolling == Unrolling::Required {
         bound_loops(module, &graph.order);
@@ -59,9 +69,12 @@ pub fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagno
     let mut optimizer = Optimizer::new(module, options, &graph.order, false);
     if let Err(TooLarge(span)) = optimizer.optimize_all(graph, diagnostics) {
         let message = format!("the shader is too large: inlining and unrolling add over {GROWTH_LIMIT} instructions");
-        return diagnostics.error(span, message);
+        diagnostics.error(span, message);
+        return Finish::Clean;
     }
+    let finish = optimizer.finish;
     drop_unreachable(module);
+    finish
 }
 
 /// Folds, numbers values, prunes and removes dead code after a back end's own rewrites. It makes no new global,
@@ -104,8 +117,13 @@ struct Optimizer<'a> {
     exact: bool,
     /// A back end has rewritten the module.
     lowered: bool,
+    /// No clean-up follows.
+    is_last: bool,
     /// What a variable holds before its first store. Once what is unset has become zero, that is never read.
     fresh: Fresh,
+    /// Whether the function in hand is [`Finish::Rough`], and whether any that is done is.
+    is_rough: bool,
+    finish: Finish,
     /// How many instructions the module came with, and how many more inlining may still add to it.
     written: usize,
     room: usize,
@@ -123,7 +141,10 @@ impl<'a> Optimizer<'a> {
             full: options.full,
             exact,
             lowered,
+            is_last: lowered,
             fresh,
+            is_rough: false,
+            finish: Finish::Clean,
             written,
             room: MODULE_GROWTH_LIMIT,
         }
@@ -216,7 +237,7 @@ impl<'a> Optimizer<'a> {
             function.insts.iter_mut().for_each(|inst| inst.precise = true);
         }
         if has_precise {
-            self.round(function)?;
+            self.settle(function, 1)?;
             propagate_precise(function, &mut self.module.pool);
             self.exact = self.options.ieee_strict;
         }
@@ -233,13 +254,19 @@ impl<'a> Optimizer<'a> {
         self.unroll_for_validity(function)?;
         report_bad_constants(function, self.module, diagnostics);
 
-        let mut changed = place_indexed_values(function, self.module, &mut self.constants);
-        if changed {
-            split_phis(function, &mut self.module.pool);
+        let selects_resources = indexes_resources(function, &self.module.pool);
+        if place_indexed_values(function, self.module, &mut self.constants) {
+            split_phis(function, &mut self.module.pool, Split::All);
             // From here on, what has been put in memory stays there.
             self.lowered = true;
-            changed = self.round(function)?;
+            if selects_resources {
+                self.settle(function, MOST_ROUNDS)?;
+            } else {
+                sweep(function, &mut self.module.pool, &self.options.machine);
+                self.is_rough = true;
+            }
         }
+        let mut changed = false;
         if self.options.full && self.options.machine.drops_unread_shared_stores && function.linkage == Linkage::Entry {
             changed |= drop_unread_stores(function, self.module);
         }
@@ -254,6 +281,9 @@ impl<'a> Optimizer<'a> {
         }
         (self.lowered, self.fresh) = (false, fresh);
         report_loops_left(function, self.options, diagnostics);
+        if self.is_rough {
+            self.finish = Finish::Rough;
+        }
         Ok(())
     }
 
@@ -261,13 +291,14 @@ impl<'a> Optimizer<'a> {
     fn resolve_unset(&mut self, function: &mut Function, diagnostics: &mut Diagnostics) -> Result<(), TooLarge> {
         self.fresh = Pool::undefined;
         let variables = unfilled_variables(function, &self.module.pool);
-        let unwritten = UnsetValues::find(function, &self.module.pool).map(|unset| {
+        let (mut unwritten, mut may_decide) = (FxHashMap::default(), false);
+        if let Some(unset) = UnsetValues::find(function, &self.module.pool) {
             report_unset_values(function, self.module, &unset, diagnostics);
-            unset.unwritten_outputs(&self.options.machine)
-        });
-        let may_fold = unwritten.is_some();
-        zero_unset(function, &mut self.module.pool, &unwritten.unwrap_or_default(), &variables);
-        if may_fold { self.settle(function, MOST_ROUNDS) } else { Ok(()) }
+            (unwritten, may_decide) = (unset.unwritten_outputs(&self.options.machine), unset.may_decide());
+            self.is_rough = true;
+        }
+        zero_unset(function, &mut self.module.pool, &unwritten, &variables);
+        if may_decide || !unwritten.is_empty() { self.settle(function, MOST_ROUNDS) } else { Ok(()) }
     }
 
     fn unroll_for_validity(&mut self, function: &mut Function) -> Result<(), TooLarge> {
@@ -287,32 +318,34 @@ impl<'a> Optimizer<'a> {
         Ok(())
     }
 
+    /// Runs rounds until one leaves nothing that matters to the next.
     fn settle(&mut self, function: &mut Function, rounds: u32) -> Result<(), TooLarge> {
+        let mut again = true;
         for _ in 0..rounds {
-            if !self.round(function)? {
+            // What the last round found may be the index or the address that kept a variable in memory.
+            if self.promote(function) {
+                split_phis(function, &mut self.module.pool, Split::Structs);
+            } else if !again {
                 break;
             }
+            self.check(function);
+            again = self.fold(function, &[])?;
+            again |= split_phis(function, &mut self.module.pool, Split::All);
+            self.is_rough = narrow_loads(function, &mut self.module.pool);
+            again |= self.is_rough && self.is_last;
+            self.check(function);
         }
         Ok(())
     }
 
-    /// Says whether another round may find more to do.
-    fn round(&mut self, function: &mut Function) -> Result<bool, TooLarge> {
+    fn promote(&mut self, function: &mut Function) -> bool {
         let dynamic_reads = match (self.lowered, self.options.machine.carries_large_arrays) {
             (true, _) => DynamicReads::None,
             (false, false) => DynamicReads::UnlessCarried,
             (false, true) => DynamicReads::All,
         };
         let last_stores = if self.options.full { LastStores::Dropped } else { LastStores::Kept };
-        let promoted = promote(function, &mut self.module.pool, dynamic_reads, last_stores, self.fresh);
-        self.check(function);
-        let mut again = self.fold(function, &[])?;
-        // What was stored through a variable may be the index or the address that kept another in memory.
-        again |= promoted && !self.lowered && function.insts.iter().any(|inst| matches!(inst.op, Op::Variable));
-        again |= split_phis(function, &mut self.module.pool);
-        again |= narrow_loads(function, &mut self.module.pool);
-        self.check(function);
-        Ok(again)
+        promote(function, &mut self.module.pool, dynamic_reads, last_stores, self.fresh)
     }
 
     fn fold(&mut self, function: &mut Function, forced_loops: &[Value]) -> Result<bool, TooLarge> {
@@ -324,7 +357,7 @@ impl<'a> Optimizer<'a> {
             forced_loops,
         };
         let again = simplify(function, &mut self.module.pool, &settings)?;
-        let uncovered = sweep(function, &mut self.module.pool);
+        let uncovered = sweep(function, &mut self.module.pool, &self.options.machine) && self.full;
         self.check(function);
         Ok(again || uncovered)
     }

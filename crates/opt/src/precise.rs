@@ -12,7 +12,7 @@ pub fn propagate_precise(function: &mut Function, pool: &mut Pool) {
         stores.entry(function.pointer_root(function.args(store)[0])).or_default().push(store);
     }
     let mut liveness = Liveness::new(function, |_, op| matches!(op, Op::Precise));
-    liveness.spread(|liveness, value| {
+    liveness.spread_with(|liveness, value| {
         if let Some((Op::Load, &[pointer])) = function.definition(value) {
             for store in stores.remove(&function.pointer_root(pointer)).unwrap_or_default() {
                 liveness.need(store, ALL);

@@ -8,7 +8,7 @@ use hlslc_ir::{Binary, Builder, Effect, Function, Module, Op, Pool, Type, Value}
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::shape::{mapped, mapped_args, use_counts};
+use crate::shape::use_counts;
 
 /// Every pair of a product's factors is counted.
 const MOST_FACTORS: usize = 8;
@@ -58,7 +58,7 @@ fn pairs(factors: &[Value]) -> impl Iterator<Item = (usize, usize)> + use<> {
 impl Planner<'_> {
     fn is_product(&self, value: Value) -> bool {
         let inst = self.function.inst(value);
-        inst.op == Op::Binary(Binary::Multiply) && inst.ty == Type::F32 && !inst.precise
+        matches!(inst.op, Op::Binary(Binary::Multiply)) && inst.ty == Type::F32 && !inst.precise
     }
 
     /// Whether only one instruction uses it, and it is in the run of code from `start`.
@@ -82,10 +82,12 @@ impl Planner<'_> {
     fn plan_products(&mut self, start: usize, end: usize) {
         let mut found = Vec::new();
         for value in (start..end).rev().map(Value::at) {
-            if self.is_product(value) && self.plans[value.index()] == Plan::Keep {
+            let has_step =
+                || self.function.args(value).iter().any(|&it| self.is_step(it, start) && self.is_product(it));
+            if self.is_product(value) && self.plans[value.index()] == Plan::Keep && has_step() {
                 let (factors, steps) = self.factors(value, start);
                 steps.iter().for_each(|step| self.plans[step.index()] = Plan::Drop);
-                found.extend((!steps.is_empty()).then_some((value, factors, steps)));
+                found.push((value, factors, steps));
             }
         }
         let mut counts = FxHashMap::<_, u32>::default();
@@ -117,7 +119,7 @@ impl Planner<'_> {
             let inst = &self.function.insts[at];
             let is_logical = match inst.op {
                 Op::Binary(Binary::ShiftLeft) => matches!(inst.ty.as_scalar(), Some(Scalar::U32 | Scalar::I32)),
-                op => op == Op::Binary(Binary::ShiftRight) && inst.ty == Type::U32,
+                op => matches!(op, Op::Binary(Binary::ShiftRight)) && inst.ty == Type::U32,
             };
             if is_logical
                 && let &[masked, count] = self.function.args(Value::at(at))
@@ -140,19 +142,19 @@ impl Planner<'_> {
             (out.span, out.precise) = (inst.span, inst.precise);
             map[value.index()] = match self.plans[value.index()] {
                 Plan::Drop => continue,
-                Plan::Keep => out.emit(inst.op, inst.ty, &mapped_args(source, &map, value)),
+                Plan::Keep => out.function.push_copy(source, inst, &map),
                 Plan::Product(number) => {
                     let (factors, run) = &self.products[number as usize];
                     let multiply =
                         |a, b| *made.entry((*run, a, b)).or_insert_with(|| out.binary(Binary::Multiply, a, b));
-                    factors.iter().map(|&factor| mapped(&map, factor)).reduce(multiply).unwrap_or(Value::NONE)
+                    factors.iter().map(|&factor| factor.mapped(&map)).reduce(multiply).unwrap_or(Value::NONE)
                 }
                 Plan::ShiftFirst => {
                     let [from, mask] = [0, 1].map(|at| source.args(args[0])[at]);
                     let [mask, count] = [mask, args[1]].map(|it| out.pool.as_bits(it).unwrap_or(0) as u32);
                     let mask = if inst.op == Op::Binary(Binary::ShiftLeft) { mask << count } else { mask >> count };
                     let (shifted, mask) = (
-                        out.emit(inst.op, inst.ty, &[mapped(&map, from), args[1]]),
+                        out.emit(inst.op, inst.ty, &[from.mapped(&map), args[1]]),
                         out.pool.splat_bits(inst.ty, mask.into()),
                     );
                     out.binary(Binary::And, shifted, mask)

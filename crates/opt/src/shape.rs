@@ -5,22 +5,16 @@ use smallvec::SmallVec;
 
 pub type Values = SmallVec<[Value; 8]>;
 
-/// What `value` became in the copy of its function.
-#[inline]
-pub fn mapped(map: &[Value], value: Value) -> Value {
-    if value.is_constant() { value } else { map[value.index()] }
-}
-
 /// What an instruction's operands became in the copy of its function.
 #[inline]
 pub fn mapped_args(function: &Function, map: &[Value], value: Value) -> Values {
-    function.args(value).iter().map(|&arg| mapped(map, arg)).collect()
+    function.args(value).iter().map(|arg| arg.mapped(map)).collect()
 }
 
 /// Appends an instruction of `source` to its copy, without its records, and notes what it became.
+#[inline]
 pub fn copy_instruction(out: &mut Function, source: &Function, map: &mut [Value], value: Value) {
-    let inst = source.inst(value);
-    map[value.index()] = out.push(inst.op, inst.ty, &mapped_args(source, map, value), inst.span, inst.precise);
+    map[value.index()] = out.push_copy(source, source.inst(value), map);
 }
 
 /// Whether it is a struct or an array.
@@ -170,7 +164,11 @@ pub fn scalar_count(types: &Types, ty: Type) -> u32 {
 /// How often each instruction is an operand. A construct is one of each of its exits.
 pub fn use_counts(function: &Function) -> Vec<u32> {
     let mut uses = vec![0; function.insts.len()];
-    let operands = function.values().flat_map(|value| function.args(value));
-    operands.filter(|operand| !operand.is_constant()).for_each(|operand| uses[operand.index()] += 1);
+    for inst in &function.insts {
+        function
+            .args_of(inst)
+            .iter()
+            .for_each(|arg| uses.get_mut(arg.slot()).into_iter().for_each(|count| *count += 1));
+    }
     uses
 }

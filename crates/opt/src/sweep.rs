@@ -1,131 +1,165 @@
 //! Removes the instructions, `Phi`s, components and constructs that nothing needs.
 
-use hlslc_interface::BranchHint;
-use hlslc_ir::{Effect, Function, Op, Pool, RayQueryOp, Type, Value};
+use hlslc_ir::{Effect, Function, Inst, Op, Operands, Pool, RayQueryOp, Type, Value};
 
+use crate::Machine;
 use crate::liveness::{ALL, Liveness};
 use crate::records::Salvager;
 use crate::shape::Values;
+use crate::simplify::is_cheap_to_flatten;
 
-/// Says whether what went may leave more to do: a construct, a load from a variable, or part of the cost of an `If`
-/// that only computes, which may now be cheap enough to flatten.
-pub fn sweep(function: &mut Function, pool: &mut Pool) -> bool {
-    let masks = live_masks(function);
-    if masks.masks.iter().zip(&function.insts).all(|(&mask, inst)| is_kept_whole(inst, mask)) {
-        return false;
-    }
-    let mut out = function.without_body();
-    let mut map = vec![Value::NONE; function.insts.len()];
-    let mut uncovered = false;
-    // While nothing with an effect has followed the last `If`: whether anything has gone since.
-    let mut is_lighter = None;
-    let mut salvager = Salvager::new(function, &masks.masks);
-    let mut at = 0;
-    while let Some(inst) = function.insts.get(at) {
-        let (args, mask) = (function.args(Value::at(at)), masks[at]);
-        salvager.copy_records(&mut out, pool, Value::at(at), &map);
-        if let Op::Describe { keeps_value: false, .. } = inst.op {
-            let (value, ty) = (args[0], function.type_of(pool, args[0]));
-            let is_whole = || masks[value.index()].trailing_ones() >= ty.lanes().into();
-            let kept =
-                if value.is_constant() { Some(value) } else { map[value.index()].present().filter(|_| is_whole()) };
-            let args: Values =
-                [kept.unwrap_or_else(|| pool.undefined(ty))].into_iter().chain(args[1..].iter().copied()).collect();
-            out.push(inst.op, inst.ty, &args, inst.span, false);
-            at += 1;
-            continue;
-        }
-        if mask == 0 && !is_structure(inst.op) {
-            if inst.op.opens_construct() {
-                salvager.forget(&mut out, Value::at(at), Value::at(masks.ends[at] as usize));
-                at = masks.ends[at] as usize;
-                uncovered = true;
-            } else if matches!(inst.op, Op::Load) {
-                uncovered |= matches!(function.definition(function.pointer_root(args[0])), Some((Op::Variable, _)));
-            }
-            is_lighter = is_lighter.map(|so_far: bool| so_far || inst.ty != Type::VOID);
-            at += 1;
-            continue;
-        }
-        match inst.op {
-            Op::If(BranchHint::None | BranchHint::Flatten) => is_lighter = Some(false),
-            Op::End => uncovered |= is_lighter.take() == Some(true),
-            Op::Exit | Op::Else => {}
-            op if is_lighter.is_some() && op.effect() != Effect::Pure => is_lighter = None,
-            _ => {}
-        }
-        // An operand that is gone gave only components that nothing needs.
-        let mut kept = |arg: Value| match arg.is_constant() {
-            true => arg,
-            false => map[arg.index()].present().unwrap_or_else(|| pool.undefined(function.inst(arg).ty)),
-        };
-        let start = out.operands.len();
-        match inst.op {
-            Op::Insert(lane) if inst.ty.lanes() > 1 && mask >> lane & 1 == 0 => {
-                map[at] = kept(args[0]);
-                at += 1;
-                continue;
-            }
-            Op::Exit | Op::Repeat | Op::Fallthrough => {
-                let marker = match inst.op {
-                    Op::Exit => masks.ends[args[0].index()] as usize,
-                    Op::Repeat => args[0].index(),
-                    _ => at + 1,
-                };
-                let given = args[1..].iter().zip(&masks.masks[marker + 1..]).filter(|&(_, &mask)| mask != 0);
-                out.operands.extend([&args[0]].into_iter().chain(given.map(|(arg, _)| arg)).map(|&arg| kept(arg)));
-            }
-            _ => out.operands.extend(args.iter().map(|&arg| kept(arg))),
-        }
-        let operands = hlslc_ir::Operands { start: start as u32, count: (out.operands.len() - start) as u32 };
-        map[at] = Value::at(out.insts.len());
-        out.insts.push(hlslc_ir::Inst { operands, ..*inst });
-        at += 1;
-    }
-    *function = out;
-    uncovered
-}
+/// A longer loop is not worth unrolling just because a construct in it has gone.
+const LONGEST_RECONSIDERED_LOOP: usize = 256;
 
-fn is_structure(op: Op) -> bool {
-    op.is_terminator() || matches!(op, Op::Else | Op::Case { .. } | Op::End)
-}
-
-fn is_kept_whole(inst: &hlslc_ir::Inst, mask: u8) -> bool {
-    match inst.op {
-        Op::Insert(lane) if inst.ty.lanes() > 1 => mask >> lane & 1 != 0,
-        op => mask != 0 || is_structure(op),
-    }
-}
-
-struct Masks {
-    masks: Vec<u8>,
-    /// The `End` of each construct.
-    ends: Vec<u32>,
-}
-
-impl std::ops::Index<usize> for Masks {
-    type Output = u8;
-
-    fn index(&self, at: usize) -> &u8 {
-        &self.masks[at]
-    }
-}
-
-fn live_masks(function: &Function) -> Masks {
+/// Says whether what went leaves more to simplify: an `If` that is now cheap enough to flatten, or a short loop that has
+/// lost a construct.
+pub fn sweep(function: &mut Function, pool: &mut Pool, machine: &Machine) -> bool {
     let mut liveness = Liveness::new(function, |_, op| match op {
         Op::Return | Op::Parameter(_) => true,
         Op::RayQuery(RayQueryOp::Allocate) | Op::Describe { keeps_value: false, .. } => false,
         _ => op.effect() == Effect::Write,
     });
-    let mut ends = vec![0; function.insts.len()];
-    for at in (0..function.insts.len()).filter(|&at| matches!(function.insts[at].op, Op::End)) {
-        let construct = Value::at(liveness.parents[at] as usize);
-        ends[construct.index()] = at as u32;
-        // A loop that never ends is kept for the back end to report.
-        if matches!(function.inst(construct).op, Op::Loop(_)) && !liveness.has_exit(construct) {
-            liveness.need(construct, ALL);
+    // They are kept for the back end to report.
+    std::mem::take(&mut liveness.endless_loops).into_iter().for_each(|header| liveness.need(header, ALL));
+    liveness.spread();
+    let (masks, ends) = (&liveness.masks, &liveness.ends);
+    if masks.iter().zip(&function.insts).all(|(&mask, inst)| is_kept_whole(inst, mask)) {
+        return false;
+    }
+    let mut sweeper = Sweeper {
+        source: function,
+        out: function.without_body(),
+        map: vec![Value::NONE; function.insts.len()],
+        salvager: Salvager::new(function, masks),
+        open: Vec::new(),
+        gone: Gone::default(),
+        uncovered: false,
+        masks,
+        ends,
+        pool,
+        machine,
+    };
+    sweeper.run();
+    let uncovered = sweeper.uncovered;
+    *function = sweeper.out;
+    uncovered
+}
+
+/// How many of each have been removed so far.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Gone {
+    values: u32,
+    constructs: u32,
+}
+
+struct Sweeper<'a> {
+    source: &'a Function,
+    masks: &'a [u8],
+    ends: &'a [u32],
+    pool: &'a mut Pool,
+    machine: &'a Machine,
+    out: Function,
+    map: Vec<Value>,
+    salvager: Salvager<'a>,
+    /// Each construct of the copy that has not ended, and what had gone before it.
+    open: Vec<(Value, Gone)>,
+    gone: Gone,
+    uncovered: bool,
+}
+
+impl Sweeper<'_> {
+    fn run(&mut self) {
+        let (source, mut at) = (self.source, 0);
+        while let Some(inst) = source.insts.get(at) {
+            self.salvager.copy_records(&mut self.out, self.pool, Value::at(at), &self.map);
+            match (inst.op, self.masks[at]) {
+                (Op::Describe { keeps_value: false, .. }, _) => self.describe(inst),
+                (Op::Exit, _) => self.jump(inst, self.ends[source.args_of(inst)[0].index()] as usize),
+                (Op::Repeat, _) => self.jump(inst, source.args_of(inst)[0].index()),
+                (Op::Fallthrough, _) => self.jump(inst, at + 1),
+                (Op::Else | Op::Case { .. } | Op::Return | Op::Unreachable, _) => self.copy(at, inst),
+                (Op::End, _) => {
+                    self.close();
+                    self.copy(at, inst);
+                }
+                (Op::Block | Op::If(_) | Op::Loop(_) | Op::Switch(_), 0) => {
+                    let end = self.ends[at] as usize;
+                    self.salvager.forget(&mut self.out, Value::at(at), Value::at(end));
+                    self.gone.constructs += 1;
+                    at = end;
+                }
+                (Op::Block | Op::If(_) | Op::Loop(_) | Op::Switch(_), _) => {
+                    self.copy(at, inst);
+                    self.open.push((self.map[at], self.gone));
+                }
+                (_, 0) => self.gone.values += u32::from(inst.ty != Type::VOID),
+                (_, mask) if is_kept_whole(inst, mask) => self.copy(at, inst),
+                _ => self.map[at] = self.kept(source.args_of(inst)[0]),
+            }
+            at += 1;
         }
     }
-    liveness.spread(|_, _| {});
-    Masks { masks: liveness.masks, ends }
+
+    /// An operand that is gone gave only components that nothing needs.
+    #[inline(always)]
+    fn kept(&mut self, arg: Value) -> Value {
+        match arg.mapped(&self.map) {
+            Value::NONE if arg != Value::NONE => self.pool.undefined(self.source.inst(arg).ty),
+            copy => copy,
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, inst: &Inst, args: impl Iterator<Item = Value>) -> Value {
+        let start = self.out.operands.len();
+        for arg in args {
+            let kept = self.kept(arg);
+            self.out.operands.push(kept);
+        }
+        let operands = Operands { start: start as u32, count: (self.out.operands.len() - start) as u32 };
+        self.out.insts.push(Inst { operands, ..*inst });
+        Value::at(self.out.insts.len() - 1)
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, at: usize, inst: &Inst) {
+        self.map[at] = self.push(inst, self.source.args_of(inst).iter().copied());
+    }
+
+    /// Gives values only to the `Phi`s after `marker` that are kept.
+    fn jump(&mut self, inst: &Inst, marker: usize) {
+        let args = self.source.args_of(inst);
+        let given = args[1..].iter().zip(&self.masks[marker + 1..]).filter(|&(_, &mask)| mask != 0);
+        self.push(inst, std::iter::once(args[0]).chain(given.map(|(&arg, _)| arg)));
+    }
+
+    fn describe(&mut self, inst: &Inst) {
+        let mut args = Values::from_slice(self.source.args_of(inst));
+        let (value, ty) = (args[0], self.source.type_of(self.pool, args[0]));
+        if !value.is_constant() {
+            let is_whole = self.masks[value.index()].trailing_ones() >= ty.lanes().into();
+            args[0] = self.map[value.index()].present().filter(|_| is_whole).unwrap_or_else(|| self.pool.undefined(ty));
+        }
+        self.out.push(inst.op, inst.ty, &args, inst.span, false);
+    }
+
+    fn close(&mut self) {
+        let Some((construct, before)) = self.open.pop().filter(|open| open.1 != self.gone) else { return };
+        self.uncovered |= match self.out.inst(construct).op {
+            Op::If(_) => is_cheap_to_flatten(&self.out, self.pool, self.machine, construct),
+            Op::Loop(_) => {
+                before.constructs != self.gone.constructs
+                    && self.out.insts.len() - construct.index() <= LONGEST_RECONSIDERED_LOOP
+            }
+            _ => false,
+        };
+    }
+}
+
+#[inline(always)]
+fn is_kept_whole(inst: &Inst, mask: u8) -> bool {
+    match inst.op {
+        Op::Insert(lane) if inst.ty.lanes() > 1 => mask >> lane & 1 != 0,
+        op => mask != 0 || op.is_terminator() || matches!(op, Op::Else | Op::Case { .. } | Op::End),
+    }
 }

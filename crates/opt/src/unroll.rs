@@ -24,7 +24,7 @@ pub fn loops_in_the_way(function: &Function, module: &Module) -> Vec<Value> {
     for store in function.values().filter(|&value| matches!(function.inst(value).op, Op::Store)) {
         stores.entry(function.pointer_root(function.args(store)[0])).or_default().push(store);
     }
-    liveness.spread(|liveness, value| {
+    liveness.spread_with(|liveness, value| {
         if matches!(function.inst(value).op, Op::Variable) {
             for store in stores.remove(&value).unwrap_or_default() {
                 liveness.need(store, crate::liveness::ALL);

@@ -59,21 +59,55 @@ impl<'a> UnsetValues<'a> {
         let mut incoming = Lists::new(function.insts.len());
         for_each_incoming(function, &function.brackets(), |phi, given| incoming.push(phi, given));
         let mut found = UnsetValues { function, pool, lanes: vec![Lanes::UNSET; function.insts.len()] };
+        // What is known only shrinks, so after the first pass few values are left to look at.
+        let mut in_doubt = Vec::from_iter(function.values());
         for _ in 0..MOST_PASSES {
             let mut changed = false;
-            for value in function.values() {
+            in_doubt.retain(|&value| {
                 let lanes = match function.inst(value).op {
                     Op::Phi => incoming.of(value).fold(Lanes::UNSET, |all, given| all.and(found.of(given))),
+                    _ if !found.touches(value) => Lanes::default(),
                     _ => found.computed(value),
                 };
                 changed |= std::mem::replace(&mut found.lanes[value.index()], lanes) != lanes;
-            }
+                lanes != Lanes::default()
+            });
             if !changed {
                 return Some(found);
             }
         }
         found.lanes.fill(Lanes::default());
         Some(found)
+    }
+
+    /// Whether any operand of an instruction may be, in part, unset or computed from something unset.
+    #[inline]
+    pub fn touches(&self, value: Value) -> bool {
+        let is_suspect = |&arg: &Value| {
+            self.lanes.get(arg.slot()).map_or_else(|| self.pool.holds_unset(arg), |lanes| lanes.derived != 0)
+        };
+        self.function.args(value).iter().any(is_suspect)
+    }
+
+    /// Whether making them zero may settle a branch, an index or a loop's count. It does not where an unset value is only
+    /// one of the things that a choice may give.
+    pub fn may_decide(&self) -> bool {
+        let function = self.function;
+        let mut is_choice_of_constants = vec![true; function.insts.len()];
+        let mut may_be_unset = Vec::new();
+        for_each_incoming(function, &function.brackets(), |phi, given| {
+            is_choice_of_constants[phi.index()] &= given.is_constant();
+            may_be_unset.extend(self.pool.holds_unset(given).then_some(phi));
+        });
+        let decides = |value| match function.definition(value) {
+            Some((Op::Select, &[condition, a, b])) => {
+                self.of(condition).derived != 0 || a.is_constant() && b.is_constant()
+            }
+            Some((Op::Phi | Op::Exit | Op::Repeat | Op::Fallthrough | Op::Construct | Op::Insert(_), _)) => false,
+            _ => true,
+        };
+        may_be_unset.iter().any(|phi| is_choice_of_constants[phi.index()])
+            || function.values().any(|value| self.touches(value) && decides(value))
     }
 
     pub fn of(&self, value: Value) -> Lanes {

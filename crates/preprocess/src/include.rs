@@ -173,7 +173,7 @@ impl Preprocessor<'_> {
     fn make_room(&mut self, more_bytes: usize) {
         const LARGE_SOURCE: usize = 96 << 10;
         if (self.map.bytes()..self.map.bytes() + more_bytes).contains(&LARGE_SOURCE) {
-            self.output.tokens.reserve(LARGE_SOURCE);
+            self.output.tokens.reserve(if self.memory.is_none() { LARGE_SOURCE } else { 0 });
             self.names.reserve(4000);
         }
     }

@@ -68,12 +68,42 @@ impl Replay {
             .get(self.next)
             .filter(|token| (token.kind != TokenKind::End) & (ACROSS_LINES || !token.starts_line))?;
         self.next += 1;
-        let text = &mut self.symbols[token.text.index()];
-        if (*text == Symbol::EMPTY) & (token.text != Symbol::EMPTY) {
-            *text = names.intern(self.lexed.names.text(token.text));
-        }
+        let text = translate(&mut self.symbols, token.text, &self.lexed.names, names);
         let span = token.span.moved(base);
-        Some((Token { text: *text, span, ..token }, self.lexed.bounds[self.next]))
+        Some((Token { text, span, ..token }, self.lexed.bounds[self.next]))
+    }
+
+    /// As [`plain::copy_tokens`](crate::plain::copy_tokens).
+    #[inline(always)]
+    pub fn copy_tokens(
+        &mut self,
+        base: u32,
+        position: usize,
+        names: &mut Interner,
+        output: &mut Vec<Token>,
+        most: usize,
+        is_special: impl Fn(&Token) -> bool,
+    ) -> (usize, Option<Token>) {
+        let lexed = &*self.lexed;
+        if lexed.bounds[self.next] as usize != position {
+            return (position, None);
+        }
+        let (symbols, mut next, mut special) = (&mut self.symbols[..], self.next, None);
+        for token in lexed.tokens[next..].iter().take(most - output.len() - 1) {
+            if matches!(token.kind, TokenKind::End | TokenKind::Unknown | TokenKind::Hash) {
+                break;
+            }
+            next += 1;
+            let text = translate(symbols, token.text, &lexed.names, names);
+            let token = Token { text, span: token.span.moved(base), ..*token };
+            if is_special(&token) {
+                special = Some(token);
+                break;
+            }
+            output.push(token);
+        }
+        self.next = next;
+        (lexed.bounds[next] as usize, special)
     }
 
     #[inline(never)]
@@ -84,4 +114,13 @@ impl Replay {
         self.next += ahead.binary_search(&position).ok()?;
         Some(())
     }
+}
+
+#[inline(always)]
+fn translate(known: &mut [Symbol], symbol: Symbol, from: &Interner, to: &mut Interner) -> Symbol {
+    let translated = &mut known[symbol.index()];
+    if (*translated == Symbol::EMPTY) & (symbol != Symbol::EMPTY) {
+        *translated = to.intern(from.text(symbol));
+    }
+    *translated
 }

@@ -123,16 +123,21 @@ impl Lexer {
         self.token(names)
     }
 
-    /// Appends a run of ordinary tokens to `output`, none of which `is_special`, and returns the token after them.
+    /// Appends a run of ordinary tokens to `output`, none of which `is_special`, and returns the token after them. It leaves
+    /// `output` shorter than `most`.
     #[inline(always)]
     pub fn next_after_plain(
         &mut self,
         names: &mut Interner,
         output: &mut Vec<Token>,
+        most: usize,
         is_special: impl Fn(&Token) -> bool,
     ) -> Token {
-        if self.replay.is_none() && !self.starts_line && !self.follows_space {
-            let (end, special) = plain::copy_tokens(&self.text, self.base, self.position, names, output, is_special);
+        if !self.starts_line && !self.follows_space {
+            let (end, special) = match &mut self.replay {
+                Some(replay) => replay.copy_tokens(self.base, self.position, names, output, most, is_special),
+                None => plain::copy_tokens(&self.text, self.base, self.position, names, output, most, is_special),
+            };
             self.position = end;
             if let Some(token) = special {
                 return token;

@@ -12,6 +12,7 @@ mod lexer;
 mod macros;
 mod memory;
 mod oddity;
+mod piece;
 mod plain;
 mod pragma;
 mod print;
@@ -26,6 +27,7 @@ use hlslc_source::{Diagnostics, Interner, SourceMap, Span};
 pub use builtin::Target;
 pub use lexed::Lexed;
 pub use memory::Memory;
+pub use piece::Piece;
 pub use print::print;
 pub use token::{Token, TokenKind};
 
@@ -115,6 +117,9 @@ pub struct Index {
 
 #[derive(Debug, Default)]
 pub struct Preprocessed {
+    /// The tokens before `tokens`. There are none without a [`Memory`].
+    pieces: Vec<Piece>,
+    tokens_in_pieces: usize,
     /// Ends with [`TokenKind::End`].
     pub tokens: Vec<Token>,
     /// In reading order.
@@ -126,7 +131,20 @@ pub struct Preprocessed {
     pragmas: Vec<(usize, String)>,
 }
 
-/// Does what [`preprocess`] does, taking headers from `memory` and leaving them there.
+impl Preprocessed {
+    fn token_count(&self) -> usize {
+        self.tokens_in_pieces + self.tokens.len()
+    }
+
+    /// All the tokens, in pieces of which none is empty.
+    pub fn into_pieces(mut self) -> Vec<Piece> {
+        self.pieces.push(Piece::new(self.tokens));
+        self.pieces
+    }
+}
+
+/// Does what [`preprocess`] does, taking headers from `memory` and leaving them there. Take the tokens with
+/// [`Preprocessed::into_pieces`].
 pub fn preprocess_with(
     memory: &mut Memory,
     main: File,

@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::include::Guard;
 use crate::macros::{Assumptions, Changes, MacroMark};
 use crate::state::Preprocessor;
-use crate::{File, Token, WarningPragma, limits};
+use crate::{File, Piece, WarningPragma, limits};
 
 /// Each is tried in turn, the most recently used first.
 const READINGS_OF_A_HEADER: usize = 32;
@@ -65,7 +65,7 @@ struct Reading {
     guards: Vec<(Arc<str>, [Option<Guard>; 2])>,
 
     /// A piece is shared with the readings of the headers around and inside this one.
-    tokens: Vec<Arc<[Token]>>,
+    tokens: Vec<Piece>,
     token_count: usize,
     changes: Changes,
     map: MapPart,
@@ -102,8 +102,7 @@ pub(crate) struct Log {
     pub searches: Vec<Search>,
     /// Each included file, with its guard at that moment.
     pub guards: Vec<(Arc<str>, Option<Guard>)>,
-    /// Runs of the output that are already shared, each with its position.
-    pieces: Vec<(usize, Arc<[Token]>)>,
+
     /// Counts what a reading cannot record, such as `#pragma push_macro`.
     pub unrepeatable: usize,
 }
@@ -170,7 +169,7 @@ impl Preprocessor<'_> {
     fn holds(&mut self, reading: &Reading) -> bool {
         let (files, bytes) = reading.map.source();
         let is_within_limits = self.budget.has_room_for(reading.cost)
-            && self.output.tokens.len() + reading.token_count < limits::TOKENS
+            && self.output.token_count() + reading.token_count < limits::TOKENS
             && self.includers.len() + reading.depth_below < limits::INCLUDE_DEPTH
             && self.map.files().len() + files < limits::INCLUDES
             && self.map.bytes() + bytes < limits::SOURCE_BYTES;
@@ -190,7 +189,7 @@ impl Preprocessor<'_> {
     }
 
     fn replay(&mut self, reading: &Reading, included_at: Span) {
-        let (first_token, is_recording) = (self.output.tokens.len(), self.log.recordings > 0);
+        let (first_token, is_recording) = (self.output.token_count(), self.log.recordings > 0);
         if is_recording {
             self.macros.note_reads(&reading.assumptions);
             for Search { header, within, found } in &reading.searches {
@@ -199,11 +198,9 @@ impl Preprocessor<'_> {
             }
             self.log.guards.extend(reading.guards.iter().map(|(path, [before, _])| (path.clone(), *before)));
         }
-        self.output.tokens.reserve(reading.token_count);
-        for piece in &reading.tokens {
-            self.log.pieces.extend(is_recording.then(|| (self.output.tokens.len(), piece.clone())));
-            self.output.tokens.extend_from_slice(piece);
-        }
+        self.end_piece();
+        self.output.pieces.extend_from_slice(&reading.tokens);
+        self.output.tokens_in_pieces += reading.token_count;
         self.macros.apply(&reading.changes);
         self.guards.extend(reading.guards.iter().filter_map(|(path, [_, after])| Some((path.clone(), (*after)?))));
         self.map.append(&reading.map, included_at);
@@ -215,6 +212,7 @@ impl Preprocessor<'_> {
     }
 
     fn begin_recording(&mut self, start: Start) -> Box<Recording> {
+        self.end_piece();
         self.log.recordings += 1;
         self.log.begun += 1;
         Box::new(Recording {
@@ -222,11 +220,11 @@ impl Preprocessor<'_> {
             map: self.map.mark(),
             macros: self.macros.mark(self.names.count()),
             budget: self.budget,
-            tokens: self.output.tokens.len(),
+            tokens: self.output.token_count(),
             pragmas: self.output.pragmas.len(),
             warning_pragmas: self.output.warning_pragmas.len(),
             diagnostics: self.diagnostics.list().len(),
-            pieces: self.log.pieces.len(),
+            pieces: self.output.pieces.len(),
             searches: self.log.searches.len(),
             // The header's own guard has just been logged.
             guards: self.log.guards.len() - 1,
@@ -236,6 +234,7 @@ impl Preprocessor<'_> {
 
     /// Keeps what the open file has given, now that it has ended. One that had something to say is read every time.
     pub fn end_recording(&mut self, recording: Recording) {
+        self.end_piece();
         self.log.recordings -= 1;
         let is_repeatable = self.is_between_calls()
             && self.diagnostics.list().len() == recording.diagnostics
@@ -258,8 +257,8 @@ impl Preprocessor<'_> {
         let reading = Reading {
             pragmas: pragmas.map(|(at, text)| (at - recording.tokens, text.clone())).collect(),
             warning_pragmas: self.output.warning_pragmas[recording.warning_pragmas..].to_vec(),
-            tokens: self.share_tokens(&recording),
-            token_count: self.output.tokens.len() - recording.tokens,
+            tokens: self.output.pieces[recording.pieces..].to_vec(),
+            token_count: self.output.token_count() - recording.tokens,
             map: self.map.since(recording.map),
             depth_below: self.file.depth_below,
             cost: self.budget.since(recording.budget),
@@ -271,7 +270,13 @@ impl Preprocessor<'_> {
             searches,
             guards,
         };
-        self.charge(size_of::<Reading>() + reading.assumptions.bytes() + reading.changes.bytes() + reading.map.bytes());
+        self.charge(
+            size_of::<Reading>()
+                + size_of_val(&*reading.tokens)
+                + reading.assumptions.bytes()
+                + reading.changes.bytes()
+                + reading.map.bytes(),
+        );
         self.remember(&self.file.path.clone(), Arc::new(reading));
     }
 
@@ -279,18 +284,14 @@ impl Preprocessor<'_> {
         self.memory.iter_mut().for_each(|memory| memory.bytes += bytes);
     }
 
-    /// The output since the recording began, with copies of only what no piece holds yet.
-    fn share_tokens(&mut self, recording: &Recording) -> Vec<Arc<[Token]>> {
-        let (mut position, end) = (recording.tokens, self.output.tokens.len());
-        let shared = self.log.pieces.split_off(recording.pieces).into_iter().map(|(at, piece)| (at, Some(piece)));
-        for (at, piece) in shared.chain([(end, None)]) {
-            if position < at {
-                self.charge((at - position) * size_of::<Token>());
-                self.log.pieces.push((position, self.output.tokens[position..at].into()));
-            }
-            position = at + piece.as_ref().map_or(0, |piece| piece.len());
-            self.log.pieces.extend(piece.map(|piece| (at, piece)));
+    /// Makes the latest tokens a piece. It belongs to the memory if a header that is being recorded gave it.
+    fn end_piece(&mut self) {
+        if !self.output.tokens.is_empty() {
+            let piece = Piece::new(self.output.tokens.clone());
+            self.charge(if self.log.recordings > 0 { piece.bytes() } else { 0 });
+            self.output.tokens_in_pieces += piece.len();
+            self.output.pieces.push(piece);
+            self.output.tokens.clear();
         }
-        self.log.pieces[recording.pieces..].iter().map(|(_, piece)| piece.clone()).collect()
     }
 }

@@ -7,7 +7,7 @@
 use hlslc_source::{Interner, Span};
 
 use crate::lexer::{punctuator, scan, symbol};
-use crate::{Token, TokenKind, limits};
+use crate::{Token, TokenKind};
 
 const WINDOW: usize = u64::BITS as usize;
 
@@ -103,10 +103,11 @@ pub(crate) fn copy_tokens(
     mut position: usize,
     names: &mut Interner,
     output: &mut Vec<Token>,
+    most: usize,
     is_special: impl Fn(&Token) -> bool,
 ) -> (usize, Option<Token>) {
     while let Some(window) = text.as_bytes()[position..].first_chunk::<{ WINDOW + 1 }>()
-        && output.len() + WINDOW < limits::TOKENS
+        && output.len() + WINDOW < most
     {
         let Masks { words, spaces, mut newlines } = Masks::new(window);
         let mut starts = !spaces & !(words & words << 1);
@@ -174,7 +175,9 @@ mod tests {
         let (mut lexer, mut tokens, mut singles) = (Lexer::new(text.into(), 7, None), Vec::new(), 0);
         loop {
             let token = match use_windows {
-                true => lexer.next_after_plain(names, &mut tokens, |token| token.kind == TokenKind::Question),
+                true => {
+                    lexer.next_after_plain(names, &mut tokens, usize::MAX, |token| token.kind == TokenKind::Question)
+                }
                 false => lexer.next(names),
             };
             if token.kind == TokenKind::End {

@@ -44,7 +44,7 @@ impl Preprocessor<'_> {
                         None => self.warning("unknown-pragmas", span, WARNING_PRAGMA_USAGE),
                     }
                 }
-                self.output.pragmas.push((self.output.tokens.len(), spell(tokens, self.names)));
+                self.output.pragmas.push((self.output.token_count(), spell(tokens, self.names)));
             }
         }
     }

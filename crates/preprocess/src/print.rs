@@ -15,7 +15,7 @@ const MAX_BLANK_LINES: u32 = 8;
 pub fn print(source: &Preprocessed, map: &SourceMap, names: &Interner) -> String {
     let mut printer = Printer { text: String::new(), place: None, previous: "" };
     let mut pragmas = source.pragmas.iter().peekable();
-    for (index, token) in source.tokens.iter().enumerate() {
+    for (index, token) in source.pieces.iter().flat_map(|piece| piece.iter()).chain(&source.tokens).enumerate() {
         while let Some((_, pragma)) = pragmas.next_if(|(position, _)| *position <= index) {
             printer.pragma(pragma);
         }

@@ -152,7 +152,7 @@ impl<'a> Preprocessor<'a> {
             }
             match token.kind {
                 TokenKind::End => return,
-                _ if self.output.tokens.len() >= limits::TOKENS => {
+                _ if self.output.token_count() >= limits::TOKENS => {
                     self.halt(token.span, format!("the source has more than {} tokens", limits::TOKENS));
                 }
                 _ => self.output.tokens.push(token),
@@ -162,9 +162,10 @@ impl<'a> Preprocessor<'a> {
 
     /// The fast path: moves tokens from the file to the output until one needs more, which it leaves to be read next.
     fn copy_plain_tokens(&mut self) {
-        while self.output.tokens.len() < limits::TOKENS {
+        let most = limits::TOKENS.saturating_sub(self.output.tokens_in_pieces);
+        while self.output.tokens.len() < most {
             let is_macro = |token: &Token| self.macros.lookup(token.text).is_some();
-            let token = self.file.lexer.next_after_plain(self.names, &mut self.output.tokens, is_macro);
+            let token = self.file.lexer.next_after_plain(self.names, &mut self.output.tokens, most, is_macro);
             match token.kind {
                 TokenKind::Hash if token.starts_line => return self.directive(token.span),
                 TokenKind::End => return,

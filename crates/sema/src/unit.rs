@@ -6,7 +6,6 @@ use hlslc_source::{Diagnostic, Severity, Span};
 use rustc_hash::FxHashMap;
 
 /// A checked file. If it has errors, the program holds the declarations and statements that had none.
-#[derive(Debug)]
 pub struct Unit {
     pub program: Program,
     /// Syntax errors too.
@@ -20,6 +19,7 @@ pub struct Unit {
     /// What is wrong only if the file is compiled as a library.
     pub(crate) library_diagnostics: Vec<Diagnostic>,
     pub(crate) validity: Validity,
+    pub(crate) borrowed: crate::check::Borrowed,
 }
 
 impl Unit {

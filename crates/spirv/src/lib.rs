@@ -17,6 +17,7 @@ mod varyings;
 mod write;
 
 use hlslc_ir::Module;
+use hlslc_opt::Finish;
 use hlslc_source::{Diagnostics, SourceMap};
 
 use check::SourceFacts;
@@ -44,7 +45,7 @@ pub fn compile(
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<u32>> {
     let words = declare_and_optimize(&mut module, options, diagnostics)
-        .and_then(|interface| raise_and_write(&mut module, interface, options, map, diagnostics));
+        .and_then(|(interface, finish)| raise_and_write(&mut module, interface, finish, options, map, diagnostics));
     diagnostics.map_spans(|span| module.frames.source_span(span));
     words
 }
@@ -59,7 +60,11 @@ fn passed(diagnostics: &Diagnostics) -> Option<()> {
     (!diagnostics.has_errors()).then_some(())
 }
 
-fn declare_and_optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<Interface> {
+fn declare_and_optimize(
+    module: &mut Module,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Interface, Finish)> {
     if options.describes_variables() {
         for function in &mut module.functions {
             hlslc_opt::describe_variables(function, &mut module.pool, options.disable_optimizations);
@@ -76,13 +81,14 @@ fn declare_and_optimize(module: &mut Module, options: &Options, diagnostics: &mu
     if options.describes_variables() {
         hlslc_opt::describe_calls(module);
     }
-    hlslc_opt::optimize(module, &options.optimizer(), diagnostics);
-    passed(diagnostics).map(|()| Interface { descriptors, varyings, source_facts })
+    let finish = hlslc_opt::optimize(module, &options.optimizer(), diagnostics);
+    passed(diagnostics).map(|()| (Interface { descriptors, varyings, source_facts }, finish))
 }
 
 fn raise_and_write(
     module: &mut Module,
     mut interface: Interface,
+    finish: Finish,
     options: &Options,
     map: &SourceMap,
     diagnostics: &mut Diagnostics,
@@ -93,7 +99,7 @@ fn raise_and_write(
 
     let changed = raise::after_optimizing(module, &mut interface, options, diagnostics);
     passed(diagnostics)?;
-    if changed {
+    if changed || finish == Finish::Rough {
         hlslc_opt::clean_up(module, &options.optimizer());
     }
     if options.optimizer().full {

@@ -18,18 +18,29 @@ macro_rules! pools {
         }
 
         impl Ast {
-            /// Unlike `clone_from`, this keeps the room that each pool has.
-            pub(crate) fn copy_from(&mut self, other: &Ast) {
-                self.declarations.clone_from(&other.declarations);
-                self.errors.clone_from(&other.errors);
-                self.marks.clone_from(&other.marks);
-                self.scopes.clone_from(&other.scopes);
-                $(self.$field.clone_from(&other.$field);)*
+            /// The same tree, whose pools are moved out of this one.
+            pub(crate) fn lend(&mut self) -> (Ast, Extent) {
+                let extent = Extent { $($field: self.$field.len(),)* };
+                $(let $field = std::mem::take(&mut self.$field);)*
+                (Ast { $($field,)* ..self.clone() }, extent)
+            }
+
+            /// The parser only adds to the pools.
+            pub(crate) fn take_back(&mut self, loan: Ast, extent: Extent) {
+                $(
+                    self.$field = loan.$field;
+                    self.$field.truncate(extent.$field);
+                )*
             }
 
             pub(crate) fn bytes(&self) -> usize {
-                size_of_val(&*self.declarations) + size_of_val(&*self.scopes) $(+ size_of_val(&*self.$field))*
+                size_of_val(&*self.declarations) + size_of_val(&*self.scopes) $(+ self.$field.capacity() * size_of::<$node>())*
             }
+        }
+
+        /// How long each pool was when a tree was lent.
+        pub struct Extent {
+            $($field: usize,)*
         }
         $(
             impl Holds<$node> for Ast {

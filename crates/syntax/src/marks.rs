@@ -21,7 +21,9 @@ pub enum Mark {
 #[derive(Clone, Debug, Default)]
 pub struct Marks {
     pub list: Vec<(Mark, Span)>,
-    /// The operators of the expressions that fill a pair of parentheses. Sorted once parsing ends.
+    /// The positions among all expressions of those that may be grouped, or that may overflow, other than was meant.
+    pub doubtful: Vec<u32>,
+    /// The operators of the expressions that fill a pair of parentheses. Sorted whenever parsing stops.
     pub(crate) parenthesized: Vec<Span>,
 }
 

@@ -87,8 +87,12 @@ pub fn push_constant_leaves(pool: &mut Pool, constant: Value, leaves: &mut Leave
 }
 
 impl Lowering<'_, '_> {
+    #[inline]
     pub fn leaf_count(&mut self, ty: Type) -> u32 {
-        self.context.counts.total(&self.out.pool.types, Unit::Leaves, ty)
+        ty.as_vector().map_or_else(
+            || self.context.counts.total(&self.out.pool.types, Unit::Leaves, ty),
+            |(_, lanes)| lanes.into(),
+        )
     }
 
     /// Whether a type is small enough to take apart. If not, that has been reported, and its values have no leaves.
@@ -128,7 +132,9 @@ impl Lowering<'_, '_> {
         for &value in values {
             if !value.is_constant() {
                 let range = &self.mapped[value.index()];
-                leaves.extend_from_slice(&self.leaves[range.start as usize..range.end as usize]);
+                self.leaves[range.start as usize..range.end as usize].iter().for_each(|&leaf| leaves.push(leaf));
+            } else if self.out.pool.as_bits(value).is_some() {
+                leaves.push(value);
             } else if self.is_manageable(self.source_type(value)) {
                 push_constant_leaves(self.out.pool, value, &mut leaves);
             }
@@ -137,8 +143,13 @@ impl Lowering<'_, '_> {
     }
 
     /// The only leaf of a scalar, or [`Value::NONE`] for an absent operand.
+    #[inline]
     pub fn one(&mut self, value: Value) -> Value {
-        self.padded::<1>(value)[0]
+        match self.mapped.get(value.slot()) {
+            Some(range) if !range.is_empty() => self.leaves[range.start as usize],
+            None if self.out.pool.as_bits(value).is_some() => value,
+            _ => self.padded::<1>(value)[0],
+        }
     }
 
     /// The leaves of a vector, and then absent operands.
@@ -165,13 +176,25 @@ impl Lowering<'_, '_> {
         args: &[Value],
         mut operation: impl FnMut(&mut Self, Type, &[Value]) -> Value,
     ) -> Leaves {
-        let operands: SmallVec<[Leaves; 3]> = args.iter().map(|&arg| self.get(arg)).collect();
         let component = ty.as_vector().map_or(ty, |(scalar, _)| Type::scalar(scalar));
-        let lanes = (0..usize::from(ty.lanes())).map(|lane| {
-            let pick = |leaves: &Leaves| leaves.get(lane).or(leaves.first()).copied().unwrap_or(Value::NONE);
-            operation(self, component, &operands.iter().map(pick).collect::<Leaves>())
-        });
-        lanes.collect()
+        let (mut results, mut operands) = (Leaves::new(), Leaves::from_slice(args));
+        for lane in 0..u32::from(ty.lanes()) {
+            operands.iter_mut().zip(args).for_each(|(operand, &arg)| *operand = self.lane(arg, lane));
+            results.push(operation(self, component, &operands));
+        }
+        results
+    }
+
+    #[inline]
+    fn lane(&mut self, value: Value, lane: u32) -> Value {
+        match self.mapped.get(value.slot()) {
+            Some(range) if lane < range.end - range.start => self.leaves[(range.start + lane) as usize],
+            Some(_) => self.one(value),
+            None => {
+                let part = self.out.pool.constant_part(value, lane).unwrap_or(value);
+                self.one(part)
+            }
+        }
     }
 
     /// The option at a dynamic index, or the first if the index is out of range.

@@ -120,6 +120,9 @@ pub fn lower(
             leaves: Vec::with_capacity(2 * function.insts.len()),
             places: Vec::new(),
         };
+        // Most operations are on vectors.
+        lowering.out.function.insts.reserve(2 * function.insts.len());
+        lowering.out.function.operands.reserve(2 * function.operands.len());
         lowering.start_function();
         function.values().for_each(|value| lowering.lower(value));
         *function = lowering.out.function;
@@ -192,7 +195,9 @@ impl Lowering<'_, '_> {
 
     fn lower(&mut self, value: Value) {
         let (inst, args) = (self.source.inst(value), self.source.args(value));
-        self.lower_records(value);
+        if !self.source.records.is_empty() {
+            self.lower_records(value);
+        }
         (self.out.span, self.out.precise) = (inst.span, inst.precise);
         let range = if self.out.pool.types.as_pointer(inst.ty).is_some() {
             let place = self.lower_pointer(value, inst, args);
@@ -204,7 +209,7 @@ impl Lowering<'_, '_> {
             (whole.start + part.start).min(whole.end)..(whole.start + part.end).min(whole.end)
         } else {
             let leaves = self.lower_value(inst, args);
-            self.leaves.extend_from_slice(&leaves);
+            leaves.iter().for_each(|&leaf| self.leaves.push(leaf));
             (self.leaves.len() - leaves.len()) as u32..self.leaves.len() as u32
         };
         self.mapped.push(range);

@@ -142,6 +142,19 @@ impl FunctionWriter<'_, '_> {
         scalar.is_float() && (!self.precise || scalar.is_minimum_precision())
     }
 
+    pub fn binary(&mut self, value: Value, op: Binary, args: &[Value]) -> llvm::Value {
+        let (scalar, ty) = (self.scalar_of(value), self.writer.value_type(self.type_of(value)));
+        let (left, right) = (self.operand(args[0]), self.operand(args[1]));
+        // The validator refuses a constant zero divisor. Direct3D's answer for one has every bit set.
+        if matches!(op, Binary::Divide | Binary::Remainder) && scalar.is_integer() && right == self.writer.llvm.zero(ty)
+        {
+            return self.in_each_lane(value, u64::MAX);
+        }
+        // It does not look inside vectors for doubles.
+        self.needs.flags.add_if(Flag::DoubleExtensions, op == Binary::Divide && ty == llvm::Type::F64);
+        self.body.binary(binary_op(op, scalar), ty, left, right, self.is_fast(scalar))
+    }
+
     pub fn arithmetic(&mut self, value: Value, op: Op, args: &[Value]) -> llvm::Value {
         let (from, to) = (self.scalar_of(args[0]), self.scalar_of(value));
         let (ty, fast) = (self.writer.value_type(self.type_of(value)), self.is_fast(from));
@@ -155,16 +168,6 @@ impl FunctionWriter<'_, '_> {
             }
         }
         let operation = match op {
-            // The validator refuses a constant zero divisor. Direct3D's answer for one has every bit set.
-            Op::Binary(Binary::Divide | Binary::Remainder)
-                if to.is_integer() && operands[1] == self.writer.llvm.zero(ty) =>
-            {
-                return self.in_each_lane(value, u64::MAX);
-            }
-            Op::Binary(op) => {
-                self.needs.flags.add_if(Flag::DoubleExtensions, op == Binary::Divide && to == Scalar::F64 && is_scalar);
-                return self.body.binary(binary_op(op, to), ty, operands[0], operands[1], fast);
-            }
             Op::Compare(op) => return self.body.compare_as(ty, predicate(op, from), [operands[0], operands[1]], fast),
             Op::Negate => {
                 let zero = self.in_each_lane(value, u64::from(to.is_float()) << (width(to) - 1));

@@ -98,10 +98,14 @@ impl Writer<'_> {
 
 impl FunctionWriter<'_, '_> {
     pub fn call(&mut self, operation: Operation, overload: Type, operands: &[llvm::Value]) -> llvm::Value {
-        let function = self.writer.declare_operation(operation, overload);
+        let key = (operation, overload);
+        let function = self.writer.called.get(&key).copied().unwrap_or_else(|| {
+            let function = self.writer.declare_operation(operation, overload);
+            *self.writer.called.entry(key).or_insert(function)
+        });
         let mut args: SmallVec<[llvm::Value; 20]> = SmallVec::new();
         args.push(self.writer.i32(operation as u32));
-        args.extend_from_slice(operands);
+        operands.iter().for_each(|&operand| args.push(operand));
         if self.writer.program.options.is_linking && !self.body.can_call(&self.writer.llvm, function, &args) {
             let class = operation.describe().class;
             self.writer
@@ -131,8 +135,8 @@ impl FunctionWriter<'_, '_> {
 
     /// The overload is the type of the first operand that has it or, failing that, of the result or its fields.
     fn overload(&mut self, value: Value, operation: Operation, args: &[Value]) -> Type {
-        let mut typed = operation.describe().signature[1..].chars().zip(args);
-        let example = typed.find(|&(letter, &arg)| letter == 'o' && arg != Value::NONE).map_or(value, |(_, &arg)| arg);
+        let mut typed = operation.describe().signature[1..].bytes().zip(args);
+        let example = typed.find(|&(letter, &arg)| letter == b'o' && arg != Value::NONE).map_or(value, |(_, &arg)| arg);
         let ty = self.type_of(example);
         match self.pool.types.as_struct(ty) {
             Some(tuple) => self.writer.value_type(tuple.members[0].ty),

@@ -93,10 +93,10 @@ impl FunctionWriter<'_, '_> {
     }
 
     pub fn write_regions(&mut self) {
-        let mut value = Value::at(0);
+        let (mut value, has_records) = (Value::at(0), self.writer.debug.is_some() || self.has_steps());
         while value.index() < self.function.insts.len() {
             let (op, args) = (self.op(value), self.function.args(value));
-            if self.flow.is_reachable && !matches!(op, Op::Else | Op::Case { .. } | Op::End | Op::Phi) {
+            if has_records && self.flow.is_reachable && !matches!(op, Op::Else | Op::Case { .. } | Op::End | Op::Phi) {
                 self.write_records(value);
             }
             match op {

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::control::Flow;
 use super::debug::Progress;
 use super::types::{GROUP_SHARED_SPACE, scalar_type};
-use super::{Writer, WrittenFunction};
+use super::{Part, Writer, WrittenFunction};
 use crate::flags::Needs;
 use crate::handles::non_uniform_values;
 use crate::operation::Operation;
@@ -54,8 +54,8 @@ pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) ->
     let (program, function) = (writer.program, writer.module.function(id));
     let entry = entry_index.map(|index| &program.entries[index]);
     let mut used_fields = vec![0; function.insts.len()];
-    for value in function.values() {
-        if let (Op::Extract(field), [whole]) = (function.inst(value).op, function.args(value))
+    for inst in &function.insts {
+        if let (Op::Extract(field), [whole]) = (inst.op, function.args_of(inst))
             && !whole.is_constant()
             && field < u8::BITS
         {
@@ -81,16 +81,21 @@ pub fn write(writer: &mut Writer, id: FunctionId, entry_index: Option<usize>) ->
         no_hit: None,
         writer,
     };
+    this.body.reserve(function.insts.len());
     this.start_records(id);
     this.allocate_variables(entry.map(|entry| entry.point));
     this.create_fixed_handles();
     this.make_no_hit();
     this.write_regions();
-    this.note_types();
+    if this.writer.part == Part::Code {
+        this.note_types();
+    }
     let FunctionWriter { body, mut needs, resources, imports, .. } = this;
     needs.finish(program, entry);
     let (value, name) = writer.functions[&id].clone();
-    body.add_to(&mut writer.tally);
+    if writer.part == Part::Code {
+        body.add_to(&mut writer.tally);
+    }
     writer.llvm.define(value, body);
     WrittenFunction {
         name,
@@ -202,7 +207,16 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// A value as one operand. An undefined one is zero.
+    #[inline]
     pub fn operand(&mut self, value: Value) -> llvm::Value {
+        match self.values.get(value.slot()) {
+            Some(&Emitted::One(operand)) => operand,
+            None if self.pool.as_bits(value).is_some() => self.writer.constant(value),
+            _ => self.compound_operand(value),
+        }
+    }
+
+    fn compound_operand(&mut self, value: Value) -> llvm::Value {
         match self.emitted(value) {
             Emitted::One(operand) => operand,
             Emitted::Nothing => self.address(value),
@@ -255,6 +269,7 @@ impl FunctionWriter<'_, '_> {
         self.precise = inst.precise;
         self.values[value.index()] = match inst.op {
             Op::Variable => return,
+            Op::Binary(op) => Emitted::One(self.binary(value, op, args)),
             Op::Parameter(index) => self.receive(llvm::Value::Local(index), inst.ty),
             Op::Call(callee) => self.call_function(callee, inst.ty, args),
             Op::NonUniform | Op::Precise => self.emitted(args[0]),

@@ -23,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::debug::Outline;
 use crate::flags::{Needs, module_flags};
 use crate::layout::Layouts;
+use crate::operation::Operation;
 use crate::program::Program;
 use annotations::Annotations;
 pub use arithmetic::math_of;
@@ -88,6 +89,8 @@ struct Writer<'a> {
     imports: Vec<FunctionId>,
     /// The `dx.op` functions, by class and overload.
     operations: FxHashMap<(&'static str, llvm::Type), llvm::Value>,
+    /// The same, by each operation that has been called.
+    called: FxHashMap<(Operation, llvm::Type), llvm::Value>,
     tally: llvm::Tally,
     /// The addresses that [`Writer::zero_in_memory`] has given.
     zeros: FxHashMap<&'static str, llvm::Value>,
@@ -173,6 +176,7 @@ impl<'a> Writer<'a> {
             functions: FxHashMap::default(),
             imports: Vec::new(),
             operations: FxHashMap::default(),
+            called: FxHashMap::default(),
             tally: llvm::Tally::default(),
             zeros: FxHashMap::default(),
             debug: None,

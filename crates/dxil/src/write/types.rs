@@ -1,5 +1,7 @@
 //! LLVM's types and constants for the IR's.
 
+use std::borrow::Cow;
+
 use half::f16;
 use hlslc_bitcode as llvm;
 use hlslc_interface::{Dimension, ResourceKind, Scalar, Writability};
@@ -65,16 +67,16 @@ pub fn resource_class_name(kind: ResourceKind) -> String {
 impl Writer<'_> {
     /// A struct of this name, with a number after it if the name belongs to a different struct.
     pub fn named_struct(&mut self, name: &str, fields: &[llvm::Type]) -> llvm::Type {
-        let mut unique = name.to_owned();
+        let mut unique = Cow::Borrowed(name);
         for number in 0.. {
-            match self.struct_names.get(&unique).map(|&ty| (ty, self.llvm.kind(ty))) {
+            match self.struct_names.get(&*unique).map(|&ty| (ty, self.llvm.kind(ty))) {
                 Some((ty, llvm::TypeKind::Struct { fields: known, .. })) if known[..] == *fields => return ty,
-                Some(_) => unique = format!("{name}.{number}"),
+                Some(_) => unique = format!("{name}.{number}").into(),
                 None => break,
             }
         }
         let ty = self.llvm.struct_type(Some(&unique), fields);
-        self.struct_names.insert(unique, ty);
+        self.struct_names.insert(unique.into_owned(), ty);
         ty
     }
 
@@ -88,12 +90,16 @@ impl Writer<'_> {
     }
 
     /// The type of a scalar, a vector, a pointer or an object that is a value.
+    #[inline]
     pub fn value_type(&mut self, ty: Type) -> llvm::Type {
+        ty.as_scalar().map_or_else(|| self.compound_type(ty), scalar_type)
+    }
+
+    fn compound_type(&mut self, ty: Type) -> llvm::Type {
         if let Some((scalar, length)) = self.module.pool.types.as_long_vector(ty) {
             return self.llvm.vector_type(scalar_type(scalar), length);
         }
         match self.module.pool.types.kind(ty) {
-            TypeKind::Scalar(scalar) => scalar_type(scalar),
             TypeKind::Vector(scalar, length) => self.llvm.vector_type(scalar_type(scalar), length.into()),
             TypeKind::Pointer(space, pointee) => {
                 let pointee = self.memory_type(pointee);
@@ -183,10 +189,12 @@ impl Writer<'_> {
     }
 
     /// A scalar, or an array of them.
+    #[inline]
     pub fn constant(&mut self, constant: Value) -> llvm::Value {
-        if let Some(known) = self.constants[constant.index()] {
-            return known;
-        }
+        self.constants[constant.index()].unwrap_or_else(|| self.add_constant(constant))
+    }
+
+    fn add_constant(&mut self, constant: Value) -> llvm::Value {
         let pool = &self.module.pool;
         let ty = pool.constant_type(constant);
         let written = match (ty.as_scalar(), pool.constant(constant)) {

@@ -87,8 +87,9 @@ const TABLES: [(&str, &[Flag]); 9] = [
 impl<T> Flag<T> {
     /// The length of the name that `word` is, or that it starts with if a value can be attached.
     fn matched_length(&self, word: &str) -> Option<usize> {
-        let matches = |name: &&str| word.starts_with(name) && (word.len() == name.len() || !self.values.is_empty());
-        self.names.split('|').filter(matches).map(str::len).max()
+        let starts_word = |name: &[u8]| name.len() <= word.len() && name.iter().zip(word.bytes()).all(|(&a, b)| a == b);
+        let matches = |name: &&[u8]| starts_word(name) && (word.len() == name.len() || !self.values.is_empty());
+        self.names.as_bytes().split(|&byte| byte == b'|').filter(matches).map(<[u8]>::len).max()
     }
 
     /// As many values as it needs, unless there are not that many.
@@ -97,7 +98,7 @@ impl<T> Flag<T> {
         Spelling { name, attached, .. }: Spelling<'a>,
         following: &mut Peekable<impl Iterator<Item = &'a str>>,
     ) -> Vec<&'a str> {
-        let count = self.values.split_whitespace().count();
+        let count = self.values.split_ascii_whitespace().count();
         let mut values: Vec<&str> = match attached.trim_start() {
             value if name.ends_with('=') => vec![value],
             value if count == 1 && !value.is_empty() => vec![value],
@@ -119,7 +120,7 @@ impl<T> Flag<T> {
         following: &mut Peekable<impl Iterator<Item = &'a str>>,
     ) -> Result<Vec<&'a str>, String> {
         let (Spelling { dash, name, .. }, values) = (spelling, self.take_values(spelling, following));
-        if values.len() != self.values.split_whitespace().count() {
+        if values.len() != self.values.split_ascii_whitespace().count() {
             return Err(format!("'{dash}{name}' must be followed by {}", self.values));
         }
         match self.action {
@@ -228,8 +229,7 @@ fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Opti
         match (classify(argument), request.as_deref_mut()) {
             (Word::Option(flag, spelling), _) => {
                 let values = flag.apply(&mut options, spelling, &mut arguments)?;
-                flags.push(flag.spelled(&values));
-                options.arguments.extend(spelling.arguments(&values));
+                flags.push((flag, spelling, values));
             }
             // Debug information leaves these out, so that a shader is the same wherever it is written.
             (Word::Output(flag, spelling), Some(request)) => _ = flag.apply(request, spelling, &mut arguments)?,
@@ -243,15 +243,16 @@ fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Opti
     language::finish(&mut options)?;
     debug::finish(&options)?;
     direct3d::finish(&mut options);
-    vulkan::finish(&mut options, flags.join(" "))?;
+    let spelled = || Vec::from_iter(flags.iter().map(|(flag, _, values)| flag.spelled(values))).join(" ");
+    vulkan::finish(&mut options, spelled)?;
     common::describe_target(&mut options);
     let mut may_be_recorded = options.makes_pdb();
     if let Some(request) = request {
         request.debug_file.clone_from(&options.packaging.pdb_path);
         may_be_recorded |= request.recompiles || request.debug_file.is_some();
     }
-    if !may_be_recorded {
-        options.arguments = Vec::new();
+    if may_be_recorded {
+        options.arguments.extend(flags.iter().flat_map(|(_, spelling, values)| spelling.arguments(values)));
     }
     Ok(options)
 }

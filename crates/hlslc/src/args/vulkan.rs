@@ -154,7 +154,7 @@ fn bind_register(options: &mut Options, values: &[&str]) -> Result<(), String> {
 }
 
 /// Checks the flags against each other, and passes on the common ones.
-pub fn finish(options: &mut Options, flags: String) -> Result<(), String> {
+pub fn finish(options: &mut Options, flags: impl FnOnce() -> String) -> Result<(), String> {
     let vulkan = &mut options.vulkan;
     if !vulkan.shifts.is_empty() && !vulkan.register_bindings.is_empty() {
         return Err("-fvk-bind-register cannot be used with the shift flags".into());
@@ -165,7 +165,7 @@ pub fn finish(options: &mut Options, flags: String) -> Result<(), String> {
         vulkan.debug_info = Some(DebugInfo { has_source: true, has_variables, ..DebugInfo::default() });
     }
     if let Some(debug) = &mut vulkan.debug_info {
-        debug.flags = flags;
+        debug.flags = flags();
     }
     vulkan.disable_optimizations = !options.optimize;
     vulkan.ieee_strict = options.ieee_strict;

@@ -3,11 +3,12 @@
 //! Where streams part, the state of the parser and the checker is kept, so that the next stream to come that way
 //! starts from there. Where a stream ends, so is what it compiled to.
 
-use hlslc_preprocess::Token;
+use hlslc_preprocess::{Piece, Token};
 use hlslc_sema::{Declarations, Unit};
 use hlslc_source::{Diagnostic, Interner, Span};
 use hlslc_syntax::Parsing;
 
+use super::stream::{Stream, tokens_from};
 use crate::Options;
 
 /// A checkpoint must save at least this many tokens, and this share of those before it, to be worth its copy.
@@ -25,12 +26,14 @@ pub(crate) struct Prefixes {
     checkpoint_bytes: usize,
     /// Counts uses of checkpoints.
     clock: u64,
+    /// Room for the tokens that are parsed, which is already in the processor's cache.
+    spare_tokens: Vec<Token>,
 }
 
 #[derive(Default)]
 struct Node {
     /// What follows the parent's.
-    tokens: Vec<Token>,
+    tokens: Stream,
     children: Vec<usize>,
     checkpoint: Option<Box<Checkpoint>>,
     outputs: Vec<(Job, Compiled)>,
@@ -69,14 +72,6 @@ pub(crate) struct Route {
     fork: (usize, usize),
 }
 
-fn common_length(one: &[Token], other: &[Token]) -> usize {
-    /// Comparing this many without a branch for each lets the compiler use wide instructions.
-    const RUN: usize = 16;
-    let is_same = |(one, other): &(&[Token], &[Token])| one.iter().zip(*other).fold(true, |all, (a, b)| all & (a == b));
-    let runs = RUN * one.chunks_exact(RUN).zip(other.chunks_exact(RUN)).take_while(is_same).count();
-    runs + one[runs..].iter().zip(&other[runs..]).take_while(|(a, b)| a == b).count()
-}
-
 impl Prefixes {
     fn add_node(&mut self, node: Node) -> usize {
         self.tree_bytes += size_of::<Node>();
@@ -94,25 +89,28 @@ impl Prefixes {
     }
 
     /// Adds a stream, which ends with the token that ends every stream, and so is the beginning of no other.
-    pub fn route(&mut self, tokens: &[Token], options: &hlslc_sema::Options) -> Route {
+    pub fn route(&mut self, pieces: &[Piece], options: &hlslc_sema::Options) -> Route {
         let (mut node, mut depth, mut resume) = (self.root(options), 0, None);
-        while let Some(first) = tokens.get(depth) {
-            let Some(place) = self.nodes[node].children.iter().position(|&it| self.nodes[it].tokens[0] == *first)
+        let mut rest = Stream::new(pieces);
+        while let Some(first) = rest.first() {
+            let Some(place) =
+                self.nodes[node].children.iter().position(|&it| self.nodes[it].tokens.first() == Some(first))
             else {
-                self.tree_bytes += size_of_val(&tokens[depth..]);
-                let leaf = self.add_node(Node { tokens: tokens[depth..].to_vec(), ..Node::default() });
+                self.tree_bytes += rest.bytes();
+                let leaf = self.add_node(Node { tokens: rest, ..Node::default() });
                 self.nodes[node].children.push(leaf);
                 return Route { leaf, resume, fork: (node, depth) };
             };
             let mut child = self.nodes[node].children[place];
-            let length = common_length(&self.nodes[child].tokens, &tokens[depth..]);
+            let length = self.nodes[child].tokens.common_length(&rest);
+            // The newer pieces are kept, because the next stream is likelier to have the very same.
+            let tokens = rest.take_first(length);
             if length < self.nodes[child].tokens.len() {
-                let rest = self.nodes[child].tokens.split_off(length);
-                let mut tokens = std::mem::replace(&mut self.nodes[child].tokens, rest);
-                tokens.shrink_to_fit();
-                child = self.add_node(Node { tokens, children: vec![child], ..Node::default() });
+                self.nodes[child].tokens.take_first(length);
+                child = self.add_node(Node { children: vec![child], ..Node::default() });
                 self.nodes[node].children[place] = child;
             }
+            self.nodes[child].tokens = tokens;
             (node, depth) = (child, depth + length);
             if self.nodes[node].checkpoint.as_ref().is_some_and(|it| it.declarations.serves(options)) {
                 resume = Some(node);
@@ -135,45 +133,70 @@ impl Prefixes {
     }
 
     /// Parses and checks the stream, from the last checkpoint on its way. May leave another at the fork.
+    ///
+    /// The unit holds much of that checkpoint, and must be [given back](Self::give_back).
     pub fn check(
         &mut self,
-        route: &Route,
-        tokens: &[Token],
+        route: &mut Route,
+        pieces: &[Piece],
         names: &mut Interner,
         options: &hlslc_sema::Options,
     ) -> Unit {
         self.clock += 1;
-        let (mut parsing, declarations) = match route.resume.and_then(|node| self.nodes[node].checkpoint.as_mut()) {
-            Some(checkpoint) => {
-                checkpoint.used_at = self.clock;
-                (checkpoint.parsing.copy_for(tokens.len()), Some(&checkpoint.declarations))
-            }
-            None => (Parsing::new(tokens.len(), hlslc_sema::dialect(options.version)), None),
-        };
+        let count = pieces.iter().map(|piece| piece.len()).sum();
+        let mut resumed = route.resume.and_then(|node| self.nodes[node].checkpoint.as_deref_mut());
+        let (parsing, extent) = resumed.as_mut().map(|checkpoint| checkpoint.parsing.lend()).unzip();
+        let mut parsing = parsing.unwrap_or_else(|| Parsing::new(count, hlslc_sema::dialect(options.version)));
         let (start, (fork, shared)) = (parsing.position(), route.fork);
+        let rest = tokens_from(pieces, start, &mut self.spare_tokens);
         let least = start + LEAST_SAVED.max(start / LEAST_SAVED_SHARE);
         let mut at_fork = None;
         if shared >= least {
-            parsing = parsing.advance(&tokens[..shared], tokens, names);
+            parsing = parsing.advance(shared, rest, names);
             at_fork = (parsing.position() >= least && parsing.reach() <= shared).then(|| parsing.clone());
         }
-        let ast = parsing.finish(tokens, names);
+        let rest = &rest[parsing.position() - start..];
+        let ast = parsing.finish(rest, names);
         // A syntax error makes the checker more lenient with every template, even one before it.
         if !ast.errors.is_empty() {
-            return hlslc_sema::check(&ast, names, options);
+            (route.resume, at_fork) = (None, None);
         }
-        let mut declarations = match declarations {
-            Some(kept) => kept.copy_for(&ast, options),
+        let mut declarations = match resumed.as_mut().filter(|_| route.resume.is_some()) {
+            Some(checkpoint) => checkpoint.declarations.lend(options),
             None => Declarations::new(&ast, names, options),
         };
+        let mut made = None;
         if let Some(parsing) = at_fork {
             declarations = declarations.advance(&ast, parsing.declaration_count(), names);
-            let bytes = parsing.bytes() + declarations.bytes();
-            let checkpoint = Checkpoint { parsing, declarations: declarations.clone(), bytes, used_at: self.clock };
-            let replaced = self.nodes[fork].checkpoint.replace(Box::new(checkpoint));
-            self.checkpoint_bytes = self.checkpoint_bytes + bytes - replaced.map_or(0, |it| it.bytes);
+            made = Some(Checkpoint { parsing, declarations: declarations.clone(), bytes: 0, used_at: self.clock });
         }
-        declarations.finish(&ast, names)
+        let unit = declarations.finish(&ast, names);
+        if let Some((checkpoint, extent)) = resumed.zip(extent) {
+            checkpoint.parsing.take_back(ast, extent);
+            checkpoint.used_at = self.clock;
+        }
+        if let Some(checkpoint) = made {
+            // It may take the place of the one that lent the unit.
+            route.resume.take_if(|&mut node| node == fork);
+            self.checkpoint_bytes -= self.nodes[fork].checkpoint.replace(Box::new(checkpoint)).map_or(0, |it| it.bytes);
+            self.weigh_checkpoint(fork);
+        }
+        unit
+    }
+
+    pub fn give_back(&mut self, route: &Route, unit: Unit) {
+        let Some(node) = route.resume else { return };
+        if let Some(checkpoint) = &mut self.nodes[node].checkpoint {
+            checkpoint.declarations.take_back(unit);
+        }
+        self.weigh_checkpoint(node);
+    }
+
+    /// A checkpoint keeps the room that its largest borrower needed.
+    fn weigh_checkpoint(&mut self, node: usize) {
+        let Some(checkpoint) = &mut self.nodes[node].checkpoint else { return };
+        let bytes = checkpoint.parsing.bytes() + checkpoint.declarations.bytes();
+        self.checkpoint_bytes = self.checkpoint_bytes + bytes - std::mem::replace(&mut checkpoint.bytes, bytes);
     }
 
     /// When each checkpoint was last used.
@@ -195,7 +218,7 @@ impl Prefixes {
             let Node { tokens, children, checkpoint, .. } = std::mem::take(&mut old[number]);
             let children = Vec::from_iter(children.into_iter().filter_map(|child| renumbered[child]));
             if checkpoint.is_some() || !children.is_empty() {
-                self.tree_bytes += size_of_val(&*tokens);
+                self.tree_bytes += tokens.bytes();
                 renumbered[number] = Some(self.add_node(Node { tokens, children, checkpoint, outputs: Vec::new() }));
             }
         }
@@ -204,6 +227,8 @@ impl Prefixes {
 
     /// Drops the checkpoints that have gone unused for longest, and what no checkpoint needs once the tree is too large.
     pub fn shrink_to(&mut self, bytes: usize) {
+        self.spare_tokens.clear();
+        self.spare_tokens.shrink_to(bytes / 16 / size_of::<Token>());
         if self.tree_bytes > bytes / 2 {
             self.prune();
         }

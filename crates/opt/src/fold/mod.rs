@@ -87,9 +87,16 @@ fn keeps_undefined(op: Op) -> bool {
 }
 
 /// The scalar in every defined component of a constant scalar or vector.
+#[inline(always)]
 pub fn splat_of(pool: &Pool, value: Value) -> Option<Value> {
     match pool.constant(value)? {
         Constant::Scalar(_) => Some(value),
+        composite => splat_in(pool, value, composite),
+    }
+}
+
+fn splat_in(pool: &Pool, value: Value, constant: &Constant) -> Option<Value> {
+    match constant {
         Constant::Composite(parts) if pool.constant_type(value).lanes() > 1 => {
             let mut defined = parts.iter().filter(|&&part| !pool.is_undefined(part));
             let first = *defined.next()?;

@@ -3,9 +3,9 @@
 mod plan;
 mod records;
 
-use hlslc_ir::{Builder, Compare, Function, Inst, Op, Pool, Type, Value};
+use hlslc_ir::{Builder, Compare, Effect, Function, Inst, Op, Pool, Type, Value};
 
-use crate::shape::{Values, access_path, constant_index, mapped};
+use crate::shape::{Values, access_path, constant_index};
 pub use plan::{DynamicReads, LastStores};
 use plan::{Node, Plan};
 use records::Residents;
@@ -83,7 +83,12 @@ impl<'a> Promoter<'a> {
         {
             self.add_phis(phis);
         }
-        self.copy_records(value);
+        if !self.source.records.is_empty() {
+            self.copy_records(value);
+        }
+        if inst.op.effect() != Effect::Control && !args.iter().any(|&arg| self.plan.owner(arg).is_some()) {
+            return self.map.push(self.out.function.push_copy(self.source, inst, &self.map));
+        }
         (self.out.span, self.out.precise) = (inst.span, inst.precise);
         let owner =
             if matches!(inst.op, Op::Variable) { Some(&value) } else { args.first() }.and_then(|&v| self.plan.owner(v));
@@ -97,7 +102,7 @@ impl<'a> Promoter<'a> {
             (Op::Load, Some(variable)) => self.load(variable, args[0]),
             (Op::Store, Some(variable)) => {
                 if value.index() as u32 <= self.plan.variables[variable].last_read {
-                    self.store(variable, args[0], mapped(&self.map, args[1]));
+                    self.store(variable, args[0], args[1].mapped(&self.map));
                 }
                 self.record_store(variable, value);
                 Value::NONE
@@ -116,7 +121,7 @@ impl<'a> Promoter<'a> {
                     let (node, rest) = self.locate(variable, arg);
                     self.address(node, &rest)
                 }
-                None => mapped(&self.map, arg),
+                None => arg.mapped(&self.map),
             });
         }
         match inst.op {
@@ -212,7 +217,7 @@ impl<'a> Promoter<'a> {
         }
         let path = access_path(self.source, pointer).1;
         let (node, rest) = self.plan.descend(self.out.pool, variable, &path);
-        (node, rest.iter().map(|&index| mapped(&self.map, index)).collect())
+        (node, rest.iter().map(|&index| index.mapped(&self.map)).collect())
     }
 
     fn address(&mut self, node: u32, path: &[Value]) -> Value {

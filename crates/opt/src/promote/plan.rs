@@ -123,7 +123,7 @@ impl Plan {
     /// The variable that a value points into.
     #[inline]
     pub fn owner(&self, value: Value) -> Option<usize> {
-        if value.is_constant() { None } else { self.owners[value.index()].checked_sub(1).map(|index| index as usize) }
+        self.owners.get(value.slot())?.checked_sub(1).map(|index| index as usize)
     }
 
     /// Follows `path` down from a variable while its nodes are split. Gives the last node and the rest of the path.

@@ -5,7 +5,7 @@ use hlslc_source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Promoter;
-use crate::shape::{access_path, constant_index, mapped};
+use crate::shape::{access_path, constant_index};
 
 #[derive(Default)]
 pub struct Residents {
@@ -27,7 +27,7 @@ impl Promoter<'_> {
             match record.fact.holding().and_then(|holding| Some((holding, self.plan.owner(holding.value)?))) {
                 Some((holding, variable)) => self.move_in_or_out(record, holding, variable),
                 None => {
-                    let fact = record.fact.map(|value| mapped(&self.map, value));
+                    let fact = record.fact.map(|value| value.mapped(&self.map));
                     fact.into_iter().for_each(|fact| self.out.function.record(record.span, fact));
                 }
             }
@@ -63,7 +63,7 @@ impl Promoter<'_> {
             return;
         }
         self.find_starts();
-        let (pointer, stored) = (self.source.args(store)[0], mapped(&self.map, self.source.args(store)[1]));
+        let (pointer, stored) = (self.source.args(store)[0], self.source.args(store)[1].mapped(&self.map));
         let (node, path) = self.locate(variable, pointer);
         let is_kept = store.index() as u32 <= self.plan.variables[variable].last_read;
         if !is_kept {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Simplifier;
 use crate::pipeline::TooLarge;
-use crate::shape::{end_of, mapped};
+use crate::shape::end_of;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -141,7 +141,7 @@ impl Simplifier<'_> {
     }
 
     pub(super) fn entry_value(&self, phi: Value) -> Value {
-        mapped(&self.map, self.source.args(phi)[0])
+        self.source.args(phi)[0].mapped(&self.map)
     }
 
     pub(super) fn use_entry_values(&mut self, marker: usize) {

@@ -8,7 +8,8 @@ use crate::shape::Values;
 impl Simplifier<'_> {
     /// Records what a branch has settled, until the current region ends.
     pub(super) fn assume(&mut self, condition: Value, holds: bool) {
-        let mut pending: Values = [condition].into_iter().collect();
+        let mut pending = Values::new();
+        pending.push(condition);
         let implies_both = Op::Binary(if holds { Binary::And } else { Binary::Or });
         let implies_equal = Op::Compare(if holds { Compare::Equal } else { Compare::NotEqual });
         while let Some(condition) = pending.pop() {
@@ -50,7 +51,7 @@ impl Simplifier<'_> {
     /// A value, or the constant that a branch around this point has shown it to be.
     #[inline]
     pub(super) fn with_facts(&self, value: Value) -> Value {
-        if value.is_constant() { value } else { self.notes[value.index()].fact.present().unwrap_or(value) }
+        self.notes.get(value.slot()).and_then(|note| note.fact.present()).unwrap_or(value)
     }
 
     /// As `with_facts`, and also what a `Select` chooses if its condition is settled.

@@ -1,10 +1,11 @@
 //! If-conversion: replaces a branch around a little arithmetic with selects.
 
 use hlslc_interface::BranchHint;
-use hlslc_ir::{Binary, Effect, Op, Type, Value};
+use hlslc_ir::{Binary, Effect, Function, Op, Pool, Type, Value};
 
 use super::Simplifier;
 use super::control::{Frame, Kind};
+use crate::Machine;
 use crate::fold::splat_of;
 use crate::shape::Values;
 use crate::trip_count::cost;
@@ -19,6 +20,18 @@ fn allowance(hint: BranchHint) -> Option<usize> {
         BranchHint::Flatten => Some(64),
         BranchHint::Branch => None,
     }
+}
+
+/// Whether an `If`, whose last region ends the function so far, only computes, and little enough.
+pub fn is_cheap_to_flatten(function: &Function, pool: &Pool, machine: &Machine, branch: Value) -> bool {
+    let Op::If(hint) = function.inst(branch).op else { return false };
+    let mut inside = function.values().skip(branch.index() + 1);
+    let spend = |left: usize, value| match function.inst(value).op {
+        Op::Exit | Op::Else => Some(left),
+        op if op.effect() == Effect::Pure => left.checked_sub(cost(function, pool, value, machine)),
+        _ => None,
+    };
+    allowance(hint).is_some_and(|allowance| inside.len() <= LONGEST_SCAN && inside.try_fold(allowance, spend).is_some())
 }
 
 impl Simplifier<'_> {

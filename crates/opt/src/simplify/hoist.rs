@@ -44,28 +44,30 @@ impl Simplifier<'_> {
 /// Puts the second instruction of each pair before the first, which opens a construct around it.
 pub fn reorder(function: &mut Function, mut hoisted: Vec<(Value, Value)>) {
     hoisted.sort_unstable();
-    let mut positions = vec![None; function.insts.len()];
+    let mut positions = vec![Value::NONE; function.insts.len()];
     let mut insts = Vec::with_capacity(function.insts.len());
-    let mut hoisted = hoisted.into_iter().peekable();
-    for value in function.values() {
-        let earlier = std::iter::from_fn(|| hoisted.next_if(|&(branch, _)| branch == value).map(|(_, moved)| moved));
-        for placed in earlier.chain([value]) {
-            positions[placed.index()].get_or_insert_with(|| {
-                insts.push(*function.inst(placed));
-                Value::at(insts.len() - 1)
-            });
+    let mut place = |values: std::ops::Range<usize>| {
+        for (position, inst) in positions[values.clone()].iter_mut().zip(&function.insts[values]) {
+            if *position == Value::NONE {
+                *position = Value::at(insts.len());
+                insts.push(*inst);
+            }
         }
+    };
+    let mut passed = 0;
+    for (construct, moved) in hoisted {
+        place(std::mem::replace(&mut passed, construct.index())..construct.index());
+        place(moved.index()..moved.index() + 1);
     }
-    for operand in function.operands.iter_mut().filter(|operand| !operand.is_constant()) {
-        *operand = positions[operand.index()].unwrap_or(*operand);
-    }
+    place(passed..function.insts.len());
+    function.operands.iter_mut().for_each(|operand| *operand = operand.mapped(&positions));
     function.insts = insts;
     // A record stays behind what came before it, even if its instruction has moved.
     let (mut passed, mut next) = (0, 0);
     for record in &mut function.records.list {
-        let earlier = positions[passed..record.before.index()].iter().flatten();
+        let earlier = positions[passed..record.before.index()].iter();
         (passed, next) = (record.before.index(), earlier.fold(next, |next, position| next.max(position.index() + 1)));
-        let moved = |value: Value| if value.is_constant() { value } else { positions[value.index()].unwrap_or(value) };
+        let moved = |value: Value| value.mapped(&positions);
         (record.before, record.fact) = (Value::at(next), record.fact.map(moved).unwrap_or(record.fact));
     }
 }

@@ -8,18 +8,20 @@ use super::Simplifier;
 use super::control::{Frame, Kind};
 use crate::Unrolling;
 use crate::pipeline::{GROWTH_LIMIT, TooLarge};
-use crate::shape::{Lists, Values, for_each_incoming, mapped};
-use crate::trip_count::{Loop, Trips};
+use crate::shape::{Lists, Values, for_each_incoming};
+use crate::trip_count::{Loop, Size, Trips};
 
 /// How many `Phi`s are followed to show that a value comes round a loop unchanged.
 const MOST_PHIS_FOLLOWED: usize = 48;
 
-/// Whether a loop that need not be unrolled is better so.
-fn is_worth_unrolling(trips: &Trips, is_asked: bool, unrolling: Unrolling) -> bool {
+/// The most that a loop which need not be unrolled may cost when it is, and still be better so.
+fn highest_worthwhile_cost(size: Size, is_asked: bool, unrolling: Unrolling) -> usize {
     match unrolling {
-        Unrolling::Required => is_asked || trips.unrolled_cost <= trips.cost.max(100),
-        Unrolling::Hinted if is_asked => trips.settles_indices || trips.unrolled_cost <= trips.cost + 32,
-        Unrolling::Hinted => trips.unrolled_cost <= trips.cost.max(24),
+        Unrolling::Required if is_asked => usize::MAX,
+        Unrolling::Required => size.cost.max(100),
+        Unrolling::Hinted if is_asked && size.settles_indices => usize::MAX,
+        Unrolling::Hinted if is_asked => size.cost + 32,
+        Unrolling::Hinted => size.cost.max(24),
     }
 }
 
@@ -35,7 +37,8 @@ impl Simplifier<'_> {
             self.open(at, Kind::Unrolled { repeats_left }, Op::Block, &[]);
             self.use_entry_values(at);
             self.go_to_region(at);
-            self.again = true;
+            // A loop around it may now be worth unrolling too.
+            self.again |= self.memory.is_in_loop();
         } else {
             let first: Values = self.source.phis_after(Value::at(at)).map(|phi| self.entry_value(phi)).collect();
             self.open(at, Kind::Loop, Op::Loop(hint), &[]);
@@ -64,7 +67,7 @@ impl Simplifier<'_> {
         let (mut seen, mut pending) = (Values::from_slice(&[phi]), Values::from_slice(&[next]));
         while let Some(value) = pending.pop() {
             if value.is_constant() || value.index() < start {
-                let value = mapped(&self.map, value);
+                let value = value.mapped(&self.map);
                 if !self.pool.is_undefined(value) && *only.get_or_insert(value) != value {
                     return None;
                 }
@@ -109,20 +112,16 @@ impl Simplifier<'_> {
         let highest = |pool: &hlslc_ir::Pool, value| super::bits::highest(&self.out, pool, &self.ceilings, value);
         let (function, brackets, outer) = (self.source, &self.brackets, &self.map);
         let (constants, machine) = (settings.constants, &settings.machine);
-        let trips = Loop { function, brackets, start: at, outer, constants, machine, highest: &highest }
-            .count(self.pool, most_cost);
-
-        match trips {
-            Some(trips) if trips.unrolled_cost > most_cost => {
-                if is_forced {
-                    Err(TooLarge(span))
-                } else {
-                    Ok(None)
-                }
-            }
-            trips => Ok(trips
-                .filter(|trips| is_forced || is_worth_unrolling(trips, is_asked, machine.unrolling))
-                .map(|trips| trips.repeats)),
+        let most_cost = |size| match is_forced {
+            true => most_cost,
+            false => most_cost.min(highest_worthwhile_cost(size, is_asked, machine.unrolling)),
+        };
+        match (Loop { function, brackets, start: at, outer, constants, machine, highest: &highest })
+            .count(self.pool, most_cost)
+        {
+            Trips::Repeats(repeats) => Ok(Some(repeats)),
+            Trips::TooCostly if is_forced => Err(TooLarge(span)),
+            Trips::TooCostly | Trips::Unknown => Ok(None),
         }
     }
 

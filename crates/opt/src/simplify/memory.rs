@@ -46,6 +46,10 @@ impl Memory {
         self.loops.push((self.everything, extent));
     }
 
+    pub fn is_in_loop(&self) -> bool {
+        !self.loops.is_empty()
+    }
+
     pub fn leave_loop(&mut self) {
         self.loops.pop();
     }

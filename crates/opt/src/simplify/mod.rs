@@ -22,8 +22,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Machine;
 use crate::fold::{fold, is_foldable};
 use crate::pipeline::TooLarge;
-use crate::shape::{Lists, is_per_component, mapped};
+use crate::shape::{Lists, is_per_component};
 use control::Frame;
+pub use flatten::is_cheap_to_flatten;
 pub use hoist::reorder;
 use memory::Memory;
 use numbering::Table;
@@ -147,20 +148,15 @@ impl Simplifier<'_> {
             self.out.copy_records(source, Value::at(at), &self.map);
             (self.span, self.precise) = (inst.span, inst.precise);
             args.clear();
-            args.extend(source.args(Value::at(at)).iter().map(|&arg| mapped(&self.map, arg)));
-            if inst.op.effect() == Effect::Control {
-                self.control(at, inst, &mut args)?;
-            } else {
-                // A derivative also sees the lanes that took the other way.
-                if !self.facts.is_empty() && inst.op.effect() != Effect::Derivative {
-                    args.iter_mut().for_each(|arg| *arg = self.as_selected(*arg));
-                }
-                self.map[at] = self.make(inst.op, inst.ty, &args);
-                if matches!(inst.op, Op::Access)
-                    && args[1].is_constant()
-                    && !source.args(Value::at(at))[1].is_constant()
-                {
-                    self.again |= matches!(self.definition(self.out.pointer_root(args[0])), Some((Op::Variable, _)));
+            args.extend(source.args_of(inst).iter().map(|&arg| arg.mapped(&self.map)));
+            match inst.op.effect() {
+                Effect::Control => self.control(at, inst, &mut args)?,
+                effect => {
+                    // A derivative also sees the lanes that took the other way.
+                    if !self.facts.is_empty() && effect != Effect::Derivative {
+                        args.iter_mut().for_each(|arg| *arg = self.as_selected(*arg));
+                    }
+                    self.map[at] = self.make_with(effect, inst.op, inst.ty, &args);
                 }
             }
         }
@@ -168,7 +164,7 @@ impl Simplifier<'_> {
     }
 
     /// Appends an instruction just as it is.
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
         let value = self.out.push(op, ty, args, self.span, self.precise);
         self.notes.push(Note {
@@ -183,7 +179,12 @@ impl Simplifier<'_> {
 
     /// The simplest value that is known to equal an operation, which is appended if need be.
     fn make(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
-        match op.effect() {
+        self.make_with(op.effect(), op, ty, args)
+    }
+
+    #[inline(always)]
+    fn make_with(&mut self, effect: Effect, op: Op, ty: Type, args: &[Value]) -> Value {
+        match effect {
             Effect::Pure => {}
             Effect::Read => return self.read(op, ty, args),
             Effect::Write if matches!(op, Op::Describe { .. }) => return self.push(op, ty, args),
@@ -211,6 +212,7 @@ impl Simplifier<'_> {
         self.number(op, ty, args, 0)
     }
 
+    #[inline(always)]
     fn rewrite(&mut self, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
         if ty.lanes() > 1
             && is_per_component(op)

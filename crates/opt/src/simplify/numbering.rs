@@ -38,11 +38,26 @@ impl Table {
     }
 }
 
+/// Enough to tell apart most operations of one kind. Hashing all of an [`Op`] takes longer than the rest of a lookup.
+#[inline(always)]
+fn detail(op: Op) -> u32 {
+    match op {
+        Op::Extract(number) | Op::Insert(number) | Op::SpecConstant(number) => number,
+        Op::Shuffle(pattern) => u32::from_le_bytes(pattern),
+        _ => 0,
+    }
+}
+
 impl Simplifier<'_> {
+    fn is_made_by(&self, value: Value, op: Op, ty: Type, args: &[Value]) -> bool {
+        let inst = self.out.inst(value);
+        inst.op == op && inst.ty == ty && self.out.args_of(inst).iter().eq(args)
+    }
+
     /// An equal instruction that is visible and stands at `earliest` or later, or else a new one.
     pub(super) fn number(&mut self, op: Op, ty: Type, args: &[Value], earliest: u32) -> Value {
         let mut hasher = FxHasher::default();
-        (op, ty).hash(&mut hasher);
+        (std::mem::discriminant(&op), detail(op), ty).hash(&mut hasher);
         args.iter().for_each(|arg| arg.hash(&mut hasher));
         let hash = hasher.finish() as u32;
         let mask = self.table.slots.len() - 1;
@@ -54,7 +69,7 @@ impl Simplifier<'_> {
                 break;
             }
             let known = Value::at(slot.entry as usize - 1);
-            if slot.hash == hash && self.out.definition(known) == Some((op, args)) && self.out.inst(known).ty == ty {
+            if slot.hash == hash && self.is_made_by(known, op, ty, args) {
                 if slot.entry > earliest && (self.notes[known.index()].visible || self.hoist(known)) {
                     self.out.insts[known.index()].precise |= self.precise;
                     return known;

@@ -6,7 +6,7 @@ use hlslc_ir::{Binary, Compare, Function, Inst, Op, Pool, Type, Value};
 
 use crate::Machine;
 use crate::fold::{fold, is_foldable};
-use crate::shape::{Values, constant_index, end_of, mapped};
+use crate::shape::{Values, constant_index, end_of};
 pub use invariants::pin_constant_phis;
 
 /// The most instructions that are run for one loop.
@@ -15,11 +15,16 @@ const MOST_STEPS: usize = 1 << 23;
 /// The most iterations that are run in which no constant kept the loop going, in the hope that one will stop it.
 const MOST_GUESSES: u32 = 1024;
 
-pub struct Trips {
+pub enum Trips {
     /// How many times the loop's `Repeat` can run.
-    pub repeats: u32,
-    /// The cost of the loop when it is unrolled, and as it is.
-    pub unrolled_cost: usize,
+    Repeats(u32),
+    TooCostly,
+    Unknown,
+}
+
+/// What is known of a loop before it is run.
+pub struct Size {
+    /// Its cost as it is.
     pub cost: usize,
     /// Whether unrolling makes a constant of some index into a local array or a vector.
     pub settles_indices: bool,
@@ -85,42 +90,40 @@ struct Runner<'a> {
 }
 
 impl Loop<'_> {
-    /// The count is left short once the unrolled loop costs more than `most_cost`.
-    pub fn count(&self, pool: &mut Pool, most_cost: usize) -> Option<Trips> {
+    /// Gives up once the unrolled loop costs more than `most_cost` says.
+    pub fn count(&self, pool: &mut Pool, most_cost: impl FnOnce(Size) -> usize) -> Trips {
         let end = self.brackets[self.start] as usize;
         let phis = self.function.phis_after(Value::at(self.start));
         let first = |phi| {
-            let first = mapped(self.outer, self.function.args(phi)[0]);
+            let first = self.function.args(phi)[0].mapped(self.outer);
             Some(first).filter(|&first| first.is_constant() && !pool.holds_unset(first))
         };
         let mut counters: Vec<Option<Value>> = phis.map(first).collect();
         if counters.iter().all(Option::is_none) {
-            return None;
+            return Trips::Unknown;
         }
         let mut runner = Runner::new(self, pool);
         let steps = runner.find_steps(&counters, end);
+        let cost = (self.start..end).map(|at| cost(self.function, runner.pool, Value::at(at), self.machine)).sum();
+        let (most_cost, mut next) = (most_cost(Size { cost, settles_indices: runner.settles_indices }), Vec::new());
         for repeats in 0..(MOST_STEPS / steps.len()) as u32 {
             runner.known[1..=counters.len()].copy_from_slice(&counters);
             (runner.held_in, runner.has_decided, runner.reachable) = (false, false, true);
             steps.iter().for_each(|step| runner.run(step));
-            if !runner.reachable || runner.cost > most_cost && runner.held_in {
-                let cost =
-                    (self.start..end).map(|at| cost(self.function, runner.pool, Value::at(at), self.machine)).sum();
-                return Some(Trips {
-                    repeats,
-                    unrolled_cost: runner.cost,
-                    cost,
-                    settles_indices: runner.settles_indices,
-                });
+            if runner.cost > most_cost {
+                return if runner.held_in || !runner.reachable { Trips::TooCostly } else { Trips::Unknown };
             }
-            let next: Vec<_> = self.function.args(Value::at(end - 1))[1..].iter().map(|&v| runner.value(v)).collect();
-            let may_yet_stop = runner.has_decided && repeats < MOST_GUESSES && runner.cost <= most_cost;
-            if !(runner.held_in || may_yet_stop) || next == counters {
-                return None;
+            if !runner.reachable {
+                return Trips::Repeats(repeats);
             }
-            counters = next;
+            next.clear();
+            next.extend(self.function.args(Value::at(end - 1))[1..].iter().map(|&value| runner.value(value)));
+            if !(runner.held_in || runner.has_decided && repeats < MOST_GUESSES) || next == counters {
+                break;
+            }
+            std::mem::swap(&mut counters, &mut next);
         }
-        None
+        Trips::Unknown
     }
 }
 
@@ -145,7 +148,7 @@ impl<'a> Runner<'a> {
         if !value.is_constant() && value.index() >= self.of.start {
             return self.known[value.index() - self.of.start];
         }
-        let value = Some(mapped(self.of.outer, value)).filter(|&it| it.is_constant() && !self.pool.holds_unset(it))?;
+        let value = Some(value.mapped(self.of.outer)).filter(|&it| it.is_constant() && !self.pool.holds_unset(it))?;
         match self.pool.as_global(value) {
             Some(global) => self.of.constants.get(global.index()).copied().flatten(),
             None => Some(value),
@@ -292,8 +295,11 @@ impl<'a> Runner<'a> {
             _ => None,
         };
         decided.or_else(|| {
-            let args = args.iter().map(|&arg| self.value(arg)).collect::<Option<Values>>()?;
-            fold(self.pool, inst.op, inst.ty, &args)
+            let mut known = Values::new();
+            for &arg in args {
+                known.push(self.value(arg)?);
+            }
+            fold(self.pool, inst.op, inst.ty, &known)
         })
     }
 }

@@ -71,7 +71,9 @@ fn optimized_with(mut module: Module, options: Options, body: impl FnOnce(&mut B
     let entry = function(&mut module, Linkage::Entry, body);
     assert_eq!(verify(&module), Ok(()));
     let mut diagnostics = Diagnostics::default();
-    optimize(&mut module, &options, &mut diagnostics);
+    if optimize(&mut module, &options, &mut diagnostics) == hlslc_opt::Finish::Rough {
+        hlslc_opt::clean_up(&mut module, &options);
+    }
     if !diagnostics.has_errors() {
         check_resources(&module, &mut diagnostics);
     }

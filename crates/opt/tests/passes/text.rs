@@ -16,7 +16,11 @@ fn run(module: &mut Module, steps: &str, diagnostics: &mut Diagnostics) {
         Options { full: !words.contains(&"-Od"), ieee_strict: words.contains(&"-Gis"), ..Options::new(machine) };
     for word in words {
         match word {
-            "optimize" => optimize(module, &options, diagnostics),
+            "optimize" => {
+                if optimize(module, &options, diagnostics) == hlslc_opt::Finish::Rough {
+                    clean_up(module, &options);
+                }
+            }
             "clean_up" => clean_up(module, &options),
             "rotate_loops" => rotate_loops(module),
             "nest_conditions" => nest_conditions(module),

@@ -36,12 +36,13 @@ mod template;
 mod type_syntax;
 mod variable;
 
+pub(crate) use progress::Borrowed;
 pub use progress::Declarations;
 
 use crate::element::Element;
 use crate::tree::{
-    Constant, Expression, ExpressionId, ExpressionKind, FunctionId, GlobalId, LocalId, Program, Run, Statement,
-    StructId, TypeId,
+    Constant, Expression, ExpressionId, ExpressionKind, FunctionId, GlobalId, Journal, LocalId, Program, Run,
+    Statement, StructId, TypeId,
 };
 use crate::types::{self, Kind, Numeric, Shape, Types};
 use crate::{LanguageVersion, Meaning, NameUse, Options};
@@ -132,9 +133,9 @@ struct Checker<'a> {
     program: Program,
     types: Types,
     scopes: Scopes,
-    structs: Vec<structure::StructInfo>,
+    structs: Journal<structure::StructInfo>,
     enums: Vec<structure::EnumInfo>,
-    functions: Vec<function::FunctionInfo>,
+    functions: Journal<function::FunctionInfo>,
     overloads: overloads::Overloads,
     templates: template::Templates,
     specials: Specials,

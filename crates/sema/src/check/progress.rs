@@ -17,15 +17,21 @@ pub struct Declarations {
     program: Program,
     types: Types,
     scopes: Scopes,
-    structs: Vec<structure::StructInfo>,
+    structs: Journal<structure::StructInfo>,
     enums: Vec<structure::EnumInfo>,
-    functions: Vec<function::FunctionInfo>,
+    functions: Journal<function::FunctionInfo>,
     overloads: overloads::Overloads,
     templates: template::Templates,
     specials: Specials,
     lints: lint::Lints,
     reports: Reports,
     names: Vec<NameUse>,
+}
+
+/// What a unit holds only to give it back.
+pub(crate) struct Borrowed {
+    structs: Journal<structure::StructInfo>,
+    functions: Journal<function::FunctionInfo>,
 }
 
 impl Declarations {
@@ -37,9 +43,9 @@ impl Declarations {
             program: Program::with_room_for(ast, options.version),
             types: Types::new(options),
             scopes: Scopes::new(interner.count()),
-            structs: Vec::new(),
+            structs: Journal::default(),
             enums: Vec::new(),
-            functions: Vec::with_capacity(ast.function_count()),
+            functions: Vec::with_capacity(ast.function_count()).into(),
             overloads: overloads::Overloads::default(),
             templates: template::Templates::default(),
             specials: Specials::new(interner),
@@ -54,17 +60,17 @@ impl Declarations {
         self.validity.covers(options)
     }
 
-    /// A copy that is to go on with this tree, and with options that it serves.
-    pub fn copy_for(&self, ast: &Ast, options: &Options) -> Declarations {
+    /// The same, to go on with options that it serves. This is of no use until it has [taken back](Self::take_back) the unit.
+    pub fn lend(&mut self, options: &Options) -> Declarations {
         Declarations {
             validity: Validity { options: options.clone(), ..self.validity },
             count: self.count,
-            program: self.program.copy_for(ast),
+            program: self.program.lend(),
             types: self.types.clone(),
             scopes: self.scopes.clone(),
-            structs: self.structs.clone(),
+            structs: self.structs.lend(),
             enums: self.enums.clone(),
-            functions: self.functions.clone(),
+            functions: self.functions.lend(),
             overloads: self.overloads.clone(),
             templates: self.templates.clone(),
             specials: self.specials.clone(),
@@ -74,14 +80,20 @@ impl Declarations {
         }
     }
 
+    /// Undoes all that was added to what it lent.
+    pub fn take_back(&mut self, unit: Unit) {
+        self.program.take_back(unit.program);
+        (self.structs, self.functions) = (unit.borrowed.structs.undone(), unit.borrowed.functions.undone());
+    }
+
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        /// With their share of the tables that are not counted.
-        const PER_EXPRESSION: usize = 56;
-        const PER_DECLARATION: usize = 640;
-        let Program { expressions, functions, structs, globals, .. } = &self.program;
+        /// What it points to, and its share of the tables that are not counted.
+        const PER_DECLARATION: usize = 400;
+        let Program { functions, structs, globals, .. } = &self.program;
         let declarations = functions.len() + structs.len() + globals.len() + self.reports.list.len();
-        PER_EXPRESSION * expressions.len() + PER_DECLARATION * declarations + self.scopes.bytes()
+        let lists = self.program.bytes() + self.structs.bytes() + self.functions.bytes() + self.scopes.bytes();
+        lists + PER_DECLARATION * declarations
     }
 
     /// Takes in the tree's declarations before the one at `end`.
@@ -104,7 +116,8 @@ impl Declarations {
         checker.lint_library();
         let descriptions = checker.describe_names();
         checker.shadow_written_uniforms();
-        let Declarations { validity, mut program, types, reports, names, .. } = checker.into_declarations(0);
+        let Declarations { validity, mut program, types, reports, names, structs, functions, .. } =
+            checker.into_declarations(0);
         program.types = types.export(&options);
         program.scopes.clone_from(&ast.scopes);
         Unit {
@@ -114,6 +127,7 @@ impl Declarations {
             descriptions,
             candidates: reports.candidates,
             library_diagnostics: reports.list,
+            borrowed: Borrowed { structs, functions },
             validity,
         }
     }

@@ -506,9 +506,11 @@ impl Checker<'_> {
         if copies.is_empty() {
             return;
         }
-        for expression in &mut self.program.expressions {
-            if let ExpressionKind::Global(global) = &mut expression.kind {
-                *global = copies.get(global).copied().unwrap_or(*global);
+        for index in 0..self.program.expressions.len() {
+            if let ExpressionKind::Global(global) = self.program.expressions[index].kind
+                && let Some(&copy) = copies.get(&global)
+            {
+                self.program.expressions[index].kind = ExpressionKind::Global(copy);
             }
         }
         for (uniform, copy) in copies {

@@ -5,6 +5,7 @@
 
 mod declaration;
 mod expression;
+mod journal;
 mod statement;
 mod types;
 
@@ -12,6 +13,7 @@ pub use crate::builtin::{Intrinsic, Method};
 pub use declaration::*;
 pub use expression::*;
 pub use hlslc_syntax::ast::BinaryOperator;
+pub use journal::Journal;
 pub use statement::*;
 pub use types::*;
 
@@ -24,18 +26,18 @@ use std::ops::{Index, IndexMut};
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub types: Vec<Type>,
-    pub structs: Vec<Struct>,
+    pub structs: Journal<Struct>,
     pub spirv_types: Vec<SpirvType>,
     /// In declaration order.
-    pub globals: Vec<Global>,
+    pub globals: Journal<Global>,
     /// In order of first declaration. A template's instances follow their first use.
-    pub functions: Vec<Function>,
-    pub locals: Vec<Local>,
-    pub expressions: Vec<Expression>,
-    pub arguments: Vec<Argument>,
-    pub operands: Vec<ExpressionId>,
-    pub statements: Vec<Statement>,
-    pub cases: Vec<Case>,
+    pub functions: Journal<Function>,
+    pub locals: Journal<Local>,
+    pub expressions: Journal<Expression>,
+    pub arguments: Journal<Argument>,
+    pub operands: Journal<ExpressionId>,
+    pub statements: Journal<Statement>,
+    pub cases: Journal<Case>,
     pub subobjects: Vec<Subobject>,
     /// The braces that the statements no longer show, in the order in which they end.
     pub scopes: Vec<hlslc_source::Scope>,
@@ -47,36 +49,37 @@ impl Program {
     pub(crate) fn with_room_for(ast: &Ast, version: LanguageVersion) -> Program {
         Program {
             version,
-            functions: Vec::with_capacity(ast.function_count()),
-            locals: Vec::with_capacity(ast.variable_count()),
-            expressions: Vec::with_capacity(ast.expression_count() * 5 / 4),
-            arguments: Vec::with_capacity(ast.expression_count() / 6),
-            statements: Vec::with_capacity(ast.statement_count()),
+            functions: Vec::with_capacity(ast.function_count()).into(),
+            locals: Vec::with_capacity(ast.variable_count()).into(),
+            expressions: Vec::with_capacity(ast.expression_count() * 5 / 4).into(),
+            arguments: Vec::with_capacity(ast.expression_count() / 6).into(),
+            statements: Vec::with_capacity(ast.statement_count()).into(),
             ..Program::default()
         }
     }
-
-    /// A copy with such room.
-    pub(crate) fn copy_for(&self, ast: &Ast) -> Program {
-        let mut copy = Program {
-            types: self.types.clone(),
-            structs: self.structs.clone(),
-            spirv_types: self.spirv_types.clone(),
-            globals: self.globals.clone(),
-            operands: self.operands.clone(),
-            cases: self.cases.clone(),
-            subobjects: self.subobjects.clone(),
-            scopes: self.scopes.clone(),
-            ..Program::with_room_for(ast, self.version)
-        };
-        copy.functions.extend_from_slice(&self.functions);
-        copy.locals.extend_from_slice(&self.locals);
-        copy.expressions.extend_from_slice(&self.expressions);
-        copy.arguments.extend_from_slice(&self.arguments);
-        copy.statements.extend_from_slice(&self.statements);
-        copy
-    }
 }
+
+macro_rules! journals {
+    ($($field:ident),*) => {
+        impl Program {
+            /// The same program, whose large lists are moved out of this one.
+            pub(crate) fn lend(&mut self) -> Program {
+                $(let $field = self.$field.lend();)*
+                Program { $($field,)* ..self.clone() }
+            }
+
+            pub(crate) fn take_back(&mut self, loan: Program) {
+                $(self.$field = loan.$field.undone();)*
+            }
+
+            pub(crate) fn bytes(&self) -> usize {
+                0 $(+ self.$field.bytes())*
+            }
+        }
+    };
+}
+
+journals!(structs, globals, functions, locals, expressions, arguments, operands, statements, cases);
 
 macro_rules! ids {
     ($($id:ident in $field:ident: $node:ty,)*) => {$(
@@ -128,7 +131,7 @@ pub struct Run<T> {
 impl<T> Run<T> {
     pub const EMPTY: Self = Run { start: 0, length: 0, node: PhantomData };
 
-    pub(crate) fn append(pool: &mut Vec<T>, nodes: impl IntoIterator<Item = T>) -> Self {
+    pub(crate) fn append(pool: &mut Journal<T>, nodes: impl IntoIterator<Item = T>) -> Self {
         let start = pool.len();
         pool.extend(nodes);
         Run { start: start as u32, length: (pool.len() - start) as u32, node: PhantomData }

@@ -42,6 +42,25 @@ impl Parser<'_> {
         }
     }
 
+    /// Follows the declarations that added the expressions from `first` on.
+    pub(super) fn finish_marks(&mut self, first: usize) {
+        let is_binary = |operand: Id<Expression>| matches!(self.ast[operand].kind, ExpressionKind::Binary(..));
+        let is_doubtful = |&(_, expression): &(u32, &Expression)| match expression.kind {
+            ExpressionKind::Binary(operator, left, right) => {
+                (operator.is_bitwise() || operator.is_shift() || operator == BinaryOperator::LogicalOr)
+                    && (is_binary(left) || is_binary(right))
+            }
+            ExpressionKind::Conditional(condition, ..) => is_binary(condition),
+            ExpressionKind::Float(value, _) => (value as f32).is_infinite(),
+            ExpressionKind::Integer { value, .. } => i64::try_from(value).is_err(),
+            _ => false,
+        };
+        let doubtful = (first as u32..).zip(&self.ast.all_expressions()[first..]).filter(is_doubtful);
+        let doubtful = Vec::from_iter(doubtful.map(|(position, _)| position));
+        self.ast.marks.doubtful.extend(doubtful);
+        self.ast.marks.parenthesized.sort();
+    }
+
     /// Follows the body of a loop.
     #[inline]
     pub(super) fn mark_loop_body(&mut self, body: Id<Statement>) {

@@ -1,6 +1,7 @@
 //! The parser between two namespace-level declarations, as a value.
 
 use super::*;
+use crate::ast::Extent;
 
 /// How many tokens after a declaration the parser may have looked at.
 const LOOKAHEAD: usize = 4;
@@ -21,11 +22,14 @@ impl Parsing {
         Parsing { ast: Ast::with_room_for(tokens), names: Names::new(dialect), position: 0, packs_rows: None }
     }
 
-    /// A copy with room for about this many tokens in all.
-    pub fn copy_for(&self, tokens: usize) -> Parsing {
-        let mut ast = Ast::with_room_for(tokens);
-        ast.copy_from(&self.ast);
-        Parsing { ast, names: self.names.clone(), ..*self }
+    /// The same, to go on with. This is of no use until it has [taken back](Self::take_back) the tree.
+    pub fn lend(&mut self) -> (Parsing, Extent) {
+        let (ast, extent) = self.ast.lend();
+        (Parsing { ast, names: self.names.clone(), ..*self }, extent)
+    }
+
+    pub fn take_back(&mut self, ast: Ast, extent: Extent) {
+        self.ast.take_back(ast, extent);
     }
 
     /// How many tokens are in the tree.
@@ -47,29 +51,27 @@ impl Parsing {
         self.ast.bytes() + self.names.bytes()
     }
 
-    /// Parses the declarations that seem to end within `start`, which is the beginning of `tokens`.
-    pub fn advance(self, start: &[Token], tokens: &[Token], interner: &mut Interner) -> Parsing {
+    /// Parses the declarations that seem to end within the first `count` tokens of the file. `rest` has the tokens from
+    /// [`Self::position`] on.
+    pub fn advance(self, count: usize, rest: &[Token], interner: &mut Interner) -> Parsing {
         let (mut depth, mut end) = (0, self.position);
-        let within = &start[..start.len().saturating_sub(3 * LOOKAHEAD)];
-        for (position, token) in within.iter().enumerate().skip(self.position) {
+        for (position, token) in (self.position..count.saturating_sub(3 * LOOKAHEAD)).zip(rest) {
             depth += i32::from(token.kind == TokenKind::LeftBrace) - i32::from(token.kind == TokenKind::RightBrace);
             if depth == 0 && matches!(token.kind, TokenKind::Semicolon | TokenKind::RightBrace) {
                 end = position + 1;
             }
         }
-        self.parse_until(end, tokens, interner)
+        self.parse_until(end, rest, interner)
     }
 
-    /// Parses the rest of tokens that end in [`TokenKind::End`].
-    pub fn finish(self, tokens: &[Token], interner: &mut Interner) -> Ast {
-        let mut ast = self.parse_until(usize::MAX, tokens, interner).ast;
-        ast.marks.parenthesized.sort();
-        ast
+    /// Parses the tokens from [`Self::position`] on, which end in [`TokenKind::End`].
+    pub fn finish(self, rest: &[Token], interner: &mut Interner) -> Ast {
+        self.parse_until(usize::MAX, rest, interner).ast
     }
 
     /// Stops before the first declaration that starts at or after `end`.
-    fn parse_until(mut self, end: usize, tokens: &[Token], interner: &mut Interner) -> Parsing {
-        let (tokens, pragmas) = split_pragmas(&tokens[self.position..]);
+    fn parse_until(mut self, end: usize, rest: &[Token], interner: &mut Interner) -> Parsing {
+        let ((tokens, pragmas), earlier_expressions) = (split_pragmas(rest), self.ast.expression_count());
         let Some(&token) = tokens.first() else { return self };
         self.names.cover(interner.count());
         let mut parser = Parser {
@@ -96,6 +98,7 @@ impl Parsing {
             let declaration = parser.recovering_declaration(declaration::Place::Namespace);
             parser.ast.declarations.push(declaration);
         }
+        parser.finish_marks(earlier_expressions);
         Parsing { position: position(&parser), packs_rows: parser.packs_rows(), ast: parser.ast, names: parser.names }
     }
 }

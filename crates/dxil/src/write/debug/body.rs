@@ -3,14 +3,13 @@
 //! The code must be the same in the debug module and outside it. So all that is no description is written for both,
 //! and only without optimisation, where the records are there whether or not `-Zi` is.
 
-use std::collections::BTreeSet;
-
 use hlslc_bitcode as llvm;
 use hlslc_bitcode::{CastOp, DebugNode, Intrinsic, Location};
 use hlslc_interface::Scalar;
 use hlslc_ir::{Constant, Fact, FunctionId, Holding, Record, ScalarCounts, Space, Subject, Type, Value};
 use hlslc_source::Span;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::types::Field;
 use crate::write::function::{Emitted, FunctionWriter};
@@ -25,14 +24,16 @@ pub struct Progress {
     step: Option<(Span, usize)>,
     /// Where the function is left.
     end: Span,
-    /// The scalars that have a value anywhere in the function. Nothing is said of the others.
-    followed: BTreeSet<(Subject, u32)>,
+    /// The scalars that have a value anywhere in the function, in order. Nothing is said of the others.
+    followed: Vec<(Subject, u32)>,
     declared: FxHashSet<(Span, Subject, u32, Value)>,
     counts: ScalarCounts,
+    /// Spare room for [`FunctionWriter::describe_all`].
+    overridden: FxHashSet<(Span, Subject, u32, u32)>,
 }
 
 impl FunctionWriter<'_, '_> {
-    fn has_steps(&self) -> bool {
+    pub fn has_steps(&self) -> bool {
         self.writer.program.options.disable_optimizations
     }
 
@@ -45,15 +46,18 @@ impl FunctionWriter<'_, '_> {
         if self.writer.debug.is_none() {
             return;
         }
+        let mut followed = FxHashSet::default();
         for record in &self.function.records.list {
             if let Fact::Value(holding) = record.fact {
                 for offset in (0..holding.count).take_while(|_| holding.value != Value::NONE) {
                     if self.scalar_of_holding(holding, offset).is_some() {
-                        self.progress.followed.insert((holding.subject, holding.first + offset));
+                        followed.insert((holding.subject, holding.first + offset));
                     }
                 }
             }
         }
+        self.progress.followed.extend(followed);
+        self.progress.followed.sort_unstable();
         self.progress.end = self.writer.outline().functions.get(&id).map_or(self.function.span, |it| it.end);
         let (scope, declared) = (self.writer.function_node(id), self.writer.declaration("", self.function.span));
         self.progress.location =
@@ -126,12 +130,15 @@ impl FunctionWriter<'_, '_> {
 
     /// Leaves out what a later record of the same run overrides.
     fn describe_all(&mut self, records: &[Record]) {
-        let mut later = FxHashSet::default();
+        let mut later = std::mem::take(&mut self.progress.overridden);
+        later.clear();
         let is_final = |record: &&Record| match record.fact {
             Fact::Value(it) => later.insert((record.span, it.subject, it.first, it.count)),
             _ => true,
         };
-        for record in records.iter().rev().filter(is_final).collect::<Vec<_>>().into_iter().rev() {
+        let kept: SmallVec<[&Record; 8]> = records.iter().rev().filter(is_final).collect();
+        self.progress.overridden = later;
+        for record in kept.into_iter().rev() {
             match record.fact {
                 Fact::Value(holding) => self.describe_value(record.span, holding),
                 Fact::Memory(holding) if self.writer.debug.is_some() => self.describe_memory(record.span, holding),
@@ -170,8 +177,9 @@ impl FunctionWriter<'_, '_> {
             self.body.set_location(self.progress.location);
             self.body.cast(CastOp::ZeroExtend, flag, llvm::Type::I32)
         });
-        let range = (holding.subject, holding.first)..(holding.subject, holding.first.saturating_add(holding.count));
-        for (_, scalar) in self.progress.followed.range(range).copied().collect::<Vec<_>>() {
+        let position = |scalar| self.progress.followed.partition_point(|&it| it < (holding.subject, scalar));
+        for position in position(holding.first)..position(holding.first.saturating_add(holding.count)) {
+            let (_, scalar) = self.progress.followed[position];
             let (variable, field) = self.field_of(holding.subject, scalar);
             let ty = if field.scalar == Scalar::Bool { llvm::Type::I32 } else { scalar_type(field.scalar) };
             let value = widened.or_else(|| match self.scalar_of_holding(holding, scalar - holding.first)? {

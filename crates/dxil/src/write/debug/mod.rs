@@ -22,11 +22,14 @@ use types::Layout;
 /// The nodes that have been written, by what they stand for.
 pub struct Nodes {
     main_file: Metadata,
+    /// Most places are in the same file as the one before.
+    last_file: (String, Metadata),
     /// In the order in which they were first needed. Each is filled in at the end.
     functions: Vec<(FunctionId, Metadata)>,
     known_functions: FxHashMap<FunctionId, Metadata>,
     /// Each block with its file.
     blocks: FxHashMap<(FunctionId, ScopeId), (Metadata, Metadata)>,
+    outermost_scopes: FxHashMap<FunctionId, (Metadata, Metadata)>,
     /// By frame.
     call_sites: FxHashMap<usize, Metadata>,
     locations: FxHashMap<Span, Option<Location>>,
@@ -65,8 +68,11 @@ impl Writer<'_> {
     pub fn start_debug_information(&mut self) {
         // The first file holds the predefined macros.
         let main_name = self.outline().map.files().nth(1).map_or("", |(name, _)| name);
+        let main_file = self.file(main_name);
         self.debug = Some(Box::new(Nodes {
-            main_file: self.file(main_name),
+            main_file,
+            last_file: (main_name.to_owned(), main_file),
+            outermost_scopes: FxHashMap::default(),
             functions: Vec::new(),
             known_functions: FxHashMap::default(),
             blocks: FxHashMap::default(),

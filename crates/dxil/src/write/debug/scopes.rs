@@ -18,7 +18,15 @@ impl Writer<'_> {
     /// The file, the line and the column, as `#line` has them.
     fn position(&mut self, span: Span) -> Option<(Metadata, u32, u32)> {
         let at = self.outline().map.locate(span)?;
-        Some((self.file(at.file), at.line, if at.column <= MOST_COLUMNS { at.column } else { 0 }))
+        let file = match self.nodes().last_file {
+            (ref name, file) if name == at.file => file,
+            _ => {
+                let file = self.file(at.file);
+                self.nodes().last_file = (at.file.to_owned(), file);
+                file
+            }
+        };
+        Some((file, at.line, if at.column <= MOST_COLUMNS { at.column } else { 0 }))
     }
 
     /// It is in no scope.
@@ -70,15 +78,21 @@ impl Writer<'_> {
             }
             unwritten.push(id);
         }
-        let own_span = self.module.function(function).span;
-        let mut innermost =
-            known.unwrap_or_else(|| (self.function_node(function), self.declaration("", own_span).file));
+
+        let mut innermost = known.unwrap_or_else(|| self.outermost_scope(function));
         for id in unwritten.into_iter().rev() {
             let (file, line, column) = self.position(scopes.scope(id).start).unwrap_or((innermost.1, 0, 0));
             innermost = (self.llvm.debug_node(DebugNode::Block { scope: innermost.0, file, line, column }), file);
             self.nodes().blocks.insert((function, id), innermost);
         }
         innermost
+    }
+
+    fn outermost_scope(&mut self, function: FunctionId) -> (Metadata, Metadata) {
+        self.nodes().outermost_scopes.get(&function).copied().unwrap_or_else(|| {
+            let scope = (self.function_node(function), self.declaration("", self.module.function(function).span).file);
+            *self.nodes().outermost_scopes.entry(function).or_insert(scope)
+        })
     }
 
     pub(super) fn location_in(&mut self, frame: usize, span: Span, inlined_at: Metadata) -> Location {

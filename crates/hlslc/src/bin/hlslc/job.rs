@@ -215,7 +215,7 @@ fn contents(plan: &Plan, kind: Kind, output: &Output) -> Result<Vec<u8>, String>
             extras.debug_module().ok_or("-Fd with -dumpbin needs a shader that was compiled with -Qembed_debug")?
         }
         // SPIR-V has no PDB, but a build system may wait for the file.
-        Kind::DebugData => output.pdb.as_ref().map(|pdb| pdb.bytes.clone()).unwrap_or_default(),
+        Kind::DebugData => driver::pending_pdb(output).map(|pdb| pdb.bytes()).unwrap_or_default(),
         Kind::PrivateData => extras.private_data().ok_or("-getprivate needs a DXIL shader with private data")?,
         Kind::Rule => {
             let files = output.dependencies.iter().cloned().chain(driver::part_files(&plan.options).map(String::from));

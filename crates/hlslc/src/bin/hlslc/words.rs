@@ -41,7 +41,7 @@ pub fn split(line: &str) -> Result<Vec<String>, String> {
     }
     while !rest.is_empty() && !is_comment(rest) {
         let word = take_word(&mut rest)?;
-        if word.contains(char::REPLACEMENT_CHARACTER) {
+        if !word.is_ascii() && word.contains(char::REPLACEMENT_CHARACTER) {
             return Err(format!("'{word}' is not UTF-8; save the file as UTF-8"));
         }
         words.push(word);
@@ -50,8 +50,21 @@ pub fn split(line: &str) -> Result<Vec<String>, String> {
     Ok(words)
 }
 
+/// The first word and the rest, if the word has at most a pair of quotes around it and nothing else of note.
+fn plain_word(text: &str) -> Option<(&str, &str)> {
+    let is_plain = |byte: &u8| byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\\' | b'{');
+    let inside = text.strip_prefix('"').unwrap_or(text);
+    let (word, rest) = inside.split_at(inside.bytes().take_while(is_plain).count());
+    let rest = if inside.len() < text.len() { rest.strip_prefix('"')? } else { rest };
+    rest.bytes().next().is_none_or(|byte| byte.is_ascii_whitespace()).then_some((word, rest))
+}
+
 /// `\"` is a quote, unless it ends a folder as in `"sub\"`. Any other backslash is itself, as paths need.
 fn take_word(text: &mut &str) -> Result<String, String> {
+    if let Some((word, rest)) = plain_word(text) {
+        *text = rest;
+        return Ok(word.to_owned());
+    }
     let (mut word, mut characters) = (String::new(), text.chars());
     let (mut is_quoted, mut in_inner_string, mut in_braces) = (false, false, false);
     while let Some(character) = characters.next() {

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use tempfile::TempPath;
 
-use crate::identity::{folder_of, is_stream, through_links};
+use crate::identity::{Entry, folder_of};
 
 /// How the name of a temporary file starts.
 pub const TEMPORARY: &str = ".hlslc-";
@@ -55,11 +55,12 @@ impl Drop for Staged {
 }
 
 impl Staged {
-    fn new(path: &str, contents: &[u8]) -> io::Result<Staged> {
+    fn new(path: &str, entry: Entry, contents: &[u8]) -> io::Result<Staged> {
         static NEXT_KEY: AtomicU64 = AtomicU64::new(0);
         let key = NEXT_KEY.fetch_add(1, Ordering::Relaxed);
-        let staged = Staged { path: path.to_owned(), destination: through_links(Path::new(path)), key };
-        let permissions = fs::metadata(&staged.destination).ok().map(|existing| existing.permissions());
+        let staged = Staged { path: path.to_owned(), destination: entry.through_links(Path::new(path)), key };
+        let existing = (entry != Entry::Vacant).then(|| fs::metadata(&staged.destination).ok()).flatten();
+        let permissions = existing.map(|existing| existing.permissions());
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
@@ -104,14 +105,15 @@ fn replace(destination: &Path, mut temporary: TempPath) -> io::Result<()> {
 
 /// Writes every file in full, and replaces none yet. Streams cannot wait, so they come first.
 pub fn stage<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<Vec<Staged>, String> {
-    let (streams, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_stream(Path::new(path)));
-    for (path, contents) in streams {
+    let files = files.into_iter().map(|(path, contents)| (path, Entry::at(Path::new(path)), contents));
+    let (streams, files): (Vec<_>, Vec<_>) = files.partition(|file| file.1 == Entry::Stream);
+    for (path, _, contents) in streams {
         // `/dev/stdout` may be a file that the shell appends to. On Windows, a right to append is none to write a pipe.
         let stream = File::options().write(true).append(!cfg!(windows)).open(path);
         stream.and_then(|mut stream| stream.write_all(contents)).map_err(|error| describe(path, error))?;
     }
     files
         .into_iter()
-        .map(|(path, contents)| Staged::new(path, contents).map_err(|error| describe(path, error)))
+        .map(|(path, entry, contents)| Staged::new(path, entry, contents).map_err(|error| describe(path, error)))
         .collect()
 }

@@ -59,11 +59,9 @@ impl Checker<'_> {
         let Precedence { exempt, scalar_shifts } = std::mem::take(&mut self.lints.precedence);
         let (exempt, scalar_shifts) = (exempt.into_iter().collect(), scalar_shifts.into_iter().collect());
         let mut grouping = Grouping { ast, exempt, scalar_shifts, warnings: Vec::new() };
-        for expression in ast.all_expressions() {
+        for expression in ast.marks.doubtful.iter().map(|&position| &ast.all_expressions()[position as usize]) {
             match expression.kind {
-                Syntax::Binary(operator, left, right) if !is_arithmetic(operator) || operator.is_shift() => {
-                    grouping.binary(operator, [left, right], expression.span)
-                }
+                Syntax::Binary(operator, left, right) => grouping.binary(operator, [left, right], expression.span),
                 Syntax::Conditional(condition, ..) => grouping.conditional(condition, expression.span),
                 Syntax::Float(value, ast::FloatSuffix::Float) if (value as f32).is_infinite() => {
                     self.warn("literal-range", expression.span, "this literal is too large for a 'float'")

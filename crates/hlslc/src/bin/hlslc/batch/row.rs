@@ -20,6 +20,9 @@ pub struct Row {
 impl Row {
     pub fn parse(text: &str) -> Result<Row, String> {
         let line = words::split(text).and_then(CommandLine::read)?;
+        if line.files.is_empty() && !text.contains('{') {
+            return Ok(Row { line, permuted: Vec::new() });
+        }
         let words = &line.words;
         let is_define = |word: &str| word.starts_with("-D") || word.starts_with("/D");
         if let Some(word) = words
