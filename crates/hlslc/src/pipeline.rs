@@ -209,32 +209,37 @@ impl Compilation<'_, '_> {
             return self.back_end(module, root_signature, product);
         }
         let pieces = source.into_pieces();
-        let mut route = self.workspace.prefixes.route(&pieces, &language);
-        let job = self.job(&root_signature).filter(|_| product == Product::Shader);
-        if let Some(compiled) = job.as_ref().and_then(|job| self.workspace.prefixes.output(&route, job)) {
+        let leaf = self.workspace.prefixes.add(&pieces);
+        let job = self.job(&root_signature, optional_warnings).filter(|_| product == Product::Shader);
+        if let Some(compiled) = job.as_ref().and_then(|job| self.workspace.prefixes.output(leaf, job)) {
             return self.repeat(compiled.clone());
         }
-        let mut unit = self.workspace.prefixes.check(&mut route, &pieces, &mut self.workspace.names, &language);
+        let Workspace { names, prefixes, tracks, .. } = &mut self.workspace;
+        let (mut unit, remainder) = tracks.check(&pieces, |leaf| prefixes.common_length(leaf), names, &language);
         if unit.has_errors() {
             braces::blame(braces::unclosed(tokens_from(&pieces, 0, &mut Vec::new()), &self.map), &mut unit, &self.map);
         }
         let module = self.lower(&unit, profile);
-        self.workspace.prefixes.give_back(&route, unit);
+        match remainder {
+            Some(remainder) => self.workspace.tracks.keep(leaf, unit, remainder),
+            None => drop(unit),
+        }
         let bytes = self.back_end(module?, root_signature, product)?;
         if let Some(job) = job {
             let warnings = self.phase_ends.windows(2).map(|ends| self.diagnostics.list()[ends[0]..ends[1]].to_vec());
             let compiled = Compiled { warnings: warnings.collect(), bytes: bytes.clone() };
-            self.workspace.prefixes.keep_output(&route, job, compiled);
+            self.workspace.prefixes.keep_output(leaf, job, compiled);
         }
         Some(bytes)
     }
 
     /// `None` if the same tokens could give something else. The optimiser keeps quiet where another phase has spoken.
-    fn job(&self, root_signature: &Option<(String, Span)>) -> Option<Job> {
+    fn job(&self, root_signature: &Option<(String, Span)>, optional_warnings: bool) -> Option<Job> {
         (!self.options.describes_source() && self.diagnostics.list().is_empty()).then(|| Job {
             options: self.options.without_preprocessing(),
             path: self.search.dependencies.first().cloned().unwrap_or_default(),
             root_signature: root_signature.clone(),
+            optional_warnings,
         })
     }
 

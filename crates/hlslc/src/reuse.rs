@@ -2,6 +2,7 @@
 
 mod prefixes;
 mod stream;
+mod tracks;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -11,6 +12,7 @@ use hlslc_source::Interner;
 use crate::files::KeptTexts;
 pub(crate) use prefixes::{Compiled, Job, Prefixes};
 pub(crate) use stream::tokens_from;
+use tracks::Tracks;
 
 /// What all the workspaces of one [`Kept`] may take together, and each by itself.
 const TOTAL_BYTES: usize = 256 << 20;
@@ -38,6 +40,7 @@ pub(crate) struct Workspace {
     pub names: Interner,
     pub headers: Memory,
     pub prefixes: Prefixes,
+    pub tracks: Tracks,
 }
 
 impl Kept {
@@ -72,13 +75,23 @@ impl Workspace {
         if self.headers.bytes() > bytes / 3 {
             self.headers = Memory::default();
         }
-        self.prefixes.shrink_to(bytes / 2);
+        self.tracks.shrink_to(bytes / 3);
+        if self.prefixes.bytes() > bytes / 5 {
+            self.prefixes.keep_only(self.tracks.leaves());
+            // Otherwise nearly every job would have to do that again.
+            if self.prefixes.bytes() > bytes / 6 {
+                (self.prefixes, self.tracks) = Default::default();
+            }
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use crate::{Compiler, Includes, Options};
+
+    /// Most of those in `a.h`.
+    const HEADER_TOKENS: usize = 2200;
 
     struct Library;
 
@@ -99,37 +112,54 @@ mod tests {
             let options = Options::from_args(["-T", "ps_6_0", "--time-report"]).unwrap().define("UNREAD", unread);
             let phases = compiler.compile("a.hlsl", source, &options).unwrap().messages;
             let pool = compiler.kept.pool();
-            (pool.idle[0].headers.bytes(), pool.idle[0].prefixes.checkpoint_uses(), phases.contains("reuse"))
+            let saved = pool.idle[0].tracks.tokens_saved();
+            (
+                pool.idle[0].headers.bytes(),
+                saved.iter().map(|&saved| saved > HEADER_TOKENS).collect(),
+                phases.contains("reuse"),
+            )
         };
         let (first, second) = (compile(1, "1"), compile(2, "22"));
         assert!(second.0 > 2 * first.0, "the second job records the header");
-        assert_eq!((first.1, second.1), (vec![], vec![2]));
-        assert_eq!(compile(3, "333"), (second.0, vec![3], false));
-        assert_eq!(compile(2, "4"), (second.0, vec![3], true));
+        assert_eq!((first.1, second.1), (vec![false], vec![true]));
+        assert_eq!(compile(3, "333"), (second.0, vec![true], false));
+        assert_eq!(compile(2, "4"), (second.0, vec![true], true));
     }
 
-    fn compile_through(compiler: &Compiler, folder: &str, filler: usize) -> Vec<u64> {
-        let body = "x += 1;".repeat(filler);
+    /// Whether the job did not have to check the header.
+    fn shares_header(compiler: &Compiler, folder: &str, body: &str, flags: &str) -> bool {
         let source =
             format!("#include \"{folder}/way.h\"\nfloat main(float x : X) : SV_Target {{ {body} return f1(x); }}");
-        compiler.compile("a.hlsl", source, &Options::from_args(["-T", "ps_6_0", "-I", "library"]).unwrap()).unwrap();
-        compiler.kept.pool().idle[0].prefixes.checkpoint_uses()
+        let options = Options::from_args(format!("-I library {flags}").split(' ')).unwrap();
+        compiler.compile("a.hlsl", source, &options).unwrap();
+        compiler.kept.pool().idle[0].tracks.tokens_saved().last().is_some_and(|&saved| saved > HEADER_TOKENS)
     }
 
     #[test]
     fn a_header_is_shared_whichever_file_includes_it() {
         let compiler = Compiler::with_includes(Library);
-        let uses = [("a", 1), ("bb", 2), ("ccc", 3)].map(|(folder, filler)| compile_through(&compiler, folder, filler));
-        assert_eq!(uses, [vec![], vec![2], vec![3]]);
+        let jobs = [("a", ""), ("bb", "x++;"), ("ccc", "x--;")];
+        assert_eq!(jobs.map(|(folder, body)| shares_header(&compiler, folder, body, "-T ps_6_0")), [false, true, true]);
     }
 
     #[test]
-    fn a_checkpoint_outlives_the_streams_that_passed_it() {
+    fn a_header_is_shared_between_the_flags_that_it_does_not_depend_on() {
         let compiler = Compiler::with_includes(Library);
-        compile_through(&compiler, "a", 1);
-        compile_through(&compiler, "bb", 20_000);
-        // The second stream is over half of this, and the checkpoint is not.
-        compiler.kept.pool().idle[0].prefixes.shrink_to(2 << 20);
-        assert_eq!(compile_through(&compiler, "ccc", 3), [3]);
+        let flags = ["-T ps_6_2", "-T ps_6_2 -spirv", "-T ps_6_7", "-T ps_6_2 -enable-16bit-types"];
+        assert_eq!(flags.map(|flags| shares_header(&compiler, "a", "", flags)), [false, true, true, false]);
+    }
+
+    #[test]
+    fn a_track_outlives_the_other_streams() {
+        let compiler = Compiler::with_includes(Library);
+        shares_header(&compiler, "a", "", "-T ps_6_0");
+        shares_header(&compiler, "bb", "x++;", "-T ps_6_0");
+        let mut pool = compiler.kept.pool();
+        let workspace = &mut pool.idle[0];
+        let before = workspace.prefixes.bytes();
+        workspace.prefixes.keep_only(workspace.tracks.leaves());
+        assert!(workspace.prefixes.bytes() < before);
+        drop(pool);
+        assert!(shares_header(&compiler, "ccc", "x--;", "-T ps_6_0"));
     }
 }

@@ -34,7 +34,6 @@ impl Source {
     }
 
     fn compile(&self, unit: &Unit, profile: &str, entry: &str) -> Vec<u8> {
-        assert!(unit.serves(&options(profile)));
         let (profile, mut diagnostics) = (Profile::parse(profile).unwrap(), Diagnostics::default());
         let roots = hlslc_sema::entry_points(unit, &self.names, profile, entry, &mut diagnostics).unwrap();
         let options = hlslc_lower::Options::new(Target::Dxil.description(), profile, entry);
@@ -90,23 +89,28 @@ fn one_check_serves_three_entry_points_on_two_threads() {
 }
 
 #[test]
-fn a_register_for_one_profile_ties_a_unit_to_it() {
-    let unit = Source::default().check("Texture2D picture : register(ps, t3) : register(vs, t4);");
-    assert!(unit.serves(&options("ps_6_0")));
-    assert!(!unit.serves(&options("vs_6_0")));
+fn a_register_for_one_profile_ties_what_follows_to_it() {
+    let mut source = Source::default();
+    let tokens = source.tokens("float before; Texture2D picture : register(ps, t3) : register(vs, t4); float after;");
+    let ast = hlslc_sema::parse(&tokens, &mut source.names, LanguageVersion::V2021);
+    let start = Declarations::new(&ast, &mut source.names, &options("ps_6_0"));
+    let declarations = start.finish(&ast, [1, 2, 3], &mut source.names).into_declarations();
+    assert_eq!(["ps_6_0", "vs_6_0"].map(|profile| declarations.marks_serving(&options(profile))), [3, 1]);
 }
 
 #[test]
-fn copies_of_the_same_declarations_go_on_with_different_files() {
-    let texts = ["twice(x)", "twice(int(x)) * scale"]
+fn the_same_declarations_go_back_and_on_with_different_files() {
+    let texts = ["twice(x)", "twice(int(x)) * scale", "twice(x) + 1"]
         .map(|value| format!("{SHARED}float main(float x : X) : SV_Target {{ return {value}; }}"));
     let mut source = Source::default();
     let ast = hlslc_sema::parse(&source.tokens(SHARED), &mut source.names, LanguageVersion::V2021);
-    let shared = Declarations::new(&ast, &mut source.names, &options("ps_6_0"));
-    let shared = shared.advance(&ast, ast.declarations.len(), &mut source.names);
+    let start = Declarations::new(&ast, &mut source.names, &options("ps_6_0"));
+    let mut unit = start.finish(&ast, [ast.declarations.len()], &mut source.names);
     for text in texts {
         let ast = hlslc_sema::parse(&source.tokens(&text), &mut source.names, LanguageVersion::V2021);
-        let unit = shared.clone().finish(&ast, &mut source.names);
+        let mut declarations = unit.into_declarations();
+        declarations.go_back(0, &options("ps_6_0"));
+        unit = declarations.finish(&ast, [], &mut source.names);
         assert_eq!(source.compile(&unit, "ps_6_0", "main"), alone(&text, "ps_6_0", "main"));
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Lowerer<'a> {
     ) -> Self {
         let mut module = Module::new(options.profile);
         module.native_16bit_types = options.native_16bit_types;
-        module.subobjects = program.subobjects.clone();
+        module.subobjects = program.subobjects.to_vec();
         let mut builder = Builder::new(pool, Function::default());
         builder.precise = options.ieee_strict;
         Lowerer {

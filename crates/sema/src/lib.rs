@@ -1,7 +1,7 @@
 //! Name resolution and type checking, in phases. Each gives a value that can be kept and shared between threads.
 //!
 //! 1. [`parse`] gives an untyped tree, even after errors.
-//! 2. [`Declarations`] takes in that tree in source order, and can be copied between any two declarations. Each body
+//! 2. [`Declarations`] takes in that tree in source order, and can go back to a mark between two declarations. Each body
 //!    is checked in a context of its own, against what was declared before it. [`check`] does all of this at once,
 //!    and gives a [`Unit`], even after errors.
 //! 3. [`entry_points`] reads a unit, and gives the [`Roots`] for one profile.
@@ -13,6 +13,7 @@ mod check;
 mod element;
 mod entry;
 mod fold;
+mod journal;
 mod options;
 mod suggest;
 pub mod tree;
@@ -40,5 +41,5 @@ pub fn parse(tokens: &[Token], interner: &mut Interner, version: LanguageVersion
 
 /// Checks every declaration and every body, whatever the entry point will be.
 pub fn check(ast: &Ast, interner: &mut Interner, options: &Options) -> Unit {
-    Declarations::new(ast, interner, options).finish(ast, interner)
+    Declarations::new(ast, interner, options).finish(ast, [], interner)
 }

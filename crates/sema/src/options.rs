@@ -14,6 +14,7 @@ pub enum LanguageVersion {
     V202x = 2029,
 }
 
+/// The checker reads those that `Questions` names only through `ask`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     pub target: Target,
@@ -40,9 +41,39 @@ pub struct Options {
     pub described: Vec<std::ops::Range<u32>>,
 }
 
+/// A set of the options that most declarations do not depend on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Questions(u8);
+
+impl Questions {
+    pub const TARGET: Questions = Questions(1);
+    pub const PROFILE: Questions = Questions(2);
+    pub const HEAPS: Questions = Questions(4);
+    pub const PAYLOADS: Questions = Questions(8);
+
+    pub fn with(self, more: Questions) -> Questions {
+        Questions(self.0 | more.0)
+    }
+
+    pub fn overlap(self, other: Questions) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
 impl Options {
-    pub fn differs_only_in_profile(&self, other: &Options) -> bool {
-        *self == Options { profile: self.profile, ..other.clone() }
+    /// What the two answer differently. `None` if they differ in something that any declaration may depend on.
+    pub(crate) fn differences(&self, other: &Options) -> Option<Questions> {
+        let Options { target, profile, has_descriptor_heaps, payload_qualifiers, .. } = *self;
+        let answers = [
+            (Questions::TARGET, target == other.target),
+            (Questions::PROFILE, profile == other.profile),
+            (Questions::HEAPS, has_descriptor_heaps == other.has_descriptor_heaps),
+            (Questions::PAYLOADS, payload_qualifiers == other.payload_qualifiers),
+        ];
+        let differing =
+            answers.into_iter().filter(|answer| !answer.1).fold(Questions::default(), |all, answer| all.with(answer.0));
+        (*self == Options { target, profile, has_descriptor_heaps, payload_qualifiers, ..other.clone() })
+            .then_some(differing)
     }
 
     /// What no further flag gives.

@@ -3,9 +3,9 @@
 use crate::Options;
 use crate::builtin::names::SubobjectType;
 use crate::element::Element;
+use crate::journal::{Journal, JournalMap, rewinds};
 use crate::tree::{self, SpirvTypeId, StructId, TypeId};
 use hlslc_interface::{FeedbackKind, MatrixLayout, Normalization, ResourceKind, StreamTopology};
-use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
@@ -137,9 +137,11 @@ struct Entry {
 
 #[derive(Clone)]
 pub(crate) struct Types {
-    entries: Vec<Entry>,
-    interned: FxHashMap<Kind, TypeId>,
+    entries: Journal<Entry>,
+    interned: JournalMap<Kind, TypeId>,
 }
+
+rewinds!(Types: entries, interned);
 
 pub(crate) const VOID: TypeId = TypeId(0);
 pub(crate) const BOOL: TypeId = scalar(Element::Bool);
@@ -177,7 +179,7 @@ impl Types {
                 plain: numeric(element, shape),
             }));
         }
-        Types { entries, interned: FxHashMap::default() }
+        Types { entries: entries.into(), interned: JournalMap::default() }
     }
 
     pub fn intern(&mut self, kind: Kind) -> TypeId {

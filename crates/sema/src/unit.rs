@@ -18,8 +18,8 @@ pub struct Unit {
     pub candidates: Option<Vec<Candidate>>,
     /// What is wrong only if the file is compiled as a library.
     pub(crate) library_diagnostics: Vec<Diagnostic>,
-    pub(crate) validity: Validity,
-    pub(crate) borrowed: crate::check::Borrowed,
+    /// All else that the checker knew. Its program is empty.
+    pub(crate) declarations: Box<crate::Declarations>,
 }
 
 impl Unit {
@@ -27,27 +27,13 @@ impl Unit {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
-    /// Whether checking with these options would give the same.
-    pub fn serves(&self, options: &Options) -> bool {
-        self.validity.covers(options)
+    pub(crate) fn options(&self) -> &Options {
+        self.declarations.options()
     }
-}
 
-/// The options that a result holds for.
-#[derive(Clone, Debug)]
-pub(crate) struct Validity {
-    pub options: Options,
-    /// Only `register(ps, t0)` and the like make checking depend on the stage or on the exact shader model.
-    pub names_profiles: bool,
-}
-
-impl Validity {
-    pub fn covers(&self, options: &Options) -> bool {
-        let own = &self.options;
-        match self.names_profiles {
-            true => own == options,
-            false => own.differs_only_in_profile(options),
-        }
+    /// The checker's state, to [go back](crate::Declarations::go_back) from.
+    pub fn into_declarations(self) -> crate::Declarations {
+        self.declarations.with_program(self.program)
     }
 }
 

@@ -18,19 +18,18 @@ macro_rules! pools {
         }
 
         impl Ast {
-            /// The same tree, whose pools are moved out of this one.
-            pub(crate) fn lend(&mut self) -> (Ast, Extent) {
-                let extent = Extent { $($field: self.$field.len(),)* };
-                $(let $field = std::mem::take(&mut self.$field);)*
-                (Ast { $($field,)* ..self.clone() }, extent)
+            pub(crate) fn extent(&self) -> Extent {
+                let (declarations, scopes) = (self.declarations.len(), self.scopes.len());
+                Extent { declarations, scopes, marks: self.marks.extent(), $($field: self.$field.len(),)* }
             }
 
-            /// The parser only adds to the pools.
-            pub(crate) fn take_back(&mut self, loan: Ast, extent: Extent) {
-                $(
-                    self.$field = loan.$field;
-                    self.$field.truncate(extent.$field);
-                )*
+            /// Drops all that came since it had this extent and no error. The parser only ever adds.
+            pub(crate) fn truncate(&mut self, extent: &Extent) {
+                self.declarations.truncate(extent.declarations);
+                self.errors.clear();
+                self.marks.truncate(extent.marks);
+                self.scopes.truncate(extent.scopes);
+                $(self.$field.truncate(extent.$field);)*
             }
 
             pub(crate) fn bytes(&self) -> usize {
@@ -38,8 +37,12 @@ macro_rules! pools {
             }
         }
 
-        /// How long each pool was when a tree was lent.
-        pub struct Extent {
+        /// How long each of a tree's lists is.
+        #[derive(Clone)]
+        pub(crate) struct Extent {
+            pub declarations: usize,
+            scopes: usize,
+            marks: [usize; 3],
             $($field: usize,)*
         }
         $(

@@ -2,6 +2,7 @@
 
 use crate::ast::Modifiers;
 use hlslc_source::Span;
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -23,12 +24,27 @@ pub struct Marks {
     pub list: Vec<(Mark, Span)>,
     /// The positions among all expressions of those that may be grouped, or that may overflow, other than was meant.
     pub doubtful: Vec<u32>,
-    /// The operators of the expressions that fill a pair of parentheses. Sorted whenever parsing stops.
-    pub(crate) parenthesized: Vec<Span>,
+    /// The operators of the expressions that fill a pair of parentheses, and the same in the order of their coming.
+    parenthesized: FxHashSet<Span>,
+    in_order: Vec<Span>,
 }
 
 impl Marks {
     pub fn is_parenthesized(&self, operator: Span) -> bool {
-        self.parenthesized.binary_search(&operator).is_ok()
+        self.parenthesized.contains(&operator)
+    }
+
+    pub(crate) fn add_parenthesized(&mut self, operator: Span) {
+        self.in_order.extend(self.parenthesized.insert(operator).then_some(operator));
+    }
+
+    pub(crate) fn extent(&self) -> [usize; 3] {
+        [self.list.len(), self.doubtful.len(), self.in_order.len()]
+    }
+
+    pub(crate) fn truncate(&mut self, [marks, doubtful, parenthesized]: [usize; 3]) {
+        self.list.truncate(marks);
+        self.doubtful.truncate(doubtful);
+        self.in_order.drain(parenthesized..).for_each(|operator| _ = self.parenthesized.remove(&operator));
     }
 }

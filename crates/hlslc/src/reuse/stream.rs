@@ -13,6 +13,10 @@ impl Stream {
         Stream(pieces.iter().cloned().collect())
     }
 
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.0.iter()
+    }
+
     pub fn len(&self) -> usize {
         self.0.iter().map(|piece| piece.len()).sum()
     }

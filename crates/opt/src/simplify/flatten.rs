@@ -25,7 +25,7 @@ fn allowance(hint: BranchHint) -> Option<usize> {
 /// Whether an `If`, whose last region ends the function so far, only computes, and little enough.
 pub fn is_cheap_to_flatten(function: &Function, pool: &Pool, machine: &Machine, branch: Value) -> bool {
     let Op::If(hint) = function.inst(branch).op else { return false };
-    let mut inside = function.values().skip(branch.index() + 1);
+    let mut inside = (branch.index() + 1..function.insts.len()).map(Value::at);
     let spend = |left: usize, value| match function.inst(value).op {
         Op::Exit | Op::Else => Some(left),
         op if op.effect() == Effect::Pure => left.checked_sub(cost(function, pool, value, machine)),

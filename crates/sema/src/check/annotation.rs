@@ -123,14 +123,13 @@ impl Checker<'_> {
             ResourceKind::Sampler | ResourceKind::ComparisonSampler => class == Some(RegisterClass::ShaderResource),
             ResourceKind::Image(..) if !kind.is_writable() => class == Some(RegisterClass::Sampler),
             ResourceKind::Image(..) | ResourceKind::ByteAddressBuffer(_) => false,
-            _ => !self.target().has_register_classes && !kind.is_structured() && global.ty != types::VOID,
+            _ => !kind.is_structured() && global.ty != types::VOID && !self.target().has_register_classes,
         }
     }
 
-    fn is_own_profile(&mut self, profile: ast::Name) -> bool {
-        self.names_profiles = true;
-        let text = self.text(profile.symbol);
-        Some(text) == self.options.profile.stage.profile_prefix() || text == self.options.profile.to_string()
+    fn is_own_profile(&self, profile: ast::Name) -> bool {
+        let (text, own) = (self.text(profile.symbol), self.ask(Questions::PROFILE).profile);
+        Some(text) == own.stage.profile_prefix() || text == own.to_string()
     }
 
     /// The letter and number in `t3`.
@@ -267,7 +266,7 @@ impl Checker<'_> {
                 } = true;
             }
         }
-        Ok(access.filter(|_| self.options.payload_qualifiers))
+        Ok(access.filter(|_| self.ask(Questions::PAYLOADS).payload_qualifiers))
     }
 
     /// Every field of a `[raypayload]` needs qualifiers, under which what is read was written.

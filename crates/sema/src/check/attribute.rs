@@ -255,7 +255,7 @@ impl<'a> Checker<'a> {
             "groupsharedlimit" => _ = self.number(attribute)?,
             _ => {
                 all.is_precise |= name == "precise";
-                all.is_ray_payload |= name == "raypayload" && self.options.payload_qualifiers;
+                all.is_ray_payload |= name == "raypayload" && self.ask(Questions::PAYLOADS).payload_qualifiers;
                 return Ok(match name {
                     "precise" | "maybe_unused" => ANYWHERE,
                     "raypayload" => &[Struct],

@@ -285,10 +285,10 @@ impl Checker<'_> {
                 self.require_portable(ty, given.span(0), "a constant or texture buffer")?;
                 ty
             }
-            _ if self.target().orients_buffer_elements => self.data_argument(given)?,
             _ => {
                 let ty = self.data_argument(given)?;
-                self.types.decorate(ty, |decoration| Decoration { row_major: None, ..decoration })
+                let plain = self.types.decorate(ty, |decoration| Decoration { row_major: None, ..decoration });
+                if plain != ty && self.target().orients_buffer_elements { ty } else { plain }
             }
         };
         Ok(Kind::Resource { kind, element, samples: self.value_argument(given, 1, Some(0))? })

@@ -50,8 +50,8 @@ impl Checker<'_> {
                 when(is_explicit, Conversion::Numeric(self.types.numeric(from)?, self.types.numeric(to)?))
             }
             (Kind::HeapEntry { is_sampler }, Kind::Resource { kind, .. }) => when(
-                self.target().has_untyped_heaps
-                    || is_sampler == matches!(kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler),
+                is_sampler == matches!(kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler)
+                    || self.target().has_untyped_heaps,
                 Conversion::Heap,
             ),
             (

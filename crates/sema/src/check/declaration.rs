@@ -14,7 +14,7 @@ impl Checker<'_> {
             if self.has_given_up() {
                 return;
             }
-            self.scopes.now = self.scopes.now.next();
+            *self.scopes.now = self.scopes.now.next();
             let result = self.declaration(member);
             self.account_for(result);
             self.settle_conversions();
@@ -67,7 +67,7 @@ impl Checker<'_> {
         let outer = self.context.scope;
         let scope = match self.scopes.own(outer, name.symbol) {
             Some(Entity::Namespace(scope)) => scope,
-            _ if outer == ScopeId::GLOBAL && self.target().has_vk_namespace && self.text(name.symbol) == "vk" => {
+            _ if outer == ScopeId::GLOBAL && self.text(name.symbol) == "vk" && self.target().has_vk_namespace => {
                 ScopeId::VULKAN
             }
             _ if outer == ScopeId::GLOBAL && self.text(name.symbol) == "std" => ScopeId::STD,

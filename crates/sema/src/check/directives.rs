@@ -1,7 +1,8 @@
 //! Which namespaces `using namespace` makes visible from where.
 
 use super::scope::{Moment, ScopeId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::journal::{JournalMap, rewinds};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// How many of a scope's newest directives are tried for a known path before a search.
@@ -11,33 +12,36 @@ const SHORTCUTS: usize = 4;
 struct Node {
     uses: Vec<(ScopeId, Moment)>,
     used_by: Vec<(ScopeId, Moment)>,
-    /// The last search that came by.
-    visit: u32,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Directives {
-    nodes: FxHashMap<ScopeId, Node>,
-    written: FxHashSet<(ScopeId, ScopeId)>,
+    nodes: JournalMap<ScopeId, Node>,
+    written: JournalMap<(ScopeId, ScopeId), ()>,
     /// For each pair that a path is known to join, when that path became whole.
-    paths: FxHashMap<(ScopeId, ScopeId), Moment>,
-    searches: u32,
+    paths: JournalMap<(ScopeId, ScopeId), Moment>,
+    /// The last search that came by each scope.
+    visits: FxHashMap<ScopeId, u64>,
+    searches: u64,
 }
+
+rewinds!(Directives: nodes, written, paths; except visits, searches);
 
 impl Directives {
     pub fn add(&mut self, user: ScopeId, used: ScopeId, now: Moment) {
-        if !self.written.insert((user, used)) {
+        if !self.written.insert((user, used), ()) {
             return;
         }
-        self.paths.entry((user, used)).or_insert(now);
-        self.nodes.entry(user).or_default().uses.push((used, now));
-        self.nodes.entry(used).or_default().used_by.push((user, now));
+        if !self.paths.contains_key(&(user, used)) {
+            self.paths.insert((user, used), now);
+        }
+        self.nodes.value_mut(user).uses.push((used, now));
+        self.nodes.value_mut(used).used_by.push((user, now));
     }
 
     /// Marks a scope, and tells whether the current search had not.
     fn visit(&mut self, scope: ScopeId) -> bool {
-        let searches = self.searches;
-        self.nodes.get_mut(&scope).is_some_and(|node| std::mem::replace(&mut node.visit, searches) != searches)
+        self.nodes.contains_key(&scope) && self.visits.insert(scope, self.searches) != Some(self.searches)
     }
 
     /// The namespaces that `from` uses, however indirectly, without going past one that `stops`.
@@ -77,7 +81,7 @@ impl Directives {
         let nearest = self.nodes.get(&from).into_iter().flat_map(|node| node.uses.iter().rev().take(SHORTCUTS));
         let shortcut =
             nearest.filter(|edge| edge.1 <= horizon).find_map(|&(used, since)| Some(known(used)?.max(since)));
-        self.paths.extend(shortcut.map(|since| ((from, to), since)));
+        shortcut.into_iter().for_each(|since| _ = self.paths.insert((from, to), since));
         shortcut.is_some() || self.search_backwards(from, to, horizon)
     }
 

@@ -102,11 +102,11 @@ impl Checker<'_> {
         let name = syntax.declarator.name;
         if self.in_function() {
             // In an instance, the prototype dates from where the template stands.
-            let now = self.scopes.now;
-            self.scopes.now = now.min(self.horizon());
+            let now = *self.scopes.now;
+            *self.scopes.now = now.min(self.horizon());
             let result =
                 self.within(self.scopes.namespace_of(self.context.scope), |this| this.function_declaration(id));
-            self.scopes.now = now;
+            *self.scopes.now = now;
             return result;
         }
         if let Some(home) = self.resolve_qualifier(&self.ast[syntax.declarator.qualifier])? {
@@ -213,7 +213,7 @@ impl Checker<'_> {
 
     fn has_vk_attribute(&self, specifiers: &ast::Specifiers, name: &str) -> bool {
         let mut attributes = self.ast[specifiers.attributes].iter();
-        attributes.any(|attribute| self.target().has_vk_namespace && self.text(attribute.name.symbol) == name)
+        attributes.any(|attribute| self.text(attribute.name.symbol) == name) && self.target().has_vk_namespace
     }
 
     fn parameter_info(&mut self, syntax: &ast::Parameter, function: &ast::Function) -> Checked<ParameterInfo> {

@@ -36,13 +36,14 @@ mod template;
 mod type_syntax;
 mod variable;
 
-pub(crate) use progress::Borrowed;
 pub use progress::Declarations;
 
 use crate::element::Element;
+use crate::journal::{Copied, Journal, JournalMap, Rewind, rewinds};
+use crate::options::Questions;
 use crate::tree::{
-    Constant, Expression, ExpressionId, ExpressionKind, FunctionId, GlobalId, Journal, LocalId, Program, Run,
-    Statement, StructId, TypeId,
+    Constant, Expression, ExpressionId, ExpressionKind, FunctionId, GlobalId, LocalId, Program, Run, Statement,
+    StructId, TypeId,
 };
 use crate::types::{self, Kind, Numeric, Shape, Types};
 use crate::{LanguageVersion, Meaning, NameUse, Options};
@@ -54,6 +55,7 @@ use report::Reports;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{Entity, ScopeId, Scopes};
 use smallvec::SmallVec;
+use std::cell::Cell;
 
 /// Bounds the recursion through expressions, statements and instantiations together.
 const MAX_DEPTH: u32 = 1280;
@@ -106,14 +108,16 @@ struct Body {
 #[derive(Clone)]
 struct Specials {
     /// What calls to `[[vk::ext_type_def]]` functions have defined, by id.
-    extension_types: FxHashMap<u32, crate::tree::SpirvTypeId>,
+    extension_types: JournalMap<u32, crate::tree::SpirvTypeId>,
     /// Uniforms that are assigned to, which `-Gec` allows.
-    written_uniforms: Vec<GlobalId>,
+    written_uniforms: Journal<GlobalId>,
     /// What `std::is_same` gives when false and when true.
-    truth_types: [Option<StructId>; 2],
+    truth_types: Copied<[Option<StructId>; 2]>,
     /// The word `auto`.
     auto: Symbol,
 }
+
+rewinds!(Specials: extension_types, written_uniforms, truth_types; except auto);
 
 impl Specials {
     fn new(interner: &mut Interner) -> Specials {
@@ -129,19 +133,20 @@ struct Checker<'a> {
     options: &'a Options,
 
     // These outlast a declaration.
-    names_profiles: bool,
+    asked: Cell<Questions>,
+    milestones: Copied<progress::Milestone>,
     program: Program,
     types: Types,
     scopes: Scopes,
     structs: Journal<structure::StructInfo>,
-    enums: Vec<structure::EnumInfo>,
+    enums: Journal<structure::EnumInfo>,
     functions: Journal<function::FunctionInfo>,
     overloads: overloads::Overloads,
     templates: template::Templates,
     specials: Specials,
     lints: lint::Lints,
     reports: Reports,
-    names: Vec<NameUse>,
+    names: Journal<NameUse>,
 
     context: Context,
     body: Body,
@@ -201,8 +206,15 @@ impl Checker<'_> {
         self.options.version >= version
     }
 
+    /// The options, for one of those that [`Questions`] names. What is checked from here on serves only options that give
+    /// the same answer, so ask only once it matters.
+    fn ask(&self, question: Questions) -> &Options {
+        self.asked.set(self.asked.get().with(question));
+        self.options
+    }
+
     fn target(&self) -> &'static TargetDescription {
-        self.options.target.description()
+        self.ask(Questions::TARGET).target.description()
     }
 
     #[inline]

@@ -33,10 +33,12 @@ pub(super) type Candidates = SmallVec<[Overload; 8]>;
 
 #[derive(Clone, Default)]
 pub(super) struct Overloads {
-    sets: Vec<SmallVec<[(Overload, Moment); 2]>>,
+    sets: Journal<SmallVec<[(Overload, Moment); 2]>>,
     /// Positions in the large sets.
-    index: FxHashMap<(u32, Key), SmallVec<[u32; 2]>>,
+    index: JournalMap<(u32, Key), SmallVec<[u32; 2]>>,
 }
+
+rewinds!(Overloads: sets, index);
 
 impl Overloads {
     pub fn new_set(&mut self) -> u32 {
@@ -90,7 +92,7 @@ impl Checker<'_> {
         let first_unindexed = if count == INDEXED_FROM { 0 } else { count - 1 };
         for position in (first_unindexed..count).filter(|_| count >= INDEXED_FROM) {
             for key in self.keys(self.overloads.sets[set as usize][position].0) {
-                self.overloads.index.entry((set, key)).or_default().push(position as u32);
+                self.overloads.index.value_mut((set, key)).push(position as u32);
             }
         }
     }

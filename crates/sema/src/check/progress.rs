@@ -2,133 +2,126 @@
 
 use super::*;
 use crate::Unit;
-use crate::unit::Validity;
 
 /// All that is known after the first few declarations of a file: scopes, types, signatures, constants, template
-/// instances and checked bodies. A copy can go on with any tree that starts with the same declarations.
+/// instances and checked bodies. It can go back to a mark, and on with any tree that is the same up to there.
 ///
 /// Bodies are not put off until every declaration is in. A body makes template instances, and which specialisation
 /// an instance gets, like whether a struct is complete, depends on how far the file has been read.
 #[derive(Clone)]
 pub struct Declarations {
-    validity: Validity,
-    /// How many of the tree's declarations have been taken in.
-    count: usize,
+    options: Options,
+    milestones: Copied<Milestone>,
     program: Program,
     types: Types,
     scopes: Scopes,
     structs: Journal<structure::StructInfo>,
-    enums: Vec<structure::EnumInfo>,
+    enums: Journal<structure::EnumInfo>,
     functions: Journal<function::FunctionInfo>,
     overloads: overloads::Overloads,
     templates: template::Templates,
     specials: Specials,
     lints: lint::Lints,
     reports: Reports,
-    names: Vec<NameUse>,
+    names: Journal<NameUse>,
 }
 
-/// What a unit holds only to give it back.
-pub(crate) struct Borrowed {
-    structs: Journal<structure::StructInfo>,
-    functions: Journal<function::FunctionInfo>,
+rewinds!(Declarations: milestones, program, types, scopes, structs, enums, functions, overloads, templates, specials, lints, reports, names; except options);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Milestone {
+    /// How many of the tree's declarations have been taken in.
+    count: usize,
+    /// What checking them has asked of the options.
+    asked: Questions,
 }
 
 impl Declarations {
     /// Before the first declaration. The tree only tells how much room to make.
     pub fn new(ast: &Ast, interner: &mut Interner, options: &Options) -> Declarations {
         Declarations {
-            validity: Validity { options: options.clone(), names_profiles: false },
-            count: 0,
+            options: options.clone(),
+            milestones: Copied::default(),
             program: Program::with_room_for(ast, options.version),
             types: Types::new(options),
             scopes: Scopes::new(interner.count()),
             structs: Journal::default(),
-            enums: Vec::new(),
+            enums: Journal::default(),
             functions: Vec::with_capacity(ast.function_count()).into(),
             overloads: overloads::Overloads::default(),
             templates: template::Templates::default(),
             specials: Specials::new(interner),
             lints: lint::Lints::default(),
             reports: Reports::default(),
-            names: Vec::new(),
+            names: Journal::default(),
         }
     }
 
-    /// Whether checking with these options would have given the same so far.
-    pub fn serves(&self, options: &Options) -> bool {
-        self.validity.covers(options)
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
-    /// The same, to go on with options that it serves. This is of no use until it has [taken back](Self::take_back) the unit.
-    pub fn lend(&mut self, options: &Options) -> Declarations {
-        Declarations {
-            validity: Validity { options: options.clone(), ..self.validity },
-            count: self.count,
-            program: self.program.lend(),
-            types: self.types.clone(),
-            scopes: self.scopes.clone(),
-            structs: self.structs.lend(),
-            enums: self.enums.clone(),
-            functions: self.functions.lend(),
-            overloads: self.overloads.clone(),
-            templates: self.templates.clone(),
-            specials: self.specials.clone(),
-            lints: self.lints.clone(),
-            reports: self.reports.clone(),
-            names: self.names.clone(),
-        }
+    pub(crate) fn with_program(self, program: Program) -> Declarations {
+        Declarations { program, ..self }
     }
 
-    /// Undoes all that was added to what it lent.
-    pub fn take_back(&mut self, unit: Unit) {
-        self.program.take_back(unit.program);
-        (self.structs, self.functions) = (unit.borrowed.structs.undone(), unit.borrowed.functions.undone());
+    /// How many of its marks checking with these options would have come to in the same state.
+    pub fn marks_serving(&self, options: &Options) -> usize {
+        let served = |differences| self.milestones.at_marks().partition_point(|it| !it.asked.overlap(differences));
+        self.options.differences(options).map_or(0, served)
+    }
+
+    /// Goes back to a mark, counted from zero, that serves the options.
+    pub fn go_back(&mut self, mark: usize, options: &Options) {
+        debug_assert!(mark < self.marks_serving(options));
+        self.rewind(mark);
+        self.options.clone_from(options);
     }
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        /// What it points to, and its share of the tables that are not counted.
-        const PER_DECLARATION: usize = 400;
+        /// With what it points to, and its share of the tables that are not counted.
+        const PER_DECLARATION: usize = 640;
         let Program { functions, structs, globals, .. } = &self.program;
         let declarations = functions.len() + structs.len() + globals.len() + self.reports.list.len();
-        let lists = self.program.bytes() + self.structs.bytes() + self.functions.bytes() + self.scopes.bytes();
-        lists + PER_DECLARATION * declarations
+        self.program.bytes() + self.scopes.bytes() + PER_DECLARATION * declarations
     }
 
-    /// Takes in the tree's declarations before the one at `end`.
-    pub fn advance(self, ast: &Ast, end: usize, interner: &mut Interner) -> Declarations {
-        let (start, options) = (self.count, self.validity.options.clone());
-        let mut checker = self.into_checker(ast, interner, &options);
-        checker.namespace_members(&ast.declarations[start..end]);
-        checker.into_declarations(end)
-    }
-
-    /// Takes in the rest, and the bodies of the template instances that were called.
-    pub fn finish(self, ast: &Ast, interner: &mut Interner) -> Unit {
-        let (start, options) = (self.count, self.validity.options.clone());
-        let mut checker = self.into_checker(ast, interner, &options);
-        checker.namespace_members(&ast.declarations[start..]);
+    /// Takes in the rest of the tree, and the bodies of the template instances that were called.
+    ///
+    /// Until there is an error, it makes a mark once it has taken in each of these counts of declarations.
+    pub fn finish(mut self, ast: &Ast, marks: impl IntoIterator<Item = usize>, interner: &mut Interner) -> Unit {
+        let (options, mut float_literals) = (self.options.clone(), None);
+        for count in marks {
+            let mut checker = Checker { float_literals, ..self.into_checker(ast, interner, &options) };
+            checker.take_in(count);
+            (float_literals, self) = (checker.float_literals.take(), checker.into_declarations());
+            if self.reports.errors > 0 {
+                break;
+            }
+            self.mark();
+        }
+        let mut checker = Checker { float_literals, ..self.into_checker(ast, interner, &options) };
+        checker.take_in(ast.declarations.len());
         checker.report_syntax_errors(ast.errors.len());
         checker.finish_instances();
         checker.lint_program();
-        let diagnostics = std::mem::take(&mut checker.reports.list);
+        let diagnostics = checker.reports.list.to_vec();
         checker.lint_library();
         let descriptions = checker.describe_names();
         checker.shadow_written_uniforms();
-        let Declarations { validity, mut program, types, reports, names, structs, functions, .. } =
-            checker.into_declarations(0);
-        program.types = types.export(&options);
+        let mut declarations = Box::new(checker.into_declarations());
+        let mut program = std::mem::take(&mut declarations.program);
+        program.types = declarations.types.export(&options);
         program.scopes.clone_from(&ast.scopes);
         Unit {
             program,
+            library_diagnostics: declarations.reports.list[diagnostics.len()..].to_vec(),
             diagnostics,
-            names,
+            names: declarations.names.to_vec(),
             descriptions,
-            candidates: reports.candidates,
-            library_diagnostics: reports.list,
-            borrowed: Borrowed { structs, functions },
-            validity,
+            candidates: declarations.reports.candidates.take(),
+            declarations,
         }
     }
 
@@ -138,7 +131,8 @@ impl Declarations {
             ast,
             interner,
             options,
-            names_profiles: self.validity.names_profiles,
+            asked: Cell::new(self.milestones.asked),
+            milestones: self.milestones,
             program,
             types,
             scopes,
@@ -162,11 +156,16 @@ impl Declarations {
 }
 
 impl Checker<'_> {
-    fn into_declarations(self, count: usize) -> Declarations {
+    fn take_in(&mut self, count: usize) {
+        self.namespace_members(&self.ast.declarations[self.milestones.count..count]);
+        *self.milestones = Milestone { count, asked: self.asked.get() };
+    }
+
+    fn into_declarations(self) -> Declarations {
         let Checker { program, types, scopes, structs, enums, functions, overloads, templates, .. } = self;
         Declarations {
-            validity: Validity { options: self.options.clone(), names_profiles: self.names_profiles },
-            count,
+            options: self.options.clone(),
+            milestones: self.milestones,
             program,
             types,
             scopes,

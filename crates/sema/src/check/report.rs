@@ -7,7 +7,7 @@ const MAX_BACKTRACE: usize = 10;
 
 #[derive(Clone, Default)]
 pub(super) struct Reports {
-    pub list: Vec<Diagnostic>,
+    pub list: Journal<Diagnostic>,
     pub errors: usize,
     pub candidates: Option<Vec<crate::Candidate>>,
     /// While positive, a substitution is on trial and its errors are not reported.
@@ -18,6 +18,18 @@ pub(super) struct Reports {
     pub undeclared_names: FxHashSet<Span>,
     /// How many of the tree's syntax errors are in the list.
     syntax_errors: usize,
+}
+
+/// There is no mark after an error.
+impl Rewind for Reports {
+    fn mark(&mut self) {
+        self.list.mark();
+    }
+
+    fn rewind(&mut self, mark: usize) {
+        self.list.rewind(mark);
+        *self = Reports { list: std::mem::take(&mut self.list), ..Reports::default() };
+    }
 }
 
 impl Checker<'_> {

@@ -122,8 +122,6 @@ struct Member {
 
 #[derive(Clone, Copy, Default)]
 struct SymbolState {
-    /// One more than the index of the innermost block-level name, or zero.
-    innermost: u32,
     /// One more than the index of its built-in meaning, or zero if that has not been looked up.
     builtin: u32,
     /// One more than the index of the first member with this name, or zero. Most names have no other.
@@ -134,41 +132,46 @@ struct SymbolState {
 
 #[derive(Clone)]
 pub(super) struct Scopes {
-    pub now: Moment,
+    pub now: Copied<Moment>,
     directives: Directives,
     /// The namespaces, other than the global one, that declare each name.
-    declarers: FxHashMap<Symbol, SmallVec<[ScopeId; 4]>>,
-    scopes: Vec<Scope>,
-    members: Vec<Member>,
+    declarers: JournalMap<Symbol, SmallVec<[ScopeId; 4]>>,
+    scopes: Journal<Scope>,
+    members: Journal<Member>,
     /// The index of each member that is not the first with its name.
-    later_members: FxHashMap<(ScopeId, Symbol), u32>,
+    later_members: JournalMap<(ScopeId, Symbol), u32>,
     /// Structs and enums hidden by a variable or function of the same name.
-    pub hidden_types: FxHashMap<(ScopeId, Symbol), Entity>,
+    pub hidden_types: JournalMap<(ScopeId, Symbol), Entity>,
     block_names: Vec<BlockName>,
-    symbols: Vec<SymbolState>,
-    builtins: Vec<Option<Entity>>,
+    /// For each symbol, one more than the index of its innermost block-level name, or zero.
+    innermost: Vec<u32>,
+    symbols: Journal<SymbolState>,
+    builtins: Journal<Option<Entity>>,
 }
+
+rewinds!(Scopes: now, directives, declarers, scopes, members, later_members, hidden_types, symbols, builtins; except block_names, innermost);
 
 impl Scopes {
     pub fn new(symbols: usize) -> Scopes {
         let root = || Scope { is_namespace: true, ..Scope::new(None, Symbol::EMPTY, Moment::END) };
         let inner = || Scope { parent: Some(ScopeId::GLOBAL), ..root() };
         Scopes {
-            now: Moment::START,
+            now: Copied::new(Moment::START),
             directives: Directives::default(),
-            declarers: FxHashMap::default(),
-            scopes: vec![root(), inner(), inner(), inner(), inner()],
-            members: Vec::with_capacity(symbols / 2),
-            later_members: FxHashMap::default(),
-            hidden_types: FxHashMap::default(),
+            declarers: JournalMap::default(),
+            scopes: vec![root(), inner(), inner(), inner(), inner()].into(),
+            members: Vec::with_capacity(symbols / 2).into(),
+            later_members: JournalMap::default(),
+            hidden_types: JournalMap::default(),
             block_names: Vec::new(),
-            symbols: vec![SymbolState::default(); symbols],
-            builtins: Vec::new(),
+            innermost: vec![0; symbols],
+            symbols: vec![SymbolState::default(); symbols].into(),
+            builtins: Journal::default(),
         }
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.scopes) + size_of_val(&*self.members) + size_of_val(&*self.symbols)
+        self.scopes.bytes() + self.members.bytes() + self.symbols.bytes() + size_of_val(&*self.innermost)
     }
 
     pub fn add(&mut self, parent: ScopeId, name: Symbol) -> ScopeId {
@@ -179,7 +182,7 @@ impl Scopes {
     /// A scope that will always see what `scope` sees now.
     pub fn freeze(&mut self, scope: ScopeId) -> ScopeId {
         let frozen = self.add(scope, Symbol::EMPTY);
-        self.get_mut(frozen).horizon = self.get(scope).horizon.min(self.now);
+        self.get_mut(frozen).horizon = self.get(scope).horizon.min(*self.now);
         frozen
     }
 
@@ -191,7 +194,7 @@ impl Scopes {
 
     /// Only a namespace can gain names that an earlier template must not see.
     pub fn visible_since(&self, scope: ScopeId) -> Moment {
-        if self.get(scope).is_namespace { self.now } else { Moment::START }
+        if self.get(scope).is_namespace { *self.now } else { Moment::START }
     }
 
     pub fn get(&self, scope: ScopeId) -> &Scope {
@@ -221,7 +224,7 @@ impl Scopes {
     #[inline]
     fn state(&mut self, symbol: Symbol) -> &mut SymbolState {
         if symbol.index() >= self.symbols.len() {
-            self.symbols.resize(symbol.index() + 1, SymbolState::default());
+            self.symbols.extend((self.symbols.len()..=symbol.index()).map(|_| SymbolState::default()));
         }
         &mut self.symbols[symbol.index()]
     }
@@ -235,7 +238,7 @@ impl Scopes {
         let index = self.members.len() as u32;
         self.members.push(Member { scope, name, entity, since: self.visible_since(scope) });
         if scope != ScopeId::GLOBAL && self.get(scope).is_namespace {
-            self.declarers.entry(symbol).or_default().push(scope);
+            self.declarers.value_mut(symbol).push(scope);
             self.state(symbol).is_in_inner_namespace = true;
         }
         let state = self.state(symbol);
@@ -349,7 +352,7 @@ impl Scopes {
     /// The innermost block-level meaning at or after `mark` that is wanted.
     #[inline]
     pub fn wanted_in_blocks(&self, symbol: Symbol, wanted: Wanted, mark: u32) -> Option<Entity> {
-        let mut position = self.symbols.get(symbol.index())?.innermost;
+        let mut position = *self.innermost.get(symbol.index())?;
         while position > mark {
             let name = &self.block_names[position as usize - 1];
             if wanted == Wanted::Anything || name.entity.can_qualify() {
@@ -378,27 +381,30 @@ impl Scopes {
     pub fn close_block(&mut self, mark: u32) {
         while self.block_names.len() > mark as usize {
             if let Some(name) = self.block_names.pop() {
-                self.symbols[name.name.symbol.index()].innermost = name.hidden;
+                self.innermost[name.name.symbol.index()] = name.hidden;
             }
         }
     }
 
     pub fn push_block_name(&mut self, name: ast::Name, entity: Entity) {
         let position = self.block_mark() + 1;
-        let hidden = std::mem::replace(&mut self.state(name.symbol).innermost, position);
+        if name.symbol.index() >= self.innermost.len() {
+            self.innermost.resize(name.symbol.index() + 1, 0);
+        }
+        let hidden = std::mem::replace(&mut self.innermost[name.symbol.index()], position);
         self.block_names.push(BlockName { name, entity, hidden });
     }
 
     /// Changes what the innermost block-level `symbol` means.
     pub fn replace_block_name(&mut self, symbol: Symbol, entity: Entity) {
-        let position = self.state(symbol).innermost;
+        let position = self.innermost[symbol.index()];
         self.block_names[position as usize - 1].entity = entity;
     }
 
     /// The innermost block-level meaning, if it was declared at or after `mark`.
     #[inline(always)]
     pub fn in_blocks(&self, symbol: Symbol, mark: u32) -> Option<Entity> {
-        let position = self.symbols.get(symbol.index())?.innermost;
+        let position = *self.innermost.get(symbol.index())?;
         (position > mark).then(|| self.block_names[position as usize - 1].entity)
     }
 
@@ -406,10 +412,11 @@ impl Scopes {
     #[inline(always)]
     pub fn unhidden_type(&self, symbol: Symbol) -> Option<(TypeId, Modifiers)> {
         let entity = match *self.symbols.get(symbol.index())? {
-            SymbolState { innermost: 0, first_member: 0, builtin: builtin @ 1.., .. } => {
+            _ if self.innermost.get(symbol.index()).is_some_and(|&position| position != 0) => return None,
+            SymbolState { first_member: 0, builtin: builtin @ 1.., .. } => {
                 self.builtins[builtin as usize - 1].as_ref()?
             }
-            SymbolState { innermost: 0, first_member: first @ 1.., has_later_members: false, .. } => {
+            SymbolState { first_member: first @ 1.., has_later_members: false, .. } => {
                 &self.members.get(first as usize - 1).filter(|member| member.scope == ScopeId::GLOBAL)?.entity
             }
             _ => return None,
@@ -424,7 +431,7 @@ impl Scopes {
     /// Where a block at or after `mark` declares `symbol` to mean `entity`.
     pub fn declaration_in_blocks(&self, symbol: Symbol, entity: Entity, mark: u32) -> Option<Span> {
         let name = |position: u32| (position > mark).then(|| &self.block_names[position as usize - 1]);
-        let mut all = std::iter::successors(name(self.symbols.get(symbol.index())?.innermost), |it| name(it.hidden));
+        let mut all = std::iter::successors(name(*self.innermost.get(symbol.index())?), |it| name(it.hidden));
         all.find(|it| it.entity == entity).map(|it| it.name.span)
     }
 

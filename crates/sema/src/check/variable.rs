@@ -418,8 +418,8 @@ impl Checker<'_> {
             }
             _ if self.context.scope == ScopeId::GLOBAL
                 && !self.in_function()
-                && self.options.has_descriptor_heaps
-                && matches!(self.builtin(global.name), Some(Entity::Heap { .. })) =>
+                && matches!(self.builtin(global.name), Some(Entity::Heap { .. }))
+                && self.ask(Questions::HEAPS).has_descriptor_heaps =>
             {
                 "from Shader Model 6.6, this name is a descriptor heap and cannot be declared"
             }
@@ -492,7 +492,7 @@ impl Checker<'_> {
     /// Under `-Gec`, a uniform that is assigned to becomes a static copy of itself.
     pub(super) fn shadow_written_uniforms(&mut self) {
         let mut copies = FxHashMap::default();
-        for uniform in std::mem::take(&mut self.specials.written_uniforms) {
+        for uniform in self.specials.written_uniforms.to_vec() {
             let original = &self.program[uniform];
             let copy = Global {
                 storage: Storage::Static,

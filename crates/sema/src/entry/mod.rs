@@ -102,7 +102,7 @@ impl<'a> Finder<'a> {
             (Stage::Vertex, !attributes.clip_planes.is_empty()),
             (Stage::Pixel, entry.early_depth_stencil),
         ];
-        let target = self.unit.validity.options.target.description();
+        let target = self.unit.options().target.description();
         implied.into_iter().find(|row| row.1 && target.implies_library_stages).map(|row| row.0)
     }
 
@@ -203,7 +203,7 @@ impl<'a> Finder<'a> {
         let Some(&(_, span)) = attributes.for_entry_points.iter().find(is_wave_size) else { return Some(()) };
         let is_range = attributes.entry.wave_size.is_some_and(|size| size.max.is_some());
         let (needed, what) = if is_range { (8, "a range of wave sizes") } else { (6, "[WaveSize]") };
-        if self.profile.model.minor < needed && self.unit.validity.options.target.description().obeys_shader_models {
+        if self.profile.model.minor < needed && self.unit.options().target.description().obeys_shader_models {
             return self.fail(span, format!("{what} needs Shader Model 6.{needed}"));
         }
         if matches!(stage, Stage::Compute | Stage::Node) {

@@ -5,19 +5,20 @@
 
 mod declaration;
 mod expression;
-mod journal;
+
 mod statement;
 mod types;
 
 pub use crate::builtin::{Intrinsic, Method};
+pub use crate::journal::Journal;
 pub use declaration::*;
 pub use expression::*;
 pub use hlslc_syntax::ast::BinaryOperator;
-pub use journal::Journal;
 pub use statement::*;
 pub use types::*;
 
 use crate::LanguageVersion;
+use crate::journal::rewinds;
 use hlslc_interface::Subobject;
 use hlslc_syntax::ast::Ast;
 use std::marker::PhantomData;
@@ -27,7 +28,7 @@ use std::ops::{Index, IndexMut};
 pub struct Program {
     pub types: Vec<Type>,
     pub structs: Journal<Struct>,
-    pub spirv_types: Vec<SpirvType>,
+    pub spirv_types: Journal<SpirvType>,
     /// In declaration order.
     pub globals: Journal<Global>,
     /// In order of first declaration. A template's instances follow their first use.
@@ -38,7 +39,7 @@ pub struct Program {
     pub operands: Journal<ExpressionId>,
     pub statements: Journal<Statement>,
     pub cases: Journal<Case>,
-    pub subobjects: Vec<Subobject>,
+    pub subobjects: Journal<Subobject>,
     /// The braces that the statements no longer show, in the order in which they end.
     pub scopes: Vec<hlslc_source::Scope>,
     pub version: LanguageVersion,
@@ -57,29 +58,19 @@ impl Program {
             ..Program::default()
         }
     }
+
+    /// Of its largest lists, without what their items point to.
+    pub(crate) fn bytes(&self) -> usize {
+        self.functions.bytes()
+            + self.locals.bytes()
+            + self.expressions.bytes()
+            + self.arguments.bytes()
+            + self.statements.bytes()
+    }
 }
 
-macro_rules! journals {
-    ($($field:ident),*) => {
-        impl Program {
-            /// The same program, whose large lists are moved out of this one.
-            pub(crate) fn lend(&mut self) -> Program {
-                $(let $field = self.$field.lend();)*
-                Program { $($field,)* ..self.clone() }
-            }
-
-            pub(crate) fn take_back(&mut self, loan: Program) {
-                $(self.$field = loan.$field.undone();)*
-            }
-
-            pub(crate) fn bytes(&self) -> usize {
-                0 $(+ self.$field.bytes())*
-            }
-        }
-    };
-}
-
-journals!(structs, globals, functions, locals, expressions, arguments, operands, statements, cases);
+// The types and the scopes are filled in only once a file has ended.
+rewinds!(Program: structs, spirv_types, globals, functions, locals, expressions, arguments, operands, statements, cases, subobjects; except types, scopes, version);
 
 macro_rules! ids {
     ($($id:ident in $field:ident: $node:ty,)*) => {$(

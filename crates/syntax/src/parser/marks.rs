@@ -38,7 +38,7 @@ impl Parser<'_> {
             _ => false,
         };
         if matters {
-            self.ast.marks.parenthesized.push(span);
+            self.ast.marks.add_parenthesized(span);
         }
     }
 
@@ -58,7 +58,6 @@ impl Parser<'_> {
         let doubtful = (first as u32..).zip(&self.ast.all_expressions()[first..]).filter(is_doubtful);
         let doubtful = Vec::from_iter(doubtful.map(|(position, _)| position));
         self.ast.marks.doubtful.extend(doubtful);
-        self.ast.marks.parenthesized.sort();
     }
 
     /// Follows the body of a loop.

@@ -37,7 +37,7 @@ pub struct Dialect {
 
 /// Parses tokens that end in [`TokenKind::End`].
 pub fn parse(tokens: &[Token], interner: &mut Interner, dialect: Dialect) -> Ast {
-    Parsing::new(tokens.len(), dialect).finish(tokens, interner)
+    Parsing::new(tokens.len(), dialect).finish(tokens, usize::MAX, interner).into_ast()
 }
 
 /// A `#pragma pack_matrix`, and the position of the token after it.

@@ -26,7 +26,8 @@ pub(super) const TEMPLATE: u8 = 4;
 struct Entry {
     /// Filled in on first sight.
     keyword: Option<Keyword>,
-    /// Meanings in any namespace or struct.
+    builtin: u8,
+    /// The meanings that any namespace or struct has declared.
     shared: u8,
     /// The meaning in the innermost block that declares the name, or zero.
     local: u8,
@@ -36,12 +37,14 @@ struct Entry {
 pub(super) struct Names {
     entries: Vec<Entry>,
     shadowed: Vec<(Symbol, u8)>,
+    /// Each change of [`Entry::shared`], with what it was before.
+    declared: Vec<(Symbol, u8)>,
     dialect: Dialect,
 }
 
 impl Names {
     pub(super) fn new(dialect: Dialect) -> Self {
-        Names { entries: Vec::new(), shadowed: Vec::new(), dialect }
+        Names { entries: Vec::new(), shadowed: Vec::new(), declared: Vec::new(), dialect }
     }
 
     pub(super) fn cover(&mut self, symbols: usize) {
@@ -70,7 +73,7 @@ impl Names {
         let keyword = Keyword::of(text, self.dialect.year);
         let entry = &mut self.entries[symbol.index()];
         entry.keyword = Some(keyword);
-        entry.shared |= match (self.dialect.builtin)(text) {
+        entry.builtin = match (self.dialect.builtin)(text) {
             BuiltinName::None => 0,
             BuiltinName::Type | BuiltinName::StateType => TYPE,
             BuiltinName::TypeTemplate => TYPE | TEMPLATE,
@@ -85,17 +88,30 @@ impl Names {
 
     /// What a name may mean after `.` or `::`.
     pub(super) fn qualified(&self, symbol: Symbol) -> u8 {
-        self.entries.get(symbol.index()).map_or(0, |entry| entry.shared)
+        self.entries.get(symbol.index()).map_or(0, |entry| entry.shared | entry.builtin)
     }
 
     pub(super) fn unqualified(&self, symbol: Symbol) -> u8 {
-        self.entries.get(symbol.index()).map_or(0, |entry| if entry.local != 0 { entry.local } else { entry.shared })
+        self.entries
+            .get(symbol.index())
+            .map_or(0, |entry| if entry.local != 0 { entry.local } else { entry.shared | entry.builtin })
     }
 
     pub(super) fn declare_shared(&mut self, symbol: Symbol, meaning: u8) {
-        if let Some(entry) = self.entries.get_mut(symbol.index()) {
+        if let Some(entry) = self.entries.get_mut(symbol.index()).filter(|entry| meaning & !entry.shared != 0) {
+            self.declared.push((symbol, entry.shared));
             entry.shared |= meaning;
         }
+    }
+
+    pub(super) fn declared_count(&self) -> usize {
+        self.declared.len()
+    }
+
+    /// Goes back to a place between two namespace-level declarations.
+    pub(super) fn keep_declared(&mut self, count: usize) {
+        self.close_scope(0);
+        self.declared.drain(count..).rev().for_each(|(symbol, earlier)| self.entries[symbol.index()].shared = earlier);
     }
 
     pub(super) fn declare_local(&mut self, symbol: Symbol, meaning: u8) {

@@ -6,72 +6,68 @@ use crate::ast::Extent;
 /// How many tokens after a declaration the parser may have looked at.
 const LOOKAHEAD: usize = 4;
 
-/// The tree of a file's first few declarations. A copy can go on with any tokens that start the same way.
+/// The tree of a file, which can go back to a stop and on with any tokens that are the same up to there.
 #[derive(Clone)]
 pub struct Parsing {
     ast: Ast,
     names: Names,
-    position: usize,
+    stops: Vec<Stop>,
+}
+
+/// A place after a namespace-level declaration, with no error before it.
+#[derive(Clone)]
+pub struct Stop {
+    /// How many tokens are in the tree.
+    pub position: usize,
+    /// How many the tree depends on.
+    pub reach: usize,
+    extent: Extent,
+    declared_names: usize,
     /// What `#pragma pack_matrix` last said.
     packs_rows: Option<bool>,
+}
+
+impl Stop {
+    pub fn declaration_count(&self) -> usize {
+        self.extent.declarations
+    }
 }
 
 impl Parsing {
     /// Before the first of about this many tokens.
     pub fn new(tokens: usize, dialect: Dialect) -> Parsing {
-        Parsing { ast: Ast::with_room_for(tokens), names: Names::new(dialect), position: 0, packs_rows: None }
+        Parsing { ast: Ast::with_room_for(tokens), names: Names::new(dialect), stops: Vec::new() }
     }
 
-    /// The same, to go on with. This is of no use until it has [taken back](Self::take_back) the tree.
-    pub fn lend(&mut self) -> (Parsing, Extent) {
-        let (ast, extent) = self.ast.lend();
-        (Parsing { ast, names: self.names.clone(), ..*self }, extent)
+    pub fn ast(&self) -> &Ast {
+        &self.ast
     }
 
-    pub fn take_back(&mut self, ast: Ast, extent: Extent) {
-        self.ast.take_back(ast, extent);
+    pub fn into_ast(self) -> Ast {
+        self.ast
     }
 
-    /// How many tokens are in the tree.
-    pub fn position(&self) -> usize {
-        self.position
+    pub fn stops(&self) -> &[Stop] {
+        &self.stops
     }
 
-    /// How many tokens the tree depends on, if it has no errors.
-    pub fn reach(&self) -> usize {
-        self.position + 2 * LOOKAHEAD
-    }
-
-    pub fn declaration_count(&self) -> usize {
-        self.ast.declarations.len()
+    /// Goes back to a stop, and forgets the later ones.
+    pub fn go_back(&mut self, stop: usize) {
+        self.stops.truncate(stop + 1);
+        self.ast.truncate(&self.stops[stop].extent);
+        self.names.keep_declared(self.stops[stop].declared_names);
     }
 
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        self.ast.bytes() + self.names.bytes()
+        self.ast.bytes() + self.names.bytes() + size_of_val(&*self.stops)
     }
 
-    /// Parses the declarations that seem to end within the first `count` tokens of the file. `rest` has the tokens from
-    /// [`Self::position`] on.
-    pub fn advance(self, count: usize, rest: &[Token], interner: &mut Interner) -> Parsing {
-        let (mut depth, mut end) = (0, self.position);
-        for (position, token) in (self.position..count.saturating_sub(3 * LOOKAHEAD)).zip(rest) {
-            depth += i32::from(token.kind == TokenKind::LeftBrace) - i32::from(token.kind == TokenKind::RightBrace);
-            if depth == 0 && matches!(token.kind, TokenKind::Semicolon | TokenKind::RightBrace) {
-                end = position + 1;
-            }
-        }
-        self.parse_until(end, rest, interner)
-    }
-
-    /// Parses the tokens from [`Self::position`] on, which end in [`TokenKind::End`].
-    pub fn finish(self, rest: &[Token], interner: &mut Interner) -> Ast {
-        self.parse_until(usize::MAX, rest, interner).ast
-    }
-
-    /// Stops before the first declaration that starts at or after `end`.
-    fn parse_until(mut self, end: usize, rest: &[Token], interner: &mut Interner) -> Parsing {
-        let ((tokens, pragmas), earlier_expressions) = (split_pragmas(rest), self.ast.expression_count());
+    /// Parses the tokens after its last stop, which end in [`TokenKind::End`]. It stops again after every `spacing` tokens
+    /// or so, and at the end.
+    pub fn finish(mut self, rest: &[Token], spacing: usize, interner: &mut Interner) -> Parsing {
+        let (start, packs_rows) = self.stops.last().map_or((0, None), |stop| (stop.position, stop.packs_rows));
+        let (tokens, pragmas) = split_pragmas(rest);
         let Some(&token) = tokens.first() else { return self };
         self.names.cover(interner.count());
         let mut parser = Parser {
@@ -80,7 +76,7 @@ impl Parsing {
             token,
             keyword: Keyword::None,
             pragmas,
-            first_packs_rows: self.packs_rows,
+            first_packs_rows: packs_rows,
             year: self.names.year(),
             names: self.names,
             interner,
@@ -93,12 +89,23 @@ impl Parsing {
             declaring: Symbol::EMPTY,
         };
         parser.seek(0);
-        let position = |parser: &Parser| self.position + parser.position + parser.pragmas_passed();
-        while !parser.at(TokenKind::End) && position(&parser) < end {
+        let (mut stopped_at, mut earlier_expressions) = (0, parser.ast.expression_count());
+        while !parser.at(TokenKind::End) {
             let declaration = parser.recovering_declaration(declaration::Place::Namespace);
             parser.ast.declarations.push(declaration);
+            if parser.position - stopped_at >= spacing || parser.at(TokenKind::End) {
+                parser.finish_marks(earlier_expressions);
+                (stopped_at, earlier_expressions) = (parser.position, parser.ast.expression_count());
+                let position = start + parser.position + parser.pragmas_passed();
+                self.stops.extend(parser.ast.errors.is_empty().then(|| Stop {
+                    position,
+                    reach: (position + 2 * LOOKAHEAD).min(start + rest.len()),
+                    extent: parser.ast.extent(),
+                    declared_names: parser.names.declared_count(),
+                    packs_rows: parser.packs_rows(),
+                }));
+            }
         }
-        parser.finish_marks(earlier_expressions);
-        Parsing { position: position(&parser), packs_rows: parser.packs_rows(), ast: parser.ast, names: parser.names }
+        Parsing { ast: parser.ast, names: parser.names, stops: self.stops }
     }
 }

@@ -149,7 +149,7 @@ impl Checker<'_> {
     #[inline]
     pub(in crate::check) fn settle_conversions(&mut self) {
         if !self.body.pending_warnings.is_empty() {
-            self.reports.list.append(&mut self.body.pending_warnings);
+            self.reports.list.extend(self.body.pending_warnings.drain(..));
         }
     }
 

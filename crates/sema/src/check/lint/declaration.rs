@@ -45,7 +45,7 @@ impl Checker<'_> {
             self.lint_comma(initializer);
         }
         if self.ast[specifiers.attributes].iter().any(|attribute| self.text(attribute.name.symbol) == "maybe_unused") {
-            self.lints.maybe_unused.insert(syntax.name.span);
+            self.lints.maybe_unused.insert(syntax.name.span, ());
         }
         let rare =
             Modifiers::union(&[Modifiers::CENTROID, Modifiers::CENTER, Modifiers::EXTERN, Modifiers::REORDER_COHERENT]);

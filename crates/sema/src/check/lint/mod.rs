@@ -19,8 +19,10 @@ use super::*;
 pub(super) struct Lints {
     precedence: syntax::Precedence,
     /// The parameters that have `[maybe_unused]`.
-    maybe_unused: FxHashSet<Span>,
+    maybe_unused: JournalMap<Span, ()>,
 }
+
+rewinds!(Lints: precedence, maybe_unused);
 
 impl Checker<'_> {
     fn wants_warnings(&self) -> bool {

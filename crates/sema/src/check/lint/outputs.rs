@@ -69,7 +69,7 @@ impl Checker<'_> {
     }
 
     fn lint_output(&mut self, graph: &Graph, output: LocalId) {
-        let is_maybe_unused = self.lints.maybe_unused.contains(&self.program[output].span);
+        let is_maybe_unused = self.lints.maybe_unused.contains_key(&self.program[output].span);
         // `None` where it is set, and the place of a use.
         let effect = |node: NodeId| match graph.nodes[node].event {
             Event::Access { variable, place, access, user } if variable == output => {

@@ -42,7 +42,7 @@ fn includes(stages: PayloadStages, stage: Stage) -> bool {
 
 impl Checker<'_> {
     pub(super) fn lint_payloads(&mut self) {
-        if !self.options.payload_qualifiers {
+        if !self.ask(Questions::PAYLOADS).payload_qualifiers {
             return;
         }
         for function in (0..self.functions.len() as u32).map(FunctionId) {

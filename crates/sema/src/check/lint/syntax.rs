@@ -11,21 +11,22 @@ use hlslc_syntax::Mark;
 #[derive(Clone, Default)]
 pub(super) struct Precedence {
     /// Overloaded ones, and logical ones with a constant operand that makes their grouping irrelevant.
-    exempt: Vec<Span>,
+    exempt: JournalMap<Span, ()>,
     /// `<<` on a scalar integer.
-    scalar_shifts: Vec<Span>,
+    scalar_shifts: JournalMap<Span, ()>,
 }
+
+rewinds!(Precedence: exempt, scalar_shifts);
 
 struct Grouping<'a> {
     ast: &'a Ast,
-    exempt: FxHashSet<Span>,
-    scalar_shifts: FxHashSet<Span>,
+    known: &'a Precedence,
     warnings: Vec<Diagnostic>,
 }
 
 impl Checker<'_> {
     pub(in crate::check) fn note_overloaded_operator(&mut self, span: Span) {
-        self.lints.precedence.exempt.push(span);
+        self.lints.precedence.exempt.insert(span, ());
     }
 
     #[inline]
@@ -39,13 +40,13 @@ impl Checker<'_> {
             LogicalAnd | LogicalOr => {
                 let neutral = Some(operator == LogicalAnd);
                 if operands.iter().any(|&operand| self.folded(operand).map(fold::is_true) == neutral) {
-                    self.lints.precedence.exempt.push(span);
+                    self.lints.precedence.exempt.insert(span, ());
                 }
             }
             ShiftLeft if self.context.instantiation.is_none() => {
                 if matches!(self.types.kind(self.type_of(operands[0])), Kind::Numeric(it, _) if it.shape == Shape::Scalar)
                 {
-                    self.lints.precedence.scalar_shifts.push(span);
+                    self.lints.precedence.scalar_shifts.insert(span, ());
                 }
             }
             _ => {}
@@ -56,9 +57,8 @@ impl Checker<'_> {
         let ast = self.ast;
         ast.marks.list.iter().for_each(|&(mark, span)| self.lint_mark(mark, span));
         self.lint_declarations(&ast.declarations);
-        let Precedence { exempt, scalar_shifts } = std::mem::take(&mut self.lints.precedence);
-        let (exempt, scalar_shifts) = (exempt.into_iter().collect(), scalar_shifts.into_iter().collect());
-        let mut grouping = Grouping { ast, exempt, scalar_shifts, warnings: Vec::new() };
+        let known = std::mem::take(&mut self.lints.precedence);
+        let mut grouping = Grouping { ast, known: &known, warnings: Vec::new() };
         for expression in ast.marks.doubtful.iter().map(|&position| &ast.all_expressions()[position as usize]) {
             match expression.kind {
                 Syntax::Binary(operator, left, right) => grouping.binary(operator, [left, right], expression.span),
@@ -74,6 +74,7 @@ impl Checker<'_> {
             }
         }
         grouping.warnings.into_iter().for_each(|warning| self.give(warning));
+        self.lints.precedence = known;
     }
 
     fn lint_mark(&mut self, mark: Mark, span: Span) {
@@ -118,7 +119,7 @@ impl Grouping<'_> {
         is_wanted: impl Fn(BinaryOperator) -> bool,
     ) -> Option<(&'static str, Span)> {
         let ast::Expression { kind: Syntax::Binary(operator, ..), span } = self.ast[operand] else { return None };
-        (is_wanted(operator) && !self.ast.marks.is_parenthesized(span) && !self.exempt.contains(&span))
+        (is_wanted(operator) && !self.ast.marks.is_parenthesized(span) && !self.known.exempt.contains_key(&span))
             .then_some((operator.spelling(), span))
     }
 
@@ -136,7 +137,7 @@ impl Grouping<'_> {
             BitOr => ("bitwise-op-parentheses", &[BitAnd]),
             LogicalOr => ("logical-op-parentheses", &[LogicalAnd]),
             ShiftRight => ("shift-op-parentheses", &[Add, Subtract]),
-            ShiftLeft if self.scalar_shifts.contains(&span) => ("shift-op-parentheses", &[Add, Subtract]),
+            ShiftLeft if self.known.scalar_shifts.contains_key(&span) => ("shift-op-parentheses", &[Add, Subtract]),
             _ => return,
         };
         for operand in operands {
@@ -144,7 +145,7 @@ impl Grouping<'_> {
             let warning = Diagnostic::warning(name, at, message(inner));
             if operator.is_shift() {
                 self.warnings.push(warning);
-            } else if span.expansion() == 0 && !self.exempt.contains(&span) {
+            } else if span.expansion() == 0 && !self.known.exempt.contains_key(&span) {
                 self.warnings.push(warning.outside_macros());
             }
         }

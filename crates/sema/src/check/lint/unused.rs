@@ -26,7 +26,7 @@ impl Checker<'_> {
             ExpressionKind::Call(function, _) => Some(program[function].span),
             _ => None,
         });
-        let used: FxHashSet<Span> = uses.chain(self.lints.maybe_unused.iter().copied()).collect();
+        let used: FxHashSet<Span> = uses.chain(self.lints.maybe_unused.keys().copied()).collect();
         let mut unused = Vec::new();
         let mut parameters = FxHashSet::default();
         for function in &program.functions {

@@ -346,7 +346,7 @@ impl<'a> Checker<'a> {
                 }
                 None => return this.fail_on_name(name, "this could specialise several templates named {}"),
             };
-            this.templates.origins.remove(&function);
+            this.templates.origins.remove(function);
             this.functions[function.index()].is_lazy = this.context.instantiation.is_some();
             this.redeclare(function, id, signature)
         })

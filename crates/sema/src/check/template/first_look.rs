@@ -152,7 +152,7 @@ impl Look<'_, '_> {
             _ => return needs.max(self.expression(&ast[callee])),
         };
         if needs == Needs::Parameters || self.is_open {
-            self.checker.templates.dependent_calls.insert(callee.index());
+            self.checker.templates.dependent_calls.insert(callee.index(), ());
             return Needs::Parameters;
         }
         // The arguments' namespaces may hold it.
@@ -206,7 +206,7 @@ impl Look<'_, '_> {
             this.enter_qualifier(ast[syntax.path].split_last().map_or(&[], |(_, qualifier)| qualifier));
             for (position, (base, needs)) in ast[syntax.bases].iter().zip(bases).enumerate() {
                 if needs == Needs::Parameters {
-                    this.checker.templates.dependent_bases.insert((id.index(), position));
+                    this.checker.templates.dependent_bases.insert((id.index(), position), ());
                     continue;
                 }
                 match this.members_of_base(base).filter(|_| needs == Needs::OuterNames) {

@@ -235,7 +235,7 @@ impl Checker<'_> {
                 function
             }
         };
-        self.templates.functions.extend([(key, function), (written, function)]);
+        [key, written].into_iter().for_each(|key| _ = self.templates.functions.insert(key, function));
         Ok(function)
     }
 
@@ -247,13 +247,16 @@ impl Checker<'_> {
         }
         let arguments = self.templates.origins.get(&function).map(|origin| origin.1.clone()).unwrap_or_default();
         if let Ok(request) = self.add_request(ast::Name { symbol: self.program[function].name, span }, &arguments) {
-            self.templates.requested.push_back((function, request));
+            self.templates.requested.push((function, request));
         }
     }
 
     /// Checks the bodies that were called for, which may call for more.
     pub(in crate::check) fn finish_instances(&mut self) {
-        while let Some((function, request)) = self.templates.requested.pop_front().filter(|_| !self.has_given_up()) {
+        for next in 0.. {
+            let Some(&(function, request)) = self.templates.requested.get(next).filter(|_| !self.has_given_up()) else {
+                break;
+            };
             self.context.instantiation = Some(request);
             let defined = self.define_function_instance(function);
             self.account_for(defined);

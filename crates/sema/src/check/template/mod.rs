@@ -12,7 +12,7 @@ mod term;
 use super::*;
 use crate::builtin::names::Generic;
 use ast::{Declaration, TemplateParameter};
-use std::collections::VecDeque;
+
 use term::Terms;
 
 /// What makes another type only for templates. Elsewhere it belongs to a declaration.
@@ -121,29 +121,31 @@ pub(super) struct Request {
 
 #[derive(Clone, Default)]
 pub(super) struct Templates {
-    list: Vec<Template>,
-    instances: FxHashMap<(TemplateId, TemplateArguments), Entity>,
-    functions: FxHashMap<(TemplateId, PartialArguments), FunctionId>,
+    list: Journal<Template>,
+    instances: JournalMap<(TemplateId, TemplateArguments), Entity>,
+    functions: JournalMap<(TemplateId, PartialArguments), FunctionId>,
     /// The template and arguments of each function instance that is not specialised.
-    origins: FxHashMap<FunctionId, (TemplateId, TemplateArguments)>,
+    origins: JournalMap<FunctionId, (TemplateId, TemplateArguments)>,
     /// Functions whose bodies are wanted, each with its step of the backtrace.
-    requested: VecDeque<(FunctionId, u32)>,
-    pub trail: Vec<Request>,
+    requested: Journal<(FunctionId, u32)>,
+    pub trail: Journal<Request>,
     /// The callees of calls whose arguments depend on a template's parameters.
-    dependent_calls: FxHashSet<usize>,
+    dependent_calls: JournalMap<usize, ()>,
     /// The bases that depend on a template's parameters, by their struct and position.
-    dependent_bases: FxHashSet<(usize, usize)>,
+    dependent_bases: JournalMap<(usize, usize), ()>,
     /// Method templates, whose first look waits for the outermost struct to close.
     waiting: Vec<(List<TemplateParameter>, Id<Declaration>, ScopeId)>,
 }
 
+rewinds!(Templates: list, instances, functions, origins, requested, trail, dependent_calls, dependent_bases; except waiting);
+
 impl Templates {
     pub fn is_dependent_call(&self, callee: Id<ast::Expression>) -> bool {
-        self.dependent_calls.contains(&callee.index())
+        self.dependent_calls.contains_key(&callee.index())
     }
 
     pub fn is_dependent_base(&self, owner: Id<ast::Struct>, position: usize) -> bool {
-        self.dependent_bases.contains(&(owner.index(), position))
+        self.dependent_bases.contains_key(&(owner.index(), position))
     }
 }
 
