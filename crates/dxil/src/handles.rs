@@ -89,10 +89,9 @@ fn candidates(function: &Function, pool: &Pool) -> FxHashMap<Value, Candidates> 
         Some((op, _)) => matches!(op, Op::Select | Op::Phi | Op::Load | Op::Variable),
         None => pool.as_bits(value).is_none(),
     };
-    let origins =
-        function.operands.iter().filter(|&&value| successors.of(value).next().is_some() && !is_passive(value));
+    let origins = function.all_args().filter(|&value| successors.of(value).next().is_some() && !is_passive(value));
     let mut known: FxHashMap<_, _> =
-        origins.map(|&it| (it, if it.is_constant() { Candidates::One(it) } else { Candidates::Several })).collect();
+        origins.map(|it| (it, if it.is_constant() { Candidates::One(it) } else { Candidates::Several })).collect();
     let mut pending: Vec<_> = known.keys().copied().collect();
     while let Some(value) = pending.pop() {
         let from = known[&value];

@@ -160,11 +160,8 @@ fn mark_used_columns(module: &Module, functions: &[FunctionId], signatures: &mut
 fn footprint(module: &Module, point: &EntryPoint, functions: &[FunctionId], layouts: &mut Layouts) -> Footprint {
     let (pool, functions) = (&module.pool, functions.iter().map(|&id| module.function(id)));
     let has_shared = module.globals.iter().any(|global| global.space == Space::Workgroup);
-    let operands = functions
-        .clone()
-        .filter(|_| has_shared)
-        .flat_map(|function| function.insts.iter().flat_map(|inst| function.args_of(inst)));
-    let globals = operands.filter_map(|&operand| pool.as_global(operand));
+    let operands = functions.clone().filter(|_| has_shared).flat_map(|function| function.all_args());
+    let globals = operands.filter_map(|operand| pool.as_global(operand));
     let shared: FxHashSet<GlobalId> = globals.filter(|&id| module.global(id).space == Space::Workgroup).collect();
     let dispatched = functions.filter(|_| point.stage == Stage::Amplification).flat_map(|function| {
         let dispatches = operations(function).filter(|it| it.1 == Operation::DispatchMesh);

@@ -160,7 +160,7 @@ impl Compilation<'_, '_> {
 
     fn preprocess(&mut self, input: Input) -> Option<Preprocessed> {
         let main = match input.text {
-            Some(text) => Ok(self.search.record(input.path, text, || None)),
+            Some(text) => Ok(self.search.record(input.path, text)),
             None => self.search.open_main(input.path),
         };
         let source = main.map_err(|message| self.diagnostics.error(Span::NONE, message)).ok().map(|main| {

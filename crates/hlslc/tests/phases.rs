@@ -22,7 +22,7 @@ struct Source {
 impl Source {
     fn tokens(&mut self, text: &str) -> Vec<Token> {
         self.map = SourceMap::default();
-        let file = File { path: "a.hlsl".into(), text: text.into(), lexed: None };
+        let file = File { path: "a.hlsl".into(), text: text.into() };
         let (options, mut diagnostics) = Default::default();
         hlslc_preprocess::preprocess(file, &options, &mut NoFiles, &mut self.map, &mut self.names, &mut diagnostics)
             .tokens

@@ -50,7 +50,9 @@ impl Value {
     #[inline(always)]
     pub fn mapped(self, copies: &[Value]) -> Value {
         debug_assert!(self.is_constant() || self.index() < copies.len());
-        copies.get(self.slot()).copied().unwrap_or(self)
+        // Whether an operand is a constant cannot be guessed, so a constant loads the last copy instead of taking a branch.
+        let copy = copies.get(self.slot().min(copies.len().wrapping_sub(1))).copied().unwrap_or(self);
+        std::hint::select_unpredictable(self.is_constant(), self, copy)
     }
 
     /// Itself, unless it is [`Value::NONE`].
@@ -59,22 +61,39 @@ impl Value {
     }
 }
 
-/// A run of [`Function::operands`].
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Operands {
-    pub start: u32,
-    pub count: u32,
-}
+/// Nearly every instruction has at most this many operands, and holds them itself. So copying one takes no loop.
+const SHORT: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Inst {
     pub op: Op,
     /// Void if it has no result.
     pub ty: Type,
-    pub operands: Operands,
     pub span: Span,
     /// It feeds something `precise`, and must be computed exactly as written.
     pub precise: bool,
+    /// How many operands it has, or more than [`SHORT`] if they are in [`Function::long_lists`].
+    count: u8,
+    /// The operands and then [`Value::NONE`], or else where their list starts and ends.
+    short: [Value; SHORT],
+}
+
+impl Inst {
+    /// If it has few enough, its operands padded with [`Value::NONE`], and how many they are.
+    #[inline(always)]
+    pub fn short_args(&self) -> Option<([Value; SHORT], usize)> {
+        (usize::from(self.count) <= SHORT).then_some((self.short, self.count.into()))
+    }
+
+    /// The same without operands.
+    pub fn bare(self) -> Inst {
+        Inst { count: 0, short: [Value::NONE; SHORT], ..self }
+    }
+
+    #[inline(always)]
+    fn long_list(&self) -> std::ops::Range<usize> {
+        self.short[0].slot()..self.short[1].slot()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,7 +126,8 @@ pub struct Function {
     pub span: Span,
     /// Starts with one `Parameter` for each parameter, in order, even if unused.
     pub insts: Vec<Inst>,
-    pub operands: Vec<Value>,
+    /// The operands that do not fit in their instructions.
+    pub long_lists: Vec<Value>,
     pub records: Records,
 }
 
@@ -129,7 +149,7 @@ impl Function {
             matrices: Vec::new(),
             span,
             insts: Vec::new(),
-            operands: Vec::new(),
+            long_lists: Vec::new(),
             records: Records::default(),
         }
     }
@@ -143,29 +163,74 @@ impl Function {
             parameters: self.parameters.clone(),
             matrices: self.matrices.clone(),
             insts: Vec::with_capacity(room(self.insts.len())),
-            operands: Vec::with_capacity(room(self.operands.len())),
+            long_lists: Vec::with_capacity(self.long_lists.len() + self.long_lists.len() / 8),
             records: Records::default(),
             ..*self
         }
     }
 
+    pub fn drop_body(&mut self) {
+        (self.insts, self.long_lists, self.records) = Default::default();
+    }
+
     /// Appends an instruction.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, op: Op, ty: Type, args: &[Value], span: Span, precise: bool) -> Value {
-        let operands = Operands { start: self.operands.len() as u32, count: args.len() as u32 };
-        // Most lists are so short that a call of `memcpy` would cost more than the copy.
-        args.iter().for_each(|&arg| self.operands.push(arg));
-        self.insts.push(Inst { op, ty, operands, span, precise });
+        let short = match args.len() {
+            ..=SHORT => std::array::from_fn(|index| args.get(index).copied().unwrap_or(Value::NONE)),
+            _ => self.add_long_list(args.iter().copied()),
+        };
+        self.insts.push(Inst { op, ty, span, precise, count: args.len().min(SHORT + 1) as u8, short });
         Value::at(self.insts.len() - 1)
     }
 
     /// Appends an instruction of `source`. `copies` has what each of its values has become.
     #[inline(always)]
     pub fn push_copy(&mut self, source: &Function, inst: &Inst, copies: &[Value]) -> Value {
-        let operands = Operands { start: self.operands.len() as u32, ..inst.operands };
-        self.operands.extend(source.args_of(inst).iter().map(|arg| arg.mapped(copies)));
-        self.insts.push(Inst { operands, ..*inst });
+        self.push_mapped(source, inst, |arg| arg.mapped(copies))
+    }
+
+    /// Appends an instruction of `source` with other operands. `map` may be given [`Value::NONE`], and must keep it.
+    #[inline(always)]
+    pub fn push_mapped(&mut self, source: &Function, inst: &Inst, mut map: impl FnMut(Value) -> Value) -> Value {
+        let short = match inst.short_args() {
+            Some(([first, second, third], _)) => [map(first), map(second), map(third)],
+            None => self.add_long_list(source.args_of(inst).iter().map(|&arg| map(arg))),
+        };
+        self.insts.push(Inst { short, ..*inst });
         Value::at(self.insts.len() - 1)
+    }
+
+    #[inline(never)]
+    fn add_long_list(&mut self, args: impl Iterator<Item = Value>) -> [Value; SHORT] {
+        let start = self.long_lists.len();
+        self.long_lists.extend(args);
+        [Value::at(start), Value::at(self.long_lists.len()), Value::NONE]
+    }
+
+    /// The operands of every instruction, in order.
+    pub fn all_args(&self) -> impl Iterator<Item = Value> {
+        self.insts.iter().flat_map(|inst| self.args_of(inst)).copied()
+    }
+
+    /// Replaces every operand. `map` may be given [`Value::NONE`], and must keep it.
+    #[inline]
+    pub fn map_args(&mut self, mut map: impl FnMut(Value) -> Value) {
+        for inst in &mut self.insts {
+            match inst.short_args() {
+                Some(([first, second, third], _)) => inst.short = [map(first), map(second), map(third)],
+                None => self.long_lists[inst.long_list()].iter_mut().for_each(|arg| *arg = map(*arg)),
+            }
+        }
+    }
+
+    /// Gives `visit` each operand of an instruction, and perhaps [`Value::NONE`] too.
+    #[inline(always)]
+    pub fn visit_args(&self, inst: &Inst, mut visit: impl FnMut(Value)) {
+        match inst.short_args() {
+            Some((short, _)) => short.into_iter().for_each(&mut visit),
+            None => self.args_of(inst).iter().copied().for_each(visit),
+        }
     }
 
     /// Every instruction, in order.
@@ -187,15 +252,17 @@ impl Function {
 
     /// This cannot panic, so it costs nothing where the caller turns out not to look.
     #[inline(always)]
-    pub fn args_of(&self, inst: &Inst) -> &[Value] {
-        let start = inst.operands.start as usize;
-        self.operands.get(start..start + inst.operands.count as usize).unwrap_or_default()
+    pub fn args_of<'a>(&'a self, inst: &'a Inst) -> &'a [Value] {
+        inst.short.get(..inst.count.into()).or_else(|| self.long_lists.get(inst.long_list())).unwrap_or_default()
     }
 
     #[inline]
     pub fn args_mut(&mut self, value: Value) -> &mut [Value] {
-        let Operands { start, count } = self.inst(value).operands;
-        &mut self.operands[start as usize..][..count as usize]
+        let inst = &mut self.insts[value.slot()];
+        match inst.short_args() {
+            Some((_, count)) => &mut inst.short[..count],
+            None => &mut self.long_lists[inst.long_list()],
+        }
     }
 
     /// The operation and operands that make a value; `None` for a constant.

@@ -56,7 +56,7 @@ pub use builder::Builder;
 pub use constant::{Constant, Pool};
 pub use entry::{Direction, EntryPoint, ExecutionMode, MeshOutputs, ModeOperand, Port, Signature, Varying};
 pub use frames::{Frame, Frames, InlinedCall};
-pub use function::{Function, Inst, Linkage, Operands, Value};
+pub use function::{Function, Inst, Linkage, Value};
 pub use module::{
     FunctionId, Global, GlobalId, GlobalKind, InlineInstruction, Module, Resource, SourceVariable, SpecConstant,
 };

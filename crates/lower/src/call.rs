@@ -9,7 +9,6 @@ use crate::emit::Values;
 use crate::instance::{Route, Routes};
 use crate::lowerer::Lowerer;
 use crate::place::Place;
-use crate::writes::outermost_place;
 
 /// The arguments of a call, as they are collected.
 #[derive(Default)]
@@ -108,7 +107,7 @@ impl Lowerer<'_> {
             let Argument { value, parameter, passing, .. } = arguments[position];
             passing != Passing::In
                 || matches!(self.program[parameter], tree::Type::Struct(_) | tree::Type::Array(..))
-                    && !matches!(self.program[outermost_place(self.program, value)].kind, ExpressionKind::Local(_))
+                    && !matches!(self.program[self.program.outermost_place(value)].kind, ExpressionKind::Local(_))
         };
         positions.clone().filter(goes_first).chain(positions.rev().filter(|position| !goes_first(position))).collect()
     }

@@ -7,7 +7,6 @@ use hlslc_sema::tree::{BinaryOperator, BitField, CastKind, ExpressionId, Express
 use crate::cast::Leaves;
 use crate::lowerer::Lowerer;
 use crate::place::Place;
-use crate::writes::enclosing_place;
 
 impl Lowerer<'_> {
     /// [`Value::NONE`] for an expression of type void.
@@ -191,7 +190,7 @@ impl Lowerer<'_> {
 
     /// Whether an expression names a `precise` variable or field, or a part of one.
     pub fn is_precise(&self, id: ExpressionId) -> bool {
-        std::iter::successors(Some(id), |&part| enclosing_place(self.program, part)).any(|id| {
+        std::iter::successors(Some(id), |&part| self.program.enclosing_place(part)).any(|id| {
             match self.program[id].kind {
                 ExpressionKind::Local(local) => self.program[local].is_precise,
                 ExpressionKind::Global(global) => self.program[global].is_precise,

@@ -2,7 +2,7 @@
 
 use hlslc_interface::Stage;
 use hlslc_ir::{Function, FunctionId, Linkage, Op, Space, Type, Value};
-use hlslc_sema::tree::{self, Parameter, Passing};
+use hlslc_sema::tree::{self, Parameter, Passing, Usage};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -130,7 +130,9 @@ impl Lowerer<'_> {
             let local = &self.program[parameter.local];
             let mut next = || values.next().unwrap_or(Value::NONE);
             let place = match *route {
-                Route::Value if self.writes.local_may_change(parameter.local) => Place::Pointer(self.temporary(next())),
+                Route::Value if self.program[parameter.local].usage != Usage::Read => {
+                    Place::Pointer(self.temporary(next()))
+                }
                 Route::Value | Route::Array(_) => Place::Value(next()),
                 Route::Pointer(_) => Place::Pointer(next()),
                 Route::Node(node) => self.node_place(node, local.ty),

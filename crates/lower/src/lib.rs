@@ -24,7 +24,6 @@ mod statement;
 mod statics;
 mod types;
 mod uniforms;
-mod writes;
 
 pub use options::{DebugVariables, Options};
 

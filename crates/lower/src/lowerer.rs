@@ -14,7 +14,6 @@ use crate::scattered::{Node, NodeId};
 use crate::statics::Statics;
 use crate::types::TypeCache;
 use crate::uniforms::Home;
-use crate::writes::Writes;
 
 pub struct Lowerer<'a> {
     pub program: &'a Program,
@@ -26,7 +25,6 @@ pub struct Lowerer<'a> {
     /// Builds the current function.
     pub ir: Emitter<'a>,
     pub body: Body,
-    pub writes: Writes,
     pub types: TypeCache,
     pub scalar_counts: ScalarCounts,
     /// Where each of the program's globals is, once it has been declared.
@@ -73,7 +71,6 @@ impl<'a> Lowerer<'a> {
             module,
             ir: Emitter { builder, target: options.target },
             body: Body::default(),
-            writes: Writes::find(program),
             types: TypeCache::new(program),
             scalar_counts: ScalarCounts::default(),
             homes: vec![None; program.globals.len()],

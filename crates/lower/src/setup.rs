@@ -143,7 +143,7 @@ impl Lowerer<'_> {
                     callers[callee.index()].push(id);
                 }
             }
-            work.extend(function.operands.iter().any(|operand| addresses.contains(operand)).then_some(id));
+            work.extend(function.all_args().any(|operand| addresses.contains(&operand)).then_some(id));
         }
         let mut reaches = vec![false; callers.len()];
         while let Some(id) = work.pop() {

@@ -2,7 +2,7 @@
 
 use hlslc_interface::{BranchHint, LoopHint, Scalar};
 use hlslc_ir::{Op, RayQueryOp, Value};
-use hlslc_sema::tree::{self, Block, Case, ExpressionId, LocalId, Statement, StatementKind, TypeId};
+use hlslc_sema::tree::{self, Block, Case, ExpressionId, LocalId, Statement, StatementKind, TypeId, Usage};
 
 use crate::lowerer::Lowerer;
 use crate::place::Place;
@@ -73,7 +73,7 @@ impl Lowerer<'_> {
         // For Vulkan, DXC gives a counter to every buffer that is stored in a variable, so the store must be seen.
         let is_counted =
             |ty| matches!(ty, tree::Type::Resource { kind, .. } if kind.is_structured() && kind.is_writable());
-        let needs_memory = self.writes.local_may_change(id)
+        let needs_memory = self.program[id].usage != Usage::Read
             || local.spirv.is_some()
             || (self.ir.target.counts_stored_buffers && self.holds(local.ty, is_counted));
         if needs_memory && !self.body.locals.contains_key(&id) {

@@ -2,7 +2,7 @@
 
 use hlslc_interface::{BranchHint, SpirvAttributes};
 use hlslc_ir::{Function, Global, GlobalKind, Op, Space, Type, Value};
-use hlslc_sema::tree::{GlobalId, Storage};
+use hlslc_sema::tree::{GlobalId, Storage, Usage};
 use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ impl Lowerer<'_> {
     pub fn global_place(&mut self, id: GlobalId) -> Place {
         let home = match self.homes[id.index()] {
             // With `-Gec`, a shader may assign to its own copy of a uniform.
-            Some(Home::Uniform { .. }) if self.writes.global_is_assigned(id) => self.declare_static(id),
+            Some(Home::Uniform { .. }) if self.program[id].usage == Usage::Assigned => self.declare_static(id),
             Some(home) => home,
             None => self.declare_static(id),
         };
@@ -111,7 +111,7 @@ impl Lowerer<'_> {
     }
 
     pub fn static_may_change(&self, id: GlobalId) -> bool {
-        self.writes.global_may_change(id) && !self.program[id].is_const
+        self.program[id].usage != Usage::Read && !self.program[id].is_const
     }
 
     /// Whether a function without parameters gives the same value whenever it is called, and does nothing else.

@@ -125,7 +125,7 @@ impl<'a> Lowerer<'a> {
             tracks_sharing: definition.tracks_sharing,
         });
         self.types.structs[id.index()] = Some(ty);
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(definition.fields.len());
         for field in &definition.fields {
             if opens_member(field) {
                 members.push(self.field_member(field));

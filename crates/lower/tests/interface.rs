@@ -18,7 +18,7 @@ impl Includer for NoFiles {
 fn lower(target: Target, profile: &str, exports: &[&str], source: &str) -> Result<Module, String> {
     let profile = Profile::parse(profile).unwrap();
     let (mut names, mut diagnostics) = (Interner::default(), Diagnostics::default());
-    let file = File { path: "test.hlsl".into(), text: source.into(), lexed: None };
+    let file = File { path: "test.hlsl".into(), text: source.into() };
     let source = hlslc_preprocess::preprocess(
         file,
         &Default::default(),

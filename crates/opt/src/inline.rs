@@ -1,6 +1,6 @@
 //! Replaces calls with copies of their callees, at any depth, in one walk.
 
-use hlslc_ir::{Fact, Frames, Function, InlinedCall, Inst, Op, Type, Value};
+use hlslc_ir::{Fact, Frames, Function, InlinedCall, Op, Type, Value};
 use hlslc_source::Span;
 
 use crate::calls::is_inlined;
@@ -82,7 +82,9 @@ pub fn inline_calls(
         let span = frame.span(frames, inst.span).unwrap_or(frame.call_span);
         frame.next += 1;
         if !matches!(inst.op, Op::Call(_) | Op::Return) {
-            map.push(out.push_copy(frame.function, &Inst { span, ..*inst }, &map[frame.base..]));
+            let copy = out.push_copy(frame.function, inst, &map[frame.base..]);
+            out.insts[copy.slot()].span = span;
+            map.push(copy);
             continue;
         }
         args.clear();

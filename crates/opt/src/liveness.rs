@@ -112,9 +112,10 @@ impl<'a> Liveness<'a> {
                 self.unreached = at;
                 return true;
             }
-            let mut need = |slot: usize| masks.get_mut(slot).into_iter().for_each(|mask| *mask = ALL);
+            // What is no instruction marks this one again, which takes no branch.
+            let mut need = |slot: usize| masks[slot.min(at)] = ALL;
             need(parent as usize);
-            function.args_of(inst).iter().for_each(|arg| need(arg.slot()));
+            function.visit_args(inst, |arg| need(arg.slot()));
         }
         self.unreached = 0;
         false

@@ -101,7 +101,7 @@ fn drop_unreachable(module: &mut Module) {
     let mut is_reachable = vec![false; module.functions.len()];
     CallGraph::new(module, module.roots()).order.iter().for_each(|id| is_reachable[id.index()] = true);
     for (function, _) in module.functions.iter_mut().zip(is_reachable).filter(|(_, is_reachable)| !is_reachable) {
-        (function.insts, function.operands, function.records) = Default::default();
+        function.drop_body();
     }
 }
 

@@ -1,6 +1,6 @@
 //! Small questions about types and instructions that several passes ask.
 
-use hlslc_ir::{Formula, Function, Math, Op, Pool, Type, TypeKind, Types, Value};
+use hlslc_ir::{Effect, Formula, Function, Math, Op, Pool, Type, TypeKind, Types, Value};
 use smallvec::SmallVec;
 
 pub type Values = SmallVec<[Value; 8]>;
@@ -79,7 +79,11 @@ pub fn is_per_component(op: Op) -> bool {
 pub fn for_each_incoming(function: &Function, brackets: &[u32], mut visit: impl FnMut(Value, Value)) {
     let mut ends = vec![0; function.insts.len()];
     for value in function.values() {
-        let (op, args) = (function.inst(value).op, function.args(value));
+        let op = function.inst(value).op;
+        if op.effect() != Effect::Control {
+            continue;
+        }
+        let args = function.args(value);
         let marker = match op {
             Op::Exit => ends[args[0].index()] as usize,
             Op::Repeat => args[0].index(),
@@ -163,12 +167,12 @@ pub fn scalar_count(types: &Types, ty: Type) -> u32 {
 
 /// How often each instruction is an operand. A construct is one of each of its exits.
 pub fn use_counts(function: &Function) -> Vec<u32> {
-    let mut uses = vec![0; function.insts.len()];
+    // Constants are counted in one more place, which takes no branch.
+    let count = function.insts.len();
+    let mut uses = vec![0; count + 1];
     for inst in &function.insts {
-        function
-            .args_of(inst)
-            .iter()
-            .for_each(|arg| uses.get_mut(arg.slot()).into_iter().for_each(|count| *count += 1));
+        function.visit_args(inst, |arg| uses[arg.slot().min(count)] += 1);
     }
+    uses.truncate(count);
     uses
 }

@@ -45,7 +45,7 @@ pub fn localize_statics(function: &mut Function, module: &mut Module, constants:
 
     let mut builder = Builder::new(&mut module.pool, function.without_body());
     let mut locals = vec![Value::NONE; movable.len()];
-    for &operand in &function.operands {
+    for operand in function.all_args() {
         let Some(id) = builder.pool.as_global(operand).filter(|id| movable[id.index()]) else { continue };
         let global = &module.globals[id.index()];
         movable[id.index()] = false;
@@ -69,7 +69,7 @@ fn exclude_shared(function: &Function, module: &Module, movable: &mut [bool]) {
         }
     };
     for callee in CallGraph::new(module, callees(function)).order {
-        module.function(callee).operands.iter().for_each(|&operand| exclude(operand));
+        module.function(callee).all_args().for_each(&mut exclude);
     }
     for call in function.values().filter(|&value| matches!(function.inst(value).op, Op::Call(_))) {
         function.args(call).iter().for_each(|&arg| exclude(function.pointer_root(arg)));

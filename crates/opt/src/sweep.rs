@@ -1,6 +1,6 @@
 //! Removes the instructions, `Phi`s, components and constructs that nothing needs.
 
-use hlslc_ir::{Effect, Function, Inst, Op, Operands, Pool, RayQueryOp, Type, Value};
+use hlslc_ir::{Effect, Function, Inst, Op, Pool, RayQueryOp, Type, Value};
 
 use crate::Machine;
 use crate::liveness::{ALL, Liveness};
@@ -34,6 +34,7 @@ pub fn sweep(function: &mut Function, pool: &mut Pool, machine: &Machine) -> boo
         open: Vec::new(),
         gone: Gone::default(),
         uncovered: false,
+        args: Vec::new(),
         masks,
         ends,
         pool,
@@ -65,6 +66,8 @@ struct Sweeper<'a> {
     open: Vec<(Value, Gone)>,
     gone: Gone,
     uncovered: bool,
+    /// Spare room.
+    args: Vec<Value>,
 }
 
 impl Sweeper<'_> {
@@ -94,7 +97,7 @@ impl Sweeper<'_> {
                 }
                 (_, 0) => self.gone.values += u32::from(inst.ty != Type::VOID),
                 (_, mask) if is_kept_whole(inst, mask) => self.copy(at, inst),
-                _ => self.map[at] = self.kept(source.args_of(inst)[0]),
+                _ => self.map[at] = Self::kept(source, self.pool, &self.map, source.args_of(inst)[0]),
             }
             at += 1;
         }
@@ -102,35 +105,25 @@ impl Sweeper<'_> {
 
     /// An operand that is gone gave only components that nothing needs.
     #[inline(always)]
-    fn kept(&mut self, arg: Value) -> Value {
-        match arg.mapped(&self.map) {
-            Value::NONE if arg != Value::NONE => self.pool.undefined(self.source.inst(arg).ty),
-            copy => copy,
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, inst: &Inst, args: impl Iterator<Item = Value>) -> Value {
-        let start = self.out.operands.len();
-        for arg in args {
-            let kept = self.kept(arg);
-            self.out.operands.push(kept);
-        }
-        let operands = Operands { start: start as u32, count: (self.out.operands.len() - start) as u32 };
-        self.out.insts.push(Inst { operands, ..*inst });
-        Value::at(self.out.insts.len() - 1)
+    fn kept(source: &Function, pool: &mut Pool, map: &[Value], arg: Value) -> Value {
+        let copy = arg.mapped(map);
+        if (copy == Value::NONE) & (arg != Value::NONE) { pool.undefined(source.inst(arg).ty) } else { copy }
     }
 
     #[inline(always)]
     fn copy(&mut self, at: usize, inst: &Inst) {
-        self.map[at] = self.push(inst, self.source.args_of(inst).iter().copied());
+        self.map[at] =
+            self.out.push_mapped(self.source, inst, |arg| Self::kept(self.source, self.pool, &self.map, arg));
     }
 
     /// Gives values only to the `Phi`s after `marker` that are kept.
     fn jump(&mut self, inst: &Inst, marker: usize) {
         let args = self.source.args_of(inst);
         let given = args[1..].iter().zip(&self.masks[marker + 1..]).filter(|&(_, &mask)| mask != 0);
-        self.push(inst, std::iter::once(args[0]).chain(given.map(|(&arg, _)| arg)));
+        self.args.clear();
+        self.args.push(args[0].mapped(&self.map));
+        self.args.extend(given.map(|(&arg, _)| Self::kept(self.source, self.pool, &self.map, arg)));
+        self.out.push(inst.op, inst.ty, &self.args, inst.span, inst.precise);
     }
 
     fn describe(&mut self, inst: &Inst) {

@@ -55,7 +55,7 @@ pub enum UnsetParts {
 impl<'a> UnsetValues<'a> {
     /// `None` if the function mentions nothing unset.
     pub fn find(function: &'a Function, pool: &'a Pool) -> Option<UnsetValues<'a>> {
-        function.operands.iter().find(|&&operand| pool.holds_unset(operand))?;
+        function.all_args().find(|&operand| pool.holds_unset(operand))?;
         let mut incoming = Lists::new(function.insts.len());
         for_each_incoming(function, &function.brackets(), |phi, given| incoming.push(phi, given));
         let mut found = UnsetValues { function, pool, lanes: vec![Lanes::UNSET; function.insts.len()] };
@@ -236,11 +236,10 @@ pub fn zero_unset(
     variables: &FxHashSet<Value>,
 ) {
     let mut zeroed = FxHashMap::default();
-    for operand in &mut function.operands {
-        if pool.holds_unset(*operand) {
-            *operand = *zeroed.entry(*operand).or_insert_with(|| with_zeros(pool, *operand));
-        }
-    }
+    function.map_args(|operand| match pool.holds_unset(operand) {
+        true => *zeroed.entry(operand).or_insert_with(|| with_zeros(pool, operand)),
+        false => operand,
+    });
     if unwritten.is_empty() && variables.is_empty() {
         return;
     }

@@ -42,7 +42,7 @@ fn standard_header(name: &str) -> Option<File> {
         "vk/khr/cooperative_matrix.h" => include_str!("../include/vk/khr/cooperative_matrix.h"),
         _ => return None,
     };
-    Some(File { path: format!("<built-in>/{name}").into(), text: text.into(), lexed: None })
+    Some(File { path: format!("<built-in>/{name}").into(), text: text.into() })
 }
 
 impl Preprocessor<'_> {
@@ -163,7 +163,8 @@ impl Preprocessor<'_> {
         } else {
             self.make_room(file.text.len());
             let base = self.map.add_file(file.path.clone(), file.text.clone(), included_at);
-            return Some(OpenFile::new(file, base));
+            let lexed = self.memory.as_mut().and_then(|memory| memory.lexed(&file, self.names));
+            return Some(OpenFile::new(file, base, lexed));
         };
         self.halt(included_at, excess);
         None

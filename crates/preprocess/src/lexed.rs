@@ -2,32 +2,37 @@
 
 use std::sync::Arc;
 
-use hlslc_source::{Interner, Symbol};
+use hlslc_source::Interner;
 
 use crate::lexer::Lexer;
 use crate::{Token, TokenKind};
 
 /// What the lexer makes of a file when nothing is skipped. A directive can make it go another way, so this is only a
 /// record of what lexing from some positions gives, and the lexer does its own work from any other.
-pub struct Lexed {
-    /// Their offsets count from the start of the file, and their symbols belong to `names`. One that the
-    /// lexer must find for itself has the kind `End`.
+pub(crate) struct Lexed {
+    /// Their offsets count from the start of the file. One that the lexer must find for itself has the kind `End`.
     tokens: Vec<Token>,
     /// Where lexing starts for each token, and then where the last one ends.
     bounds: Vec<u32>,
-    names: Interner,
 }
 
 impl Lexed {
-    pub fn new(text: &Arc<str>) -> Lexed {
-        let mut lexed = Lexed { tokens: Vec::new(), bounds: Vec::new(), names: Interner::default() };
+    pub fn bytes(&self) -> usize {
+        self.tokens.capacity() * size_of::<Token>() + self.bounds.capacity() * size_of::<u32>()
+    }
+
+    pub fn new(text: &Arc<str>, names: &mut Interner) -> Lexed {
+        let mut lexed = Lexed { tokens: Vec::new(), bounds: Vec::new() };
         let mut lexer = Lexer::new(text.clone(), 0, None);
         // The first token starts a line for a reason that is not in the text before it.
-        lexer.next(&mut lexed.names);
+        lexer.next(names);
         loop {
             lexed.bounds.push(lexer.span().offset());
-            match lexer.next(&mut lexed.names) {
-                Token { kind: TokenKind::End, .. } => return lexed,
+            match lexer.next(names) {
+                Token { kind: TokenKind::End, .. } => {
+                    lexed.tokens.shrink_to_fit();
+                    return lexed;
+                }
                 // Replaying it would lose a warning.
                 token if !std::mem::take(&mut lexer.oddities).is_empty() => {
                     lexed.tokens.push(Token { kind: TokenKind::End, ..token })
@@ -42,23 +47,16 @@ impl Lexed {
 pub(crate) struct Replay {
     lexed: Arc<Lexed>,
     next: usize,
-    /// The compilation's symbol for each of the file's, or the empty one until it is needed.
-    symbols: Vec<Symbol>,
 }
 
 impl Replay {
     pub fn new(lexed: Arc<Lexed>) -> Replay {
-        Replay { next: 0, symbols: vec![Symbol::EMPTY; lexed.names.count()], lexed }
+        Replay { next: 0, lexed }
     }
 
     /// The token that lexing from `position` gives, and where it ends.
     #[inline(always)]
-    pub fn token_at<const ACROSS_LINES: bool>(
-        &mut self,
-        position: u32,
-        base: u32,
-        names: &mut Interner,
-    ) -> Option<(Token, u32)> {
+    pub fn token_at<const ACROSS_LINES: bool>(&mut self, position: u32, base: u32) -> Option<(Token, u32)> {
         if self.lexed.bounds[self.next] != position {
             self.seek(position)?;
         }
@@ -68,9 +66,9 @@ impl Replay {
             .get(self.next)
             .filter(|token| (token.kind != TokenKind::End) & (ACROSS_LINES || !token.starts_line))?;
         self.next += 1;
-        let text = translate(&mut self.symbols, token.text, &self.lexed.names, names);
+
         let span = token.span.moved(base);
-        Some((Token { text, span, ..token }, self.lexed.bounds[self.next]))
+        Some((Token { span, ..token }, self.lexed.bounds[self.next]))
     }
 
     /// As [`plain::copy_tokens`](crate::plain::copy_tokens).
@@ -79,7 +77,6 @@ impl Replay {
         &mut self,
         base: u32,
         position: usize,
-        names: &mut Interner,
         output: &mut Vec<Token>,
         most: usize,
         is_special: impl Fn(&Token) -> bool,
@@ -88,14 +85,14 @@ impl Replay {
         if lexed.bounds[self.next] as usize != position {
             return (position, None);
         }
-        let (symbols, mut next, mut special) = (&mut self.symbols[..], self.next, None);
+        let (mut next, mut special) = (self.next, None);
         for token in lexed.tokens[next..].iter().take(most - output.len() - 1) {
             if matches!(token.kind, TokenKind::End | TokenKind::Unknown | TokenKind::Hash) {
                 break;
             }
             next += 1;
-            let text = translate(symbols, token.text, &lexed.names, names);
-            let token = Token { text, span: token.span.moved(base), ..*token };
+
+            let token = Token { span: token.span.moved(base), ..*token };
             if is_special(&token) {
                 special = Some(token);
                 break;
@@ -114,13 +111,4 @@ impl Replay {
         self.next += ahead.binary_search(&position).ok()?;
         Some(())
     }
-}
-
-#[inline(always)]
-fn translate(known: &mut [Symbol], symbol: Symbol, from: &Interner, to: &mut Interner) -> Symbol {
-    let translated = &mut known[symbol.index()];
-    if (*translated == Symbol::EMPTY) & (symbol != Symbol::EMPTY) {
-        *translated = to.intern(from.text(symbol));
-    }
-    *translated
 }

@@ -116,7 +116,7 @@ impl Lexer {
     /// The next token, on whichever line.
     #[inline(always)]
     pub fn next(&mut self, names: &mut Interner) -> Token {
-        if let Some(token) = self.replayed::<true>(names) {
+        if let Some(token) = self.replayed::<true>() {
             return token;
         }
         self.skip_space::<true>();
@@ -135,7 +135,7 @@ impl Lexer {
     ) -> Token {
         if !self.starts_line && !self.follows_space {
             let (end, special) = match &mut self.replay {
-                Some(replay) => replay.copy_tokens(self.base, self.position, names, output, most, is_special),
+                Some(replay) => replay.copy_tokens(self.base, self.position, output, most, is_special),
                 None => plain::copy_tokens(&self.text, self.base, self.position, names, output, most, is_special),
             };
             self.position = end;
@@ -147,9 +147,8 @@ impl Lexer {
     }
 
     #[inline(always)]
-    fn replayed<const ACROSS_LINES: bool>(&mut self, names: &mut Interner) -> Option<Token> {
-        let (mut token, end) =
-            self.replay.as_mut()?.token_at::<ACROSS_LINES>(self.position as u32, self.base, names)?;
+    fn replayed<const ACROSS_LINES: bool>(&mut self) -> Option<Token> {
+        let (mut token, end) = self.replay.as_mut()?.token_at::<ACROSS_LINES>(self.position as u32, self.base)?;
         token.starts_line |= std::mem::take(&mut self.starts_line);
         token.follows_space |= std::mem::take(&mut self.follows_space);
         self.position = end as usize;
@@ -158,7 +157,7 @@ impl Lexer {
 
     /// The next token of a directive. The line's ending is left unread.
     pub fn next_in_line(&mut self, names: &mut Interner) -> Option<Token> {
-        if let Some(token) = self.replayed::<false>(names) {
+        if let Some(token) = self.replayed::<false>() {
             return Some(token);
         }
         self.skip_space::<false>();

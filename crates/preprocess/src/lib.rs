@@ -25,7 +25,7 @@ use std::sync::Arc;
 use hlslc_source::{Diagnostics, Interner, SourceMap, Span};
 
 pub use builtin::Target;
-pub use lexed::Lexed;
+
 pub use memory::Memory;
 pub use piece::Piece;
 pub use print::print;
@@ -64,8 +64,6 @@ pub mod limits {
 pub struct File {
     pub path: Arc<str>,
     pub text: Arc<str>,
-    /// Saves time, and changes nothing else.
-    pub lexed: Option<Arc<Lexed>>,
 }
 
 /// Where included files come from.

@@ -5,11 +5,12 @@
 
 use std::sync::Arc;
 
-use hlslc_source::{MapMark, MapPart, Span};
+use hlslc_source::{Interner, MapMark, MapPart, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Budget;
 use crate::include::Guard;
+use crate::lexed::Lexed;
 use crate::macros::{Assumptions, Changes, MacroMark};
 use crate::state::Preprocessor;
 use crate::{File, Piece, WarningPragma, limits};
@@ -18,6 +19,10 @@ use crate::{File, Piece, WarningPragma, limits};
 const READINGS_OF_A_HEADER: usize = 32;
 /// Each costs a pass over all names, and holds on to memory until the compilation ends.
 const RECORDINGS_IN_A_COMPILATION: usize = 256;
+
+/// Lexing all of a file, and keeping the tokens, pays only for one that is read in many ways.
+const OPENINGS_BEFORE_LEXING: usize = 3;
+const LONGEST_LEXED: usize = 4 << 20;
 
 /// What earlier compilations made of their headers. All that use one must use the same interner.
 #[derive(Default)]
@@ -31,10 +36,32 @@ impl Memory {
     pub fn bytes(&self) -> usize {
         self.bytes
     }
+
+    /// Counts a reading of a file's text, and gives its tokens once there have been enough.
+    pub(crate) fn lexed(&mut self, file: &File, names: &mut Interner) -> Option<Arc<Lexed>> {
+        if self.header(file).is_none() {
+            self.bytes += file.text.len() + size_of::<Header>();
+            let header = Header { text: file.text.clone(), times_opened: 0, lexed: None, readings: Vec::new() };
+            self.headers.insert(file.path.clone(), header);
+        }
+        let header = self.headers.get_mut(&file.path)?;
+        header.times_opened += 1;
+        if header.times_opened == OPENINGS_BEFORE_LEXING + 1 && file.text.len() <= LONGEST_LEXED {
+            self.bytes += header.lexed.insert(Arc::new(Lexed::new(&file.text, names))).bytes();
+        }
+        header.lexed.clone()
+    }
+
+    fn header(&self, file: &File) -> Option<&Header> {
+        self.headers.get(&file.path).filter(|header| is_same(&header.text, &file.text))
+    }
 }
 
 struct Header {
     text: Arc<str>,
+    /// How often it has been read from its text.
+    times_opened: usize,
+    lexed: Option<Arc<Lexed>>,
     readings: Vec<Arc<Reading>>,
 }
 
@@ -145,17 +172,9 @@ impl Preprocessor<'_> {
     }
 
     /// `None` if the file is not worth recording, or cannot be: most files that are read once are never read again.
-    fn known_readings(&mut self, file: &File) -> Option<Vec<Arc<Reading>>> {
-        let is_possible = self.is_between_calls();
-        let memory = self.memory.as_mut().filter(|_| is_possible)?;
-        match memory.headers.get(&file.path) {
-            Some(header) if is_same(&header.text, &file.text) => Some(header.readings.clone()),
-            _ => {
-                memory.bytes += file.text.len() + size_of::<Header>();
-                memory.headers.insert(file.path.clone(), Header { text: file.text.clone(), readings: Vec::new() });
-                None
-            }
-        }
+    fn known_readings(&self, file: &File) -> Option<Vec<Arc<Reading>>> {
+        let memory = self.memory.as_ref().filter(|_| self.is_between_calls())?;
+        Some(memory.header(file)?.readings.clone())
     }
 
     fn remember(&mut self, path: &str, reading: Arc<Reading>) {

@@ -9,6 +9,7 @@ use crate::budget::Budget;
 use crate::builtin::{self, Words};
 use crate::directive::Conditional;
 use crate::include::Guard;
+use crate::lexed::Lexed;
 use crate::lexer::Lexer;
 use crate::macros::Macros;
 use crate::memory::{Log, Recording};
@@ -32,8 +33,8 @@ pub(crate) struct OpenFile {
 }
 
 impl OpenFile {
-    pub fn new(file: File, base: u32) -> OpenFile {
-        let mut lexer = Lexer::new(file.text, base, file.lexed);
+    pub fn new(file: File, base: u32, lexed: Option<Arc<Lexed>>) -> OpenFile {
+        let mut lexer = Lexer::new(file.text, base, lexed);
         lexer.peek();
         OpenFile {
             first_token: lexer.span().offset(),
@@ -93,7 +94,7 @@ impl<'a> Preprocessor<'a> {
         names: &'a mut Interner,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
-        let file = File { path: "<command line>".into(), text: builtin::predefined_text(options).into(), lexed: None };
+        let file = File { path: "<command line>".into(), text: builtin::predefined_text(options).into() };
         let base = map.add_file(file.path.clone(), file.text.clone(), Span::NONE);
         Preprocessor {
             words: Words::new(names),
@@ -106,7 +107,7 @@ impl<'a> Preprocessor<'a> {
             memory: None,
             log: Log::default(),
             output: Preprocessed::default(),
-            file: OpenFile::new(file, base),
+            file: OpenFile::new(file, base, None),
             includers: Vec::new(),
             guards: FxHashMap::default(),
             pending: Vec::new(),

@@ -1,8 +1,6 @@
 //! The preprocessor, from text to the tokens' spellings.
 
-use std::sync::Arc;
-
-use hlslc_preprocess::{File, Includer, Lexed, Options, Preprocessed, TokenKind, preprocess, print};
+use hlslc_preprocess::{File, Includer, Memory, Options, Preprocessed, TokenKind, preprocess, preprocess_with, print};
 use hlslc_source::{Diagnostics, Interner, Severity, SourceMap};
 
 struct Files<'a>(&'a [(&'a str, &'a str)]);
@@ -10,7 +8,7 @@ struct Files<'a>(&'a [(&'a str, &'a str)]);
 impl Includer for Files<'_> {
     fn find(&mut self, paths: &[String]) -> Result<Option<File>, String> {
         let found = paths.iter().find_map(|path| self.0.iter().find(|file| file.0 == path));
-        Ok(found.map(|&(path, text)| File { path: path.into(), text: text.into(), lexed: None }))
+        Ok(found.map(|&(path, text)| File { path: path.into(), text: text.into() }))
     }
 }
 
@@ -23,7 +21,7 @@ struct Run {
 
 impl Run {
     fn new(text: &str, files: &[(&str, &str)], options: &Options) -> Run {
-        Run::of(File { path: "main.hlsl".into(), text: text.into(), lexed: None }, files, options)
+        Run::of(File { path: "main.hlsl".into(), text: text.into() }, files, options)
     }
 
     fn of(main: File, files: &[(&str, &str)], options: &Options) -> Run {
@@ -98,8 +96,21 @@ fn warns_of_doubtful_text() {
         ("#if -1 > 0u && (1 ? -1 : 0u) > 0\na\n#endif", "", 1, 1),
         ("#if 1 << 62 << 2 || (0 && 1 << 63)\na\n#endif", "", 1, 0),
     ] {
-        for lexed in [None, Some(Arc::new(Lexed::new(&text.into())))] {
-            let run = Run::of(File { path: "main.hlsl".into(), text: text.into(), lexed }, &[], &Options::default());
+        // A file that is read often enough is lexed once for all.
+        let (mut memory, mut names) = (Memory::default(), Interner::default());
+        for _ in 0..6 {
+            let (main, (mut map, mut diagnostics)) =
+                (File { path: "main.hlsl".into(), text: text.into() }, Default::default());
+            let output = preprocess_with(
+                &mut memory,
+                main,
+                &Options::default(),
+                &mut Files(&[]),
+                &mut map,
+                &mut names,
+                &mut diagnostics,
+            );
+            let run = Run { output, map, names: Interner::default(), diagnostics };
             let [warning] = run.diagnostics.list() else { panic!("{text:?}: {:?}", run.diagnostics.list()) };
             assert!(
                 matches!(warning.severity, Severity::Warning(found) | Severity::Advice(found) if found == name),

@@ -24,7 +24,7 @@ impl Includer for NoFiles {
 /// The only way from these tests to the front end.
 fn errors(source: &str, options: &Options) -> Vec<String> {
     let (mut names, mut map, mut diagnostics) = (Interner::default(), SourceMap::default(), Diagnostics::default());
-    let file = File { path: "test.hlsl".into(), text: format!("{ASSERTIONS}{source}").into(), lexed: None };
+    let file = File { path: "test.hlsl".into(), text: format!("{ASSERTIONS}{source}").into() };
     let source =
         hlslc_preprocess::preprocess(file, &Default::default(), &mut NoFiles, &mut map, &mut names, &mut diagnostics);
     let ast = hlslc_sema::parse(&source.tokens, &mut names, options.version);

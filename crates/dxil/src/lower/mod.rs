@@ -122,7 +122,7 @@ pub fn lower(
         };
         // Most operations are on vectors.
         lowering.out.function.insts.reserve(2 * function.insts.len());
-        lowering.out.function.operands.reserve(2 * function.operands.len());
+
         lowering.start_function();
         function.values().for_each(|value| lowering.lower(value));
         *function = lowering.out.function;

@@ -171,8 +171,8 @@ impl FunctionWriter<'_, '_> {
 
     /// The validator refuses a hit object that is undefined, so one that holds nothing stands in for it.
     fn make_no_hit(&mut self) {
-        let is_undefined = |&value: &Value| value != Value::NONE && value.is_constant() && self.is_hit_object(value);
-        if self.writer.program.model() >= 9 && self.function.operands.iter().any(is_undefined) {
+        let is_undefined = |value: Value| value != Value::NONE && value.is_constant() && self.is_hit_object(value);
+        if self.writer.program.model() >= 9 && self.function.all_args().any(is_undefined) {
             self.needs.note_operation(self.writer.program, Operation::HitMakeNop, &[]);
             self.no_hit = Some(self.call(Operation::HitMakeNop, llvm::Type::VOID, &[]));
         }

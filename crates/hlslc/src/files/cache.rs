@@ -1,40 +1,15 @@
-//! What compilations share of their files: one moment's view of them, and the work done on texts that have not changed.
+//! What compilations share of their files: one moment's view of them, and the texts that have not changed.
 
 use std::io::ErrorKind;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use hlslc_preprocess::Lexed;
 use rustc_hash::FxHashMap;
 
 use super::{Includes, decode};
 use crate::reuse::Kept;
 
-/// Lexing all of a file, and keeping the tokens, pays only for one that many compilations read.
-const READERS_BEFORE_LEXING: usize = 3;
-const LONGEST_LEXED: usize = 4 << 20;
-/// How much text a compiler keeps between compilations. Its tokens take several times as much.
+/// How much text a compiler keeps between compilations.
 const KEPT_BYTES: usize = 32 << 20;
-
-/// A file's contents.
-pub(super) struct Text {
-    pub text: Arc<str>,
-    readers: AtomicUsize,
-    lexed: OnceLock<Arc<Lexed>>,
-}
-
-impl Text {
-    fn new(text: Arc<str>) -> Arc<Text> {
-        Arc::new(Text { text, readers: AtomicUsize::new(0), lexed: OnceLock::new() })
-    }
-
-    /// Counts one more compilation that reads the text, and gives its tokens once there have been enough.
-    pub fn lexed(&self) -> Option<Arc<Lexed>> {
-        let is_popular = self.readers.fetch_add(1, Ordering::Relaxed) >= READERS_BEFORE_LEXING;
-        (is_popular && self.text.len() <= LONGEST_LEXED)
-            .then(|| self.lexed.get_or_init(|| Arc::new(Lexed::new(&self.text))).clone())
-    }
-}
 
 /// The last text seen at each path. It never stands in for reading the file, so it cannot be stale.
 #[derive(Default)]
@@ -42,27 +17,27 @@ pub(crate) struct KeptTexts(Mutex<Texts>);
 
 #[derive(Default)]
 struct Texts {
-    by_path: FxHashMap<String, Arc<Text>>,
+    by_path: FxHashMap<String, Arc<str>>,
     /// Counts replaced texts too, until all are dropped.
     bytes: usize,
 }
 
 impl KeptTexts {
-    fn text(&self, path: &str, bytes: &[u8]) -> Arc<Text> {
+    fn text(&self, path: &str, bytes: &[u8]) -> Arc<str> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = lock().by_path.get(path).cloned();
         let text = match earlier {
-            Some(earlier) if earlier.text.as_bytes() == bytes => return earlier,
+            Some(earlier) if earlier.as_bytes() == bytes => return earlier,
             _ => decode(bytes),
         };
-        if let Some(earlier) = earlier.filter(|earlier| earlier.text == text) {
+        if let Some(earlier) = earlier.filter(|earlier| *earlier == text) {
             return earlier;
         }
-        let (text, mut kept) = (Text::new(text), lock());
+        let mut kept = lock();
         if kept.bytes > KEPT_BYTES {
             *kept = Texts::default();
         }
-        kept.bytes += path.len() + text.text.len();
+        kept.bytes += path.len() + text.len();
         kept.by_path.insert(path.to_owned(), text.clone());
         text
     }
@@ -75,7 +50,7 @@ type Listing = FxHashMap<String, Vec<String>>;
 pub struct Snapshot<'a> {
     includes: &'a dyn Includes,
     pub(crate) kept: Option<&'a Kept>,
-    files: RwLock<FxHashMap<String, Option<Arc<Text>>>>,
+    files: RwLock<FxHashMap<String, Option<Arc<str>>>>,
     listings: Mutex<FxHashMap<String, Listing>>,
 }
 
@@ -98,17 +73,11 @@ impl<'a> Snapshot<'a> {
 
     /// What a compilation sees at the path.
     pub fn text(&self, path: &str) -> Result<Option<Arc<str>>, String> {
-        Ok(self.read(path)?.map(|text| text.text.clone()))
-    }
-
-    pub(super) fn read(&self, path: &str) -> Result<Option<Arc<Text>>, String> {
         if let Some(known) = self.files.read().unwrap_or_else(PoisonError::into_inner).get(path) {
             return Ok(known.clone());
         }
         let text = match self.includes.read(path) {
-            Ok(bytes) => {
-                Some(self.kept.map_or_else(|| Text::new(decode(&bytes)), |kept| kept.texts.text(path, &bytes)))
-            }
+            Ok(bytes) => Some(self.kept.map_or_else(|| decode(&bytes), |kept| kept.texts.text(path, &bytes))),
             Err(error) => match error.kind() {
                 ErrorKind::NotFound
                 | ErrorKind::NotADirectory

@@ -3,7 +3,7 @@
 use std::path::{Component, PathBuf};
 use std::sync::Arc;
 
-use hlslc_preprocess::{File, Includer, Lexed};
+use hlslc_preprocess::{File, Includer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{IGNORES_CASE, Snapshot};
@@ -51,13 +51,13 @@ impl<'a> Search<'a> {
     }
 
     /// Returns the file under the path by which it was first reached.
-    pub(crate) fn record(&mut self, path: &str, text: Arc<str>, lexed: impl FnOnce() -> Option<Arc<Lexed>>) -> File {
+    pub(crate) fn record(&mut self, path: &str, text: Arc<str>) -> File {
         let identity = self.identity(path);
         // `..` after a symbolic link can make two files look like one.
         if let Some(known) = self.by_identity.get(&identity).filter(|known| known.text == text) {
             return known.clone();
         }
-        let file = File { path: path.into(), text, lexed: lexed() };
+        let file = File { path: path.into(), text };
         self.by_identity.insert(identity, file.clone());
         self.dependencies.push(path.to_owned());
         file
@@ -74,8 +74,8 @@ impl<'a> Search<'a> {
             return Ok(Some(known.clone()));
         }
         self.note(Probe::File, path);
-        let Some(text) = self.snapshot.read(path)? else { return Ok(None) };
-        let file = self.record(path, text.text.clone(), || text.lexed());
+        let Some(text) = self.snapshot.text(path)? else { return Ok(None) };
+        let file = self.record(path, text);
         self.by_path.insert(path.to_owned(), file.clone());
         Ok(Some(file))
     }
@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
         self.note(Probe::Spellings, path);
         for spelling in self.snapshot.spellings(path) {
             self.note(Probe::File, &spelling);
-            matches.extend(self.snapshot.read(&spelling)?.map(|_| spelling));
+            matches.extend(self.snapshot.text(&spelling)?.map(|_| spelling));
         }
         match &matches[..] {
             [] => Ok(None),

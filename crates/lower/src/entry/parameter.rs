@@ -2,7 +2,7 @@
 
 use hlslc_interface::{OutputTopology, Scalar, Stage, StreamTopology};
 use hlslc_ir::{Direction, Global, Signature, Space, Type, Value};
-use hlslc_sema::tree::{self, MeshRole, Parameter, Passing, TypeId};
+use hlslc_sema::tree::{self, MeshRole, Parameter, Passing, TypeId, Usage};
 
 use super::Phase;
 use super::varying::{Declaration, Group};
@@ -57,7 +57,10 @@ impl<'a> Lowerer<'a> {
             }
             _ => return self.pass_plain_parameter(parameter, declaration, phase, call),
         };
-        if parameter.passing == Passing::In && self.writes.local_may_change(parameter.local) && !self.is_stream(node) {
+        if parameter.passing == Passing::In
+            && self.program[parameter.local].usage != Usage::Read
+            && !self.is_stream(node)
+        {
             let place = self.node_place(node, local.ty);
             call.pass(Route::Value, self.load(&place));
         } else {
@@ -268,7 +271,7 @@ impl<'a> Lowerer<'a> {
         let entry = self.entry_mut();
         *(if space == Space::HitAttribute { &mut entry.hit_attributes } else { &mut entry.payload }) = Some(global);
         let address = self.address_of(global);
-        if parameter.passing == Passing::In && self.writes.local_may_change(parameter.local) {
+        if parameter.passing == Passing::In && self.program[parameter.local].usage != Usage::Read {
             call.pass(Route::Value, self.ir.load(address));
         } else {
             call.pass(Route::Pointer(space), address);

@@ -60,8 +60,8 @@ pub fn reorder(function: &mut Function, mut hoisted: Vec<(Value, Value)>) {
         place(moved.index()..moved.index() + 1);
     }
     place(passed..function.insts.len());
-    function.operands.iter_mut().for_each(|operand| *operand = operand.mapped(&positions));
     function.insts = insts;
+    function.map_args(|operand| operand.mapped(&positions));
     // A record stays behind what came before it, even if its instruction has moved.
     let (mut passed, mut next) = (0, 0);
     for record in &mut function.records.list {

@@ -141,22 +141,32 @@ const DEEPEST_REWRITE: u32 = 24;
 impl Simplifier<'_> {
     fn run(&mut self) -> Result<(), TooLarge> {
         let source = self.source;
-        let mut args = Vec::new();
+        let mut long = Vec::new();
         while let Some(inst) = source.insts.get(self.at) {
             let at = self.at;
             self.at += 1;
             self.out.copy_records(source, Value::at(at), &self.map);
             (self.span, self.precise) = (inst.span, inst.precise);
-            args.clear();
-            args.extend(source.args_of(inst).iter().map(|&arg| arg.mapped(&self.map)));
+            let mut short;
+            let args = match inst.short_args() {
+                Some(([first, second, third], count)) => {
+                    short = [first.mapped(&self.map), second.mapped(&self.map), third.mapped(&self.map)];
+                    &mut short[..count]
+                }
+                None => {
+                    long.clear();
+                    long.extend(source.args_of(inst).iter().map(|arg| arg.mapped(&self.map)));
+                    &mut long[..]
+                }
+            };
             match inst.op.effect() {
-                Effect::Control => self.control(at, inst, &mut args)?,
+                Effect::Control => self.control(at, inst, args)?,
                 effect => {
                     // A derivative also sees the lanes that took the other way.
                     if !self.facts.is_empty() && effect != Effect::Derivative {
                         args.iter_mut().for_each(|arg| *arg = self.as_selected(*arg));
                     }
-                    self.map[at] = self.make_with(effect, inst.op, inst.ty, &args);
+                    self.map[at] = self.make_with(effect, inst.op, inst.ty, args);
                 }
             }
         }
@@ -267,6 +277,7 @@ impl Simplifier<'_> {
 
     fn blank(&mut self, value: Value) {
         let inst = &mut self.out.insts[value.index()];
-        (inst.op, inst.ty, inst.operands.count) = (BLANK, Type::VOID, 0);
+        *inst = inst.bare();
+        (inst.op, inst.ty) = (BLANK, Type::VOID);
     }
 }

@@ -48,6 +48,16 @@ fn detail(op: Op) -> u32 {
     }
 }
 
+#[inline(always)]
+fn hash(op: Op, ty: Type, args: &[Value]) -> u32 {
+    let (mut hasher, word) = (FxHasher::default(), |index| args.get(index).map_or(0, |arg: &Value| arg.slot() as u64));
+    std::mem::discriminant(&op).hash(&mut hasher);
+    hasher.write_u64(u64::from(detail(op)) << 32 | ty.index() as u64);
+    hasher.write_u64(word(0) << 32 | word(1));
+    args.iter().skip(2).for_each(|arg| arg.hash(&mut hasher));
+    hasher.finish() as u32
+}
+
 impl Simplifier<'_> {
     fn is_made_by(&self, value: Value, op: Op, ty: Type, args: &[Value]) -> bool {
         let inst = self.out.inst(value);
@@ -56,10 +66,7 @@ impl Simplifier<'_> {
 
     /// An equal instruction that is visible and stands at `earliest` or later, or else a new one.
     pub(super) fn number(&mut self, op: Op, ty: Type, args: &[Value], earliest: u32) -> Value {
-        let mut hasher = FxHasher::default();
-        (std::mem::discriminant(&op), detail(op), ty).hash(&mut hasher);
-        args.iter().for_each(|arg| arg.hash(&mut hasher));
-        let hash = hasher.finish() as u32;
+        let hash = hash(op, ty, args);
         let mask = self.table.slots.len() - 1;
         let mut at = hash as usize & mask;
         loop {

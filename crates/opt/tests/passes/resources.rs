@@ -112,8 +112,8 @@ fn an_index_computed_from_a_non_uniform_one_is_non_uniform() {
         handle = b.load(element);
         write_texel(b, handle);
     });
-    let resolved = Handles::new(&module, module.function(entry)).resolve(handle, Span::NONE);
-    assert!(matches!(resolved, Ok(Handle::Bound { non_uniform: true, .. })), "{resolved:?}");
+    let handles = Handles::new(&module, module.function(entry));
+    assert!(matches!(handles.resolve(handle, Span::NONE), Ok(Handle::Bound { .. })) && handles.is_non_uniform(handle));
     assert_eq!(global_usage(&module, &[entry]), [Usage { used: true, written: true, ..Usage::default() }]);
 }
 

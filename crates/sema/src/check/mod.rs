@@ -43,7 +43,7 @@ use crate::journal::{Copied, Journal, JournalMap, Rewind, rewinds};
 use crate::options::Questions;
 use crate::tree::{
     Constant, Expression, ExpressionId, ExpressionKind, FunctionId, GlobalId, LocalId, Program, Run, Statement,
-    StructId, TypeId,
+    StructId, TypeId, Usage,
 };
 use crate::types::{self, Kind, Numeric, Shape, Types};
 use crate::{LanguageVersion, Meaning, NameUse, Options};
@@ -219,6 +219,7 @@ impl Checker<'_> {
 
     #[inline]
     fn add(&mut self, kind: ExpressionKind, ty: TypeId, span: Span) -> ExpressionId {
+        self.program.note_usage(kind);
         self.program.expressions.push(Expression { kind, ty, span });
         ExpressionId(self.program.expressions.len() as u32 - 1)
     }

@@ -157,7 +157,10 @@ impl Declarations {
 
 impl Checker<'_> {
     fn take_in(&mut self, count: usize) {
-        self.namespace_members(&self.ast.declarations[self.milestones.count..count]);
+        for declaration in self.ast.declarations[self.milestones.count..count].chunks(1) {
+            self.namespace_members(declaration);
+            self.lint_declarations(declaration);
+        }
         *self.milestones = Milestone { count, asked: self.asked.get() };
     }
 

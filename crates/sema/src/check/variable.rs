@@ -222,6 +222,7 @@ impl Checker<'_> {
     pub(super) fn add_local(&mut self, name: ast::Name, ty: TypeId, modifiers: Modifiers) -> LocalId {
         let (is_const, is_precise) = (modifiers.has(Modifiers::CONST), modifiers.has(Modifiers::PRECISE));
         self.program.locals.push(Local {
+            usage: Usage::Read,
             name: name.symbol,
             ty,
             is_const,
@@ -311,6 +312,7 @@ impl Checker<'_> {
 
     pub(super) fn new_global(&self, name: ast::Name, ty: TypeId, storage: Storage) -> Global {
         Global {
+            usage: Usage::Read,
             name: name.symbol,
             qualifier: self.scopes.qualifier(self.context.scope),
             ty,
@@ -516,6 +518,7 @@ impl Checker<'_> {
         for (uniform, copy) in copies {
             let value = self.add(ExpressionKind::Global(uniform), self.program[uniform].ty, self.program[uniform].span);
             self.program[copy].initializer = Some(value);
+            self.program[uniform].usage = Usage::Read;
         }
     }
 }

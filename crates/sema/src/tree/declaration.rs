@@ -20,6 +20,16 @@ pub struct Varying {
     pub vulkan: Option<Box<VulkanVarying>>,
 }
 
+/// The most that any expression does to a variable, or to a part of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Usage {
+    #[default]
+    Read,
+    /// Passed by reference, as the object of a method is, whether or not the method changes it.
+    Referenced,
+    Assigned,
+}
+
 #[derive(Clone, Debug)]
 pub struct Global {
     pub name: Symbol,
@@ -31,6 +41,7 @@ pub struct Global {
     pub initializer: Option<ExpressionId>,
     pub is_const: bool,
     pub is_precise: bool,
+    pub usage: Usage,
     /// Absent when nothing in it was written. Its `spirv` serves every kind of global.
     pub binding: Option<Box<Binding>>,
     /// In bytes, from `packoffset` or, in `$Globals`, from `register(c#)`.
@@ -74,6 +85,7 @@ pub struct Local {
     pub ty: TypeId,
     pub is_const: bool,
     pub is_precise: bool,
+    pub usage: Usage,
     pub coherence: hlslc_interface::Coherence,
     pub spirv: Option<Box<SpirvAttributes>>,
     pub span: Span,

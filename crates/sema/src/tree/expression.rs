@@ -4,7 +4,9 @@
 //! `MatrixSwizzle` and `Index` of a place, and `Assign`, `Compound` and prefix `Step`, which stand for their target.
 //! What is assigned to, or passed as `out` or `inout`, is always a place that may be written.
 
-use super::{BinaryOperator, ExpressionId, FunctionId, GlobalId, Intrinsic, LocalId, Method, Program, Run, TypeId};
+use super::{
+    BinaryOperator, ExpressionId, FunctionId, GlobalId, Intrinsic, LocalId, Method, Program, Run, TypeId, Usage,
+};
 use hlslc_source::{Span, Symbol};
 use smallvec::{SmallVec, smallvec};
 
@@ -87,6 +89,55 @@ pub enum ExpressionKind {
 }
 
 impl Program {
+    /// What an expression is a part of, or stands for.
+    pub fn enclosing_place(&self, id: ExpressionId) -> Option<ExpressionId> {
+        use ExpressionKind::*;
+        match self[id].kind {
+            Field(whole, _)
+            | Swizzle(whole, _)
+            | MatrixSwizzle(whole, _)
+            | Index(whole, _)
+            | Cast(CastKind::Place, whole)
+            | Comma(_, whole) => Some(whole),
+            _ => None,
+        }
+    }
+
+    /// The variable, or other expression, that a chain of fields, components and indices starts from.
+    pub fn outermost_place(&self, id: ExpressionId) -> ExpressionId {
+        std::iter::successors(Some(id), |&part| self.enclosing_place(part)).last().unwrap_or(id)
+    }
+
+    /// Raises the [`Usage`] of each variable that a new expression may change.
+    #[inline(always)]
+    pub(crate) fn note_usage(&mut self, kind: ExpressionKind) {
+        use ExpressionKind::*;
+        if let Assign(target, _)
+        | Compound(_, target, _)
+        | Step { target, .. }
+        | Method(super::Method::SetShaderTableIndex, target, _) = kind
+        {
+            self.raise_usage(target, Usage::Assigned);
+        }
+        if let Call(_, arguments) | Intrinsic(_, arguments) | Method(_, _, arguments) = kind {
+            for index in arguments.range() {
+                match self.arguments[index] {
+                    Argument { passing: Passing::In, .. } => {}
+                    Argument { passing: Passing::Reference, value, .. } => self.raise_usage(value, Usage::Referenced),
+                    Argument { value, .. } => self.raise_usage(value, Usage::Assigned),
+                }
+            }
+        }
+    }
+
+    fn raise_usage(&mut self, place: ExpressionId, usage: Usage) {
+        match self[self.outermost_place(place)].kind {
+            ExpressionKind::Local(id) if self[id].usage < usage => self[id].usage = usage,
+            ExpressionKind::Global(id) if self[id].usage < usage => self[id].usage = usage,
+            _ => {}
+        }
+    }
+
     /// An expression's operands, if it does nothing but compute with them or name a variable.
     pub fn pure_operands(&self, id: ExpressionId) -> Option<SmallVec<[ExpressionId; 4]>> {
         use ExpressionKind::*;

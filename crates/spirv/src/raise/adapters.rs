@@ -37,7 +37,7 @@ pub fn run(module: &mut Module, varyings: &mut Varyings, diagnostics: &mut Diagn
         routes.insert(module.address_of(id), route);
     }
     let is_routed = |value: &Value| value.is_constant() && routes.contains_key(value);
-    if routes.is_empty() || !module.functions.iter().any(|function| function.operands.iter().any(is_routed)) {
+    if routes.is_empty() || !module.functions.iter().any(|function| function.all_args().any(|arg| is_routed(&arg))) {
         return false;
     }
     expand(

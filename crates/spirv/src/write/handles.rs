@@ -26,7 +26,9 @@ pub struct Binding<'a> {
 impl<'a> Body<'_, 'a> {
     pub(super) fn binding(&mut self, handle: Value) -> Option<Binding<'a>> {
         match self.handles.resolve(handle, self.out.span) {
-            Ok(Handle::Bound { global, indices, non_uniform }) => return self.bind(global, &indices, non_uniform),
+            Ok(Handle::Bound { global, indices }) => {
+                return self.bind(global, &indices, self.handles.is_non_uniform(handle));
+            }
             Ok(_) => drop(self.out.error("in SPIR-V, a resource cannot be passed to or from an exported function")),
             Err(error) => self.out.diagnostics.push(error),
         }

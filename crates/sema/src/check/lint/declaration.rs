@@ -99,7 +99,7 @@ impl Checker<'_> {
     }
 
     /// What needs no types, outside functions.
-    pub(super) fn lint_declarations(&mut self, declarations: &[Declaration]) {
+    pub(in crate::check) fn lint_declarations(&mut self, declarations: &[Declaration]) {
         let ast = self.ast;
         for declaration in declarations {
             match *declaration {

@@ -56,7 +56,7 @@ impl Checker<'_> {
     pub(super) fn lint_syntax(&mut self) {
         let ast = self.ast;
         ast.marks.list.iter().for_each(|&(mark, span)| self.lint_mark(mark, span));
-        self.lint_declarations(&ast.declarations);
+
         let known = std::mem::take(&mut self.lints.precedence);
         let mut grouping = Grouping { ast, known: &known, warnings: Vec::new() };
         for expression in ast.marks.doubtful.iter().map(|&position| &ast.all_expressions()[position as usize]) {
