@@ -29,8 +29,7 @@ pub enum Effect {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-// A plain tag is cheaper to match on than one hidden in a field's spare values.
-#[repr(u8)]
+
 pub enum Op {
     Block,
     /// (condition)
@@ -200,6 +199,9 @@ pub enum Op {
     /// A back end's own operation, of which the optimiser knows only the effect.
     Target(TargetOp),
 }
+
+// So that it is passed in a register.
+const _: () = assert!(size_of::<Op>() == 8);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TargetOp {

@@ -228,7 +228,7 @@ impl HitOp {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum NodeOp {
     /// The entry point's input, or its output at this position among the outputs.
-    Port { index: u32, globally_coherent: bool },
+    Port { index: u16, globally_coherent: bool },
     /// (array of outputs, `U32` index)
     Output,
     /// (output, `U32` count): new records, for the thread or the group as their type says.

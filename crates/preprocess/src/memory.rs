@@ -1,6 +1,6 @@
 //! Headers that need not be read again.
 //!
-//! Reading a header gives the same tokens and macros whenever it gets the same place in the source map, the
+//! Reading a header gives the same tokens and macros whenever it gets the same offsets in the source map, the
 //! macros that it looked at are the same, and its own includes find the same files.
 
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::include::Guard;
 use crate::lexed::Lexed;
 use crate::macros::{Assumptions, Changes, MacroMark};
 use crate::state::Preprocessor;
-use crate::{File, Piece, WarningPragma, limits};
+use crate::{File, Piece, Token, WarningPragma, limits};
 
 /// Each is tried in turn, the most recently used first.
 const READINGS_OF_A_HEADER: usize = 32;
@@ -66,7 +66,7 @@ struct Header {
 }
 
 /// What a header can tell of its surroundings, apart from macros and files.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Start {
     flags: [bool; 3],
     counter: u32,
@@ -83,10 +83,11 @@ pub(crate) struct Search {
 }
 
 /// A header from its first token to its last, with all that it includes.
+#[derive(Clone)]
 struct Reading {
     start: Start,
-    assumptions: Assumptions,
-    searches: Vec<Search>,
+    assumptions: Arc<Assumptions>,
+    searches: Arc<[Search]>,
     depth_below: usize,
     /// The guard of each file that it includes, before and after.
     guards: Vec<(Arc<str>, [Option<Guard>; 2])>,
@@ -94,7 +95,7 @@ struct Reading {
     /// A piece is shared with the readings of the headers around and inside this one.
     tokens: Vec<Piece>,
     token_count: usize,
-    changes: Changes,
+    changes: Arc<Changes>,
     map: MapPart,
     pragmas: Vec<(usize, String)>,
     warning_pragmas: Vec<(Span, WarningPragma)>,
@@ -160,8 +161,10 @@ impl Preprocessor<'_> {
         let start = readings.is_some().then(|| self.start());
         let fits = |reading: &&Arc<Reading>| start.as_ref() == Some(&reading.start) && self.holds(reading);
         if let Some(reading) = readings.iter().flatten().find(fits) {
-            self.replay(reading, included_at);
-            return self.remember(&file.path, reading.clone());
+            let reading =
+                if reading.map.is_numbered_for(self.map) { reading.clone() } else { self.renumbered(reading) };
+            self.replay(&reading, included_at);
+            return self.remember(&file.path, reading);
         }
         let recording =
             start.filter(|_| self.log.begun < RECORDINGS_IN_A_COMPILATION).map(|start| self.begin_recording(start));
@@ -174,7 +177,22 @@ impl Preprocessor<'_> {
     /// `None` if the file is not worth recording, or cannot be: most files that are read once are never read again.
     fn known_readings(&self, file: &File) -> Option<Vec<Arc<Reading>>> {
         let memory = self.memory.as_ref().filter(|_| self.is_between_calls())?;
-        Some(memory.header(file)?.readings.clone())
+        let mut readings = memory.header(file)?.readings.clone();
+        readings.sort_by_key(|reading| !reading.map.is_numbered_for(self.map));
+        Some(readings)
+    }
+
+    /// The same reading, after as many macro expansions as there have been now.
+    fn renumbered(&mut self, reading: &Reading) -> Arc<Reading> {
+        let mut reading = reading.clone();
+        let renumbered = reading.map.renumber_for(self.map);
+        reading.warning_pragmas.iter_mut().for_each(|(span, _)| *span = renumbered(*span));
+        for piece in reading.tokens.iter_mut().filter(|piece| piece.iter().any(|token| token.span.expansion() != 0)) {
+            *piece = Piece::new(piece.iter().map(|&token| Token { span: renumbered(token.span), ..token }).collect());
+            self.charge(piece.bytes());
+        }
+        self.charge(size_of::<Reading>() + size_of_val(&*reading.tokens) + reading.map.bytes());
+        Arc::new(reading)
     }
 
     fn remember(&mut self, path: &str, reading: Arc<Reading>) {
@@ -211,7 +229,7 @@ impl Preprocessor<'_> {
         let (first_token, is_recording) = (self.output.token_count(), self.log.recordings > 0);
         if is_recording {
             self.macros.note_reads(&reading.assumptions);
-            for Search { header, within, found } in &reading.searches {
+            for Search { header, within, found } in &*reading.searches {
                 let within = self.open_paths().chain(within).cloned().collect();
                 self.log.searches.push(Search { header: header.clone(), within, found: found.clone() });
             }
@@ -284,8 +302,8 @@ impl Preprocessor<'_> {
             counter: self.counter,
             pushed_warnings: self.pushed_warnings,
             start: recording.start,
-            assumptions,
-            changes,
+            assumptions: assumptions.into(),
+            changes: changes.into(),
             searches,
             guards,
         };

@@ -74,6 +74,7 @@ pub struct MapMark {
 }
 
 /// What a header added to a map.
+#[derive(Clone)]
 pub struct MapPart {
     files: Vec<File>,
     earlier_expansions: usize,
@@ -81,6 +82,23 @@ pub struct MapPart {
 }
 
 impl MapPart {
+    /// Whether its expansions have the numbers that they would get in a map.
+    pub fn is_numbered_for(&self, map: &SourceMap) -> bool {
+        self.expansions.is_empty() || self.earlier_expansions == map.expansions.len()
+    }
+
+    /// Gives them those numbers, and tells what each span of its files' tokens becomes.
+    pub fn renumber_for(&mut self, map: &SourceMap) -> impl Fn(Span) -> Span + use<> {
+        let (now, then) = (map.expansions.len() as u32, self.earlier_expansions as u32);
+        let renumbered = move |span: Span| match span.expansion() {
+            0 => span,
+            number => span.in_expansion(number - then + now),
+        };
+        self.earlier_expansions = map.expansions.len();
+        self.expansions.iter_mut().for_each(|(_, used_at)| *used_at = renumbered(*used_at));
+        renumbered
+    }
+
     /// How many files it has, and their length.
     pub fn source(&self) -> (usize, usize) {
         (self.files.len(), self.files.iter().map(|file| file.text.len()).sum())
@@ -140,14 +158,13 @@ impl SourceMap {
         }
     }
 
-    /// Whether reading the part's files now would give the spans that it has.
+    /// Whether the part's files would get the offsets that they have.
     pub fn fits(&self, part: &MapPart) -> bool {
         let mut places = self.places.clone();
-        (part.expansions.is_empty() || part.earlier_expansions == self.expansions.len())
-            && part.files.iter().all(|file| places.by_path(&file.name, file.text.len()) == file.start)
+        part.files.iter().all(|file| places.by_path(&file.name, file.text.len()) == file.start)
     }
 
-    /// Adds a part that [`fits`](Self::fits).
+    /// Adds a part that [`fits`](Self::fits), and is numbered for this map.
     pub fn append(&mut self, part: &MapPart, included_at: Span) {
         for (index, file) in part.files.iter().enumerate() {
             self.places.by_path(&file.name, file.text.len());

@@ -21,7 +21,7 @@ impl Lowering<'_, '_> {
         let (mut operands, mut flags) = (self.get_all(args), 0);
         let operation = match op {
             NodeOp::Port { index, globally_coherent } => {
-                operands.push(self.u32(index));
+                operands.push(self.u32(index.into()));
                 flags = if globally_coherent { GLOBALLY_COHERENT } else { 0 };
                 if made.is_some_and(|it| it.0.is_output()) {
                     CreateNodeOutputHandle

@@ -105,7 +105,7 @@ impl Body<'_, '_> {
         }
         let port = match (self.function.definition(output), self.entry) {
             (Some((Op::Node(NodeOp::Port { index, .. }), _)), Some(entry)) => {
-                output_position(entry, index).map(|it| (entry, it))
+                output_position(entry, index.into()).map(|it| (entry, it))
             }
             _ => None,
         };
