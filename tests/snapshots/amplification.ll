@@ -1,4 +1,4 @@
-; 1528 bytes, 29718af97a6636b4
+; 1520 bytes, 14b2075fc7f3e85c
 ;
 ; Input signature:
 ;
@@ -11,7 +11,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: 6feb1c714b43c66a6cc27489e41d0cbd
+; shader hash: 1057e4983a4885ef7fc9613c0b8a9494
 ;
 ; Buffer Definitions:
 ;

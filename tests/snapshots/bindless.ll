@@ -1,4 +1,4 @@
-; 2408 bytes, 2c105e9a404f47f1
+; 2376 bytes, e74856d4a6a08156
 ;
 ; Input signature:
 ;
@@ -13,7 +13,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 31acbeb0c6847b51b3546b1e5f34ec38
+; shader hash: 2e32a50b28d3a566f8f998fa9da24d5b
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 3056 bytes, 7278b9766e1e11e0
+; 3012 bytes, b19d5073c4ddbcd3
 ;
 ; Note: shader requires additional functionality:
 ;       Tiled resources
@@ -17,7 +17,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 3156a37e9004a243889810df843045a2
+; shader hash: c41494cf83511ccb4b78f70ae9473f4b
 ;
 ; Buffer Definitions:
 ;

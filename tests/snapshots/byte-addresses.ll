@@ -1,4 +1,4 @@
-; 2208 bytes, 4ea128a18911fadf
+; 2188 bytes, eb500aee72969029
 ;
 ; Input signature:
 ;
@@ -11,7 +11,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: 43f7d8c55e00e85c54b6230e73237217
+; shader hash: 07a27d789a4967b6796779fd56b8f698
 ;
 ; Buffer Definitions:
 ;

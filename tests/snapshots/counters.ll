@@ -1,4 +1,4 @@
-; 2444 bytes, b5c0633510d2b278
+; 2420 bytes, 0e3274dcee8cd260
 ;
 ; Input signature:
 ;
@@ -11,7 +11,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: aa2293453a957db3cda7a4e2f738fe27
+; shader hash: 5e67ead882e9c2f51d9782852719973a
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2480 bytes, 2b17b935980e1631
+; 2452 bytes, 28f5c3c7df9274d7
 ;
 ; Note: shader requires additional functionality:
 ;       Resource descriptor heap indexing
@@ -19,7 +19,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 97bbc792caf976426238f4838bf6f6dd
+; shader hash: 97810d7349af152e696db9240b667cb1
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2408 bytes, 72dc0c9432e6f46c
+; 2368 bytes, 3bddf0db37f8680d
 ;
 ; Input signature:
 ;
@@ -21,7 +21,7 @@
 ; SV_TessFactor            0      w        0  LINEDEN   float      w
 ; SV_TessFactor            1      w        1  LINEDET   float      w
 ;
-; shader hash: c69a4c07a9ee5535105c6d100da8dc2a
+; shader hash: 22d75d5175a254a1aee7bb19a47ff897
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2100 bytes, 97331c4124d30f90
+; 2072 bytes, 4c6ee2c6ddc09e74
 ;
 ; Input signature:
 ;
@@ -13,7 +13,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Position              0   xyzw        0      POS   float   xyzw
 ;
-; shader hash: 3edd6fbc55e065b0ed5e47ee45fcc0cb
+; shader hash: d32ffc63fe61876456d4c8909d79b017
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 1988 bytes, ec475e7c84a09a80
+; 1972 bytes, 02da5eaaea70d290
 ;
 ; Input signature:
 ;
@@ -11,7 +11,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: ee21e4d4be6ab499d137266ac789696e
+; shader hash: b647026ec9b162b72e73f891e00f948c
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2468 bytes, 05ef4be00bb1a4f2
+; 2444 bytes, d5cf59a3b803d22e
 ;
 ; Input signature:
 ;
@@ -21,7 +21,7 @@
 ; SV_TessFactor            0      w        0  LINEDEN   float      w
 ; SV_TessFactor            1      w        1  LINEDET   float      w
 ;
-; shader hash: f357e74caabf523a712d8795a2c8ce56
+; shader hash: 508b33ac74f896cda60f3060664e47b3
 ;
 ; Buffer Definitions:
 ;

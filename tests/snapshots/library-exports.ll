@@ -1,5 +1,5 @@
-; 1352 bytes, 56279618776362df
-; shader hash: 3b294c3004ce45035a422122b97a6b81
+; 1336 bytes, 5405c25b9748deae
+; shader hash: 93ae899a5030e683abd3c6a5b3d83f0a
 ;
 ; Buffer Definitions:
 ;

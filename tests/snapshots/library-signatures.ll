@@ -1,10 +1,10 @@
-; 2552 bytes, 1d960ad2e2a653fb
+; 2512 bytes, 6db576ced61c8d41
 ;
 ; Note: shader requires additional functionality:
 ;       Double-precision floating point
 ;       64-Bit integer
 ;
-; shader hash: f4f39e793634cf37566294ae4d76d352
+; shader hash: 609bc951f54fa84415913e1859938549
 ;
 ; Buffer Definitions:
 ;

@@ -1,5 +1,5 @@
-; 2036 bytes, ec879a958c1f7dc8
-; shader hash: 03405c524176a9abe92a0763b3e792fd
+; 2008 bytes, c4637e2ea4eff34c
+; shader hash: 7ce72562a8f9d9b13fcb0cc3679b8524
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2336 bytes, 8edc775829e5026f
+; 2268 bytes, dcab60c315f4e081
 ;
 ; Input signature:
 ;
@@ -14,7 +14,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 133a43f0c1b983fb4cda16129d6d55d1
+; shader hash: 74ceba78de7b2112eed4e31703e5c049
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2184 bytes, a04c1859862ae538
+; 2156 bytes, 031579115e44162d
 ;
 ; Input signature:
 ;
@@ -11,7 +11,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: 4d78937c9e82b8f503d3b8ebe94839f9
+; shader hash: 92bf3673860456a781d37e33bcb0bf0d
 ;
 ; Buffer Definitions:
 ;

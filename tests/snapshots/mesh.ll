@@ -1,4 +1,4 @@
-; 2452 bytes, fae2ce5d6e1d9df1
+; 2416 bytes, a2202a311d540ee7
 ;
 ; Input signature:
 ;
@@ -19,7 +19,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_PrimitiveID           0   x           0   PRIMID    uint   x   
 ;
-; shader hash: 5ca9358a3dbc5daecd025c41ac216538
+; shader hash: 1dea87b1da381a60ffae9a8504d12eb9
 ;
 ; Buffer Definitions:
 ;

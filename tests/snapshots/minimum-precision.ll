@@ -1,4 +1,4 @@
-; 2132 bytes, 28115db26b1799c1
+; 2100 bytes, a5664802dfbd143e
 ;
 ; Note: shader requires additional functionality:
 ;       Minimum-precision data types
@@ -18,7 +18,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET  min16f   x   
 ;
-; shader hash: d230de323456a129c3c651fec711cd23
+; shader hash: 1e2b8cfd03d3f0db4d63134f9c91443c
 ;
 ; Buffer Definitions:
 ;

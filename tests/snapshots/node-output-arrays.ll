@@ -1,5 +1,5 @@
-; 2832 bytes, ae87520534746674
-; shader hash: 03efe97e646ddac21a34e3f432a6f972
+; 2812 bytes, 32697fa8a8c69e1d
+; shader hash: df8f55a09f4ac196cd877d1e70a5c876
 ;
 ; Buffer Definitions:
 ;

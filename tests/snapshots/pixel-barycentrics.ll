@@ -1,4 +1,4 @@
-; 2180 bytes, fd9a2faf42e9b2a4
+; 2140 bytes, 49e31d0ca3254cdf
 ;
 ; Note: shader requires additional functionality:
 ;       Barycentrics
@@ -18,7 +18,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: a045b8d2da73ae5cc53ed4a9b6222cd5
+; shader hash: 57599a4bf53eaeb0f8c359a01eb59b3d
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2700 bytes, c2d0400a022bffae
+; 2636 bytes, e17f2484c8cfa925
 ;
 ; Input signature:
 ;
@@ -17,7 +17,7 @@
 ; SV_Target                1   x           1   TARGET   float   x   
 ; SV_DepthGreaterEqual     0    N/A oDepthGE  DEPTHGE   float    YES
 ;
-; shader hash: 74ec690fcef4ad87ca7c6ea507c8eb57
+; shader hash: 3844c33b73a107f690036e277ea620b3
 ;
 ; Buffer Definitions:
 ;

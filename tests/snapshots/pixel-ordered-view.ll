@@ -1,4 +1,4 @@
-; 2396 bytes, e5d62f414a24fb57
+; 2360 bytes, e2d4d6d2b15ef4df
 ;
 ; Note: shader requires additional functionality:
 ;       Raster Ordered UAVs
@@ -16,7 +16,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: 18022955d3213751cfdc5be81d304081
+; shader hash: b52a5e48dd5a0822fad2fc0a9f894130
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2984 bytes, 717d8fc2e64b049d
+; 2948 bytes, a4fb2b26defc6354
 ;
 ; Note: shader requires additional functionality:
 ;       Wave level operations
@@ -18,7 +18,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 440a4482357c8b33ba6e5459c562f02a
+; shader hash: b1a1bd20be8673e12d038de0971bf554
 ;
 ; Buffer Definitions:
 ;

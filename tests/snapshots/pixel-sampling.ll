@@ -1,4 +1,4 @@
-; 2700 bytes, 723cb6fd6ea23ede
+; 2656 bytes, d31776d912a6b189
 ;
 ; Input signature:
 ;
@@ -13,7 +13,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   xy          0   TARGET   float   xy  
 ;
-; shader hash: edfabe5740003b1c2bb6fa710a76c7d2
+; shader hash: ba512b7abf857615ff1c51baf68ef55e
 ;
 ; Buffer Definitions:
 ;

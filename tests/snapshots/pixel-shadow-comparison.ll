@@ -1,4 +1,4 @@
-; 3032 bytes, 7bf0bd73431997d8
+; 3000 bytes, 1ee5d0708c781438
 ;
 ; Note: shader requires additional functionality:
 ;       SampleCmp with gradient or bias
@@ -17,7 +17,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 90915b489b396b58197d6189d460b394
+; shader hash: cc6e8af6865c2fd90945118cbdb88312
 ;
 ; Buffer Definitions:
 ;

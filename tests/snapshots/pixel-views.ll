@@ -1,4 +1,4 @@
-; 2048 bytes, f73ca4167d626857
+; 2024 bytes, dda61cb0c82832eb
 ;
 ; Note: shader requires additional functionality:
 ;       View Instancing
@@ -18,7 +18,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   xy          0   TARGET   float   xy  
 ;
-; shader hash: 1c2142fb0dfaaa3875239200696586dc
+; shader hash: 8a87bd56ed11bb4154f8c1eaa2ea91f5
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2108 bytes, f46e015c17cac576
+; 2080 bytes, 13c0c575ce97df45
 ;
 ; Input signature:
 ;
@@ -14,7 +14,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 00ecba0594767ebf88d4ed8cf2fd1394
+; shader hash: 92c9cdb4ee0604640e74b6b867b183ae
 ;
 ; Buffer Definitions:
 ;

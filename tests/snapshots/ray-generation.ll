@@ -1,5 +1,5 @@
-; 2764 bytes, 71912ccae85cc012
-; shader hash: 41f800a894c7bc14024df2bef70b8b9c
+; 2724 bytes, 713da0f435b1c386
+; shader hash: fb0696ad357b94d38d5752b88c910cc2
 ;
 ; Buffer Definitions:
 ;

@@ -1,5 +1,5 @@
-; 2496 bytes, 52f275c5452baccf
-; shader hash: 888899ce80582aae148622b6d503b9f3
+; 2436 bytes, a6877a82a4474888
+; shader hash: 39843c191162c9d95617fbd9dccecb1b
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2512 bytes, 396b8d0b966880ff
+; 2488 bytes, c7b49d1be205065d
 ;
 ; Note: shader requires additional functionality:
 ;       Raytracing tier 1.1 features
@@ -15,7 +15,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: a8d220c273964a08c5200357ca27ce32
+; shader hash: ae51248981758cbdb23fef8db323f9a6
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2232 bytes, bab851c17eba5f95
+; 2208 bytes, 286e78ff3293daf0
 ;
 ; Input signature:
 ;
@@ -12,7 +12,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 8b9940ec54154b9a7421cc5479c57e09
+; shader hash: a935c1ae09c2f508b4db7a63dce3474f
 ;
 ; Buffer Definitions:
 ;

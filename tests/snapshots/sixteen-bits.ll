@@ -1,4 +1,4 @@
-; 2196 bytes, ff3b693537f0ae5f
+; 2168 bytes, d63df1b4f4a109d6
 ;
 ; Note: shader requires additional functionality:
 ;       Use native low precision
@@ -15,7 +15,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: aaddf7753a29ccddcc65e94d2f38c48e
+; shader hash: 5f8b724f36078e7c905e500a7ef36828
 ;
 ; Buffer Definitions:
 ;

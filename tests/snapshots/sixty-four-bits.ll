@@ -1,4 +1,4 @@
-; 2536 bytes, f80a1095b8b77ab6
+; 2508 bytes, 60827e02ba2100ff
 ;
 ; Note: shader requires additional functionality:
 ;       Double-precision floating point
@@ -17,7 +17,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: ffa49193f7640ba84cbf92598e4c5613
+; shader hash: d345bb45c29537ef72bde163d2a8f4b1
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2852 bytes, 24e5b85d75876409
+; 2800 bytes, 4a1ba9ab5df07f99
 ;
 ; Input signature:
 ;
@@ -13,7 +13,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET   float   x   
 ;
-; shader hash: 6f42f83f2ab5fdb0a99d74ede70d9e3f
+; shader hash: 5e549c1067c8c0d91d2bfd7762e9b7fb
 ;
 ; Buffer Definitions:
 ;

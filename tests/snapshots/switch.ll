@@ -1,4 +1,4 @@
-; 1924 bytes, 7802824359e8bd3c
+; 1896 bytes, acdfc98092f8ab4b
 ;
 ; Input signature:
 ;
@@ -13,7 +13,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Target                0   x           0   TARGET     int   x   
 ;
-; shader hash: 6754f083ef2f8f06a9c41b44d5bc45ca
+; shader hash: e1e785bdd2356723fd8980c5b9dd2b1c
 ;
 ; Buffer Definitions:
 ;

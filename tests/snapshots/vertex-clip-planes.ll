@@ -1,4 +1,4 @@
-; 2756 bytes, d221d71c56446835
+; 2708 bytes, 494d271c71a4551c
 ;
 ; Input signature:
 ;
@@ -14,7 +14,7 @@
 ; SV_Position              0   xyzw        0      POS   float   xyzw
 ; SV_ClipDistance          0   x           1  CLIPDST   float   x   
 ;
-; shader hash: 32d9a4edff20660efd115675263087c6
+; shader hash: ff97f054ef9c87d6a9b31a042dbb8192
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2084 bytes, 00aa02f4e1a59ecb
+; 2052 bytes, d7d7f4f96b68fc37
 ;
 ; Note: shader requires additional functionality:
 ;       Extended command info
@@ -17,7 +17,7 @@
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; SV_Position              0   xyzw        0      POS   float   xyzw
 ;
-; shader hash: b59853f76ab9c5a5e0deae3724ddc70e
+; shader hash: 1a4d3294f5ed6fcfc17d16393577049a
 ;
 ; Buffer Definitions:
 ;

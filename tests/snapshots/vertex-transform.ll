@@ -1,4 +1,4 @@
-; 3300 bytes, 6403470ad96fa458
+; 3220 bytes, 852e3e3110b29d26
 ;
 ; Input signature:
 ;
@@ -16,7 +16,7 @@
 ; TEXCOORD                 0   xy          1     NONE   float   xy  
 ; SV_ClipDistance          0   x           2  CLIPDST   float   x   
 ;
-; shader hash: a25d43f535c603ac482c16d49f9202cf
+; shader hash: 7b911895726126f682b3a10a8d1ff469
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2200 bytes, 488eeb7ae92fbce5
+; 2184 bytes, 115f28e38eb8af9d
 ;
 ; Note: shader requires additional functionality:
 ;       Wave level operations
@@ -15,7 +15,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: aeca98d365b1d5373f869d99fbebce0e
+; shader hash: a1339beaa23c6e4f25ff59a5b0b22b3e
 ;
 ; Buffer Definitions:
 ;

@@ -1,4 +1,4 @@
-; 2120 bytes, cc58102fb9d763e1
+; 2096 bytes, 9dad12825049549a
 ;
 ; Note: shader requires additional functionality:
 ;       Wave level operations
@@ -15,7 +15,7 @@
 ; Name                 Index   Mask Register SysValue  Format   Used
 ; -------------------- ----- ------ -------- -------- ------- ------
 ; no parameters
-; shader hash: 25162bc5330e63a1a287d23ecf007ad6
+; shader hash: c81098e99ddaf2f74e171acb2befc673
 ;
 ; Buffer Definitions:
 ;

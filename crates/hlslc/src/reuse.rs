@@ -122,8 +122,10 @@ mod tests {
         let (first, second) = (compile(1, "1"), compile(2, "22"));
         assert!(second.0 > 2 * first.0, "the second job records the header");
         assert_eq!((first.1, second.1), (vec![false], vec![true]));
-        assert_eq!(compile(3, "333"), (second.0, vec![true], false));
-        assert_eq!(compile(2, "4"), (second.0, vec![true], true));
+        let third = compile(3, "333");
+        assert!(third.0 - second.0 < first.0 / 10, "the third job adds only its main file");
+        assert_eq!((third.1, third.2), (vec![true], false));
+        assert_eq!(compile(2, "4"), (third.0, vec![true], true));
     }
 
     /// Whether the job did not have to check the header.
