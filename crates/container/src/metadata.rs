@@ -120,8 +120,7 @@ macro_rules! records {
                 $name { $($field: next(),)+ }
             }
 
-            pub fn operands(self) -> Vec<T> {
-                vec![$(self.$field),+]
+            pub fn operands(self) -> smallvec::SmallVec<[T; 12]> { smallvec::smallvec![$(self.$field),+]
             }
         }
     )*};

@@ -221,7 +221,7 @@ fn declare(module: &Module, layouts: &mut Layouts, id: GlobalId, usage: Usage) -
     let is_array = types.as_resource(global.ty).is_none();
     Some(Bound {
         global: id,
-        name: global.name.clone(),
+        name: global.name.as_str().into(),
         span: global.span,
         properties,
         id: 0,

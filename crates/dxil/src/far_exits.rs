@@ -6,6 +6,7 @@
 use hlslc_interface::BranchHint;
 use hlslc_ir::{Builder, Function, Module, Op, Pool, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use crate::target::{OPAQUE_TRUE, partners};
 
@@ -23,7 +24,7 @@ pub fn shorten(function: &mut Function, pool: &mut Pool, funnels: &FxHashSet<Val
     let plan = Plan::new(function, funnels);
     if !plan.passing.is_empty() {
         let out = Builder::new(pool, function.without_body());
-        *function = Rewriter { plan, out, copies: Vec::new() }.run();
+        *function = Rewriter { plan, out, copies: Vec::with_capacity(function.insts.len()) }.run();
     }
 }
 
@@ -106,7 +107,10 @@ impl Rewriter<'_> {
 
             (self.out.span, self.out.precise) = (inst.span, inst.precise);
             if let (Op::Exit, [target, given @ ..]) = (inst.op, function.args_of(inst)) {
-                self.exit(*target, &Vec::from_iter(given.iter().map(|value| value.mapped(&self.copies))));
+                self.exit(
+                    *target,
+                    &SmallVec::<[_; 16]>::from_iter(given.iter().map(|value| value.mapped(&self.copies))),
+                );
                 self.copies.push(Value::NONE);
                 continue;
             }
@@ -123,7 +127,7 @@ impl Rewriter<'_> {
     /// After its own results, a construct gives a flag and the results for each exit that passes through it.
     fn exit(&mut self, target: Value, values: &[Value]) {
         let step = self.plan.first_step(target);
-        let mut given = Vec::new();
+        let mut given = SmallVec::<[_; 16]>::new();
         for &construct in [step].iter().chain(self.plan.passing(step)) {
             if construct != step {
                 given.push(match construct == target {
@@ -132,7 +136,7 @@ impl Rewriter<'_> {
                 });
             }
             match construct == target {
-                true => given.extend(values),
+                true => given.extend_from_slice(values),
                 false => given.extend(self.plan.results(construct).map(|ty| self.out.pool.undefined(ty))),
             }
         }

@@ -237,8 +237,9 @@ impl Checker<'_> {
 
     fn check_in_stage(&self, entry: &Entry, operation: Operation, args: &[Value], in_patch_function: bool) -> Verdict {
         let (stage, description) = (entry.point.stage, operation.describe());
-        let what = if operation.uses_derivatives() { "derivatives".into() } else { format!("'{}'", description.class) };
-        require(description.stages.contains(stage), || format!("a {} shader cannot use {what}", stage.name()))?;
+        let what =
+            || if operation.uses_derivatives() { "derivatives".into() } else { format!("'{}'", description.class) };
+        require(description.stages.contains(stage), || format!("a {} shader cannot use {}", stage.name(), what()))?;
         if operation.uses_derivatives() && stage.has_thread_groups() {
             require(self.program.model() >= 6, || {
                 format!("derivatives in a {} shader need Shader Model 6.6", stage.name())
@@ -257,7 +258,7 @@ impl Checker<'_> {
             format!("a {} shader cannot use a barrier with these flags", stage.name())
         })?;
         require(stage != Stage::Node || suits_launch(entry.point.attributes.node.launch, operation), || {
-            format!("a {} shader cannot use {what}", kind(entry))
+            format!("a {} shader cannot use {}", kind(entry), what())
         })?;
         match operation {
             Operation::OutputControlPointId => {

@@ -123,6 +123,14 @@ impl Options {
         }
     }
 
+    pub(crate) fn is_same_apart_from_defines(&self, other: &Options) -> bool {
+        let rest = |options: &Options| {
+            let preprocess = options.preprocess.without_defines();
+            Options { preprocess, ..options.without_preprocessing() }
+        };
+        rest(self) == rest(other)
+    }
+
     pub(crate) fn without_flags() -> Options {
         Options {
             target: Target::Dxil,

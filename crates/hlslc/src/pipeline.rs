@@ -18,7 +18,7 @@ use crate::args::language::sema_options;
 use crate::files::Search;
 use crate::options::Goal;
 use crate::report::Report;
-use crate::reuse::{Compiled, Job, Kept, Workspace, tokens_from};
+use crate::reuse::{Compiled, Done, Job, Kept, Workspace, tokens_from};
 use crate::{Error, ErrorKind, Options, Output, braces, package};
 
 pub struct Input<'a> {
@@ -64,7 +64,7 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
         (compilation.report.text + &time_report(&compilation.times), compilation.report.list);
     match outcome {
         Ok(Some(bytes)) => {
-            let dependencies = compilation.search.dependencies.clone();
+            let dependencies = compilation.search.dependencies().map(String::from).collect();
             let output = Output { messages, diagnostics, ..Output::new(bytes, dependencies) };
             package::finish(output, options, &compilation.map, compilation.debug_module)
         }
@@ -138,7 +138,33 @@ struct Compilation<'a, 'files> {
 
 impl Compilation<'_, '_> {
     fn run(&mut self, input: Input, product: Product) -> Option<Vec<u8>> {
-        let source = self.preprocess(input)?;
+        // Debug information records every define.
+        let may_repeat = self.shares_work && product == Product::Shader && !self.options.describes_source();
+        if may_repeat && let Some(done) = self.workspace.repeats.find(&input, self.options, self.search.snapshot) {
+            self.search.findings = done.findings.clone();
+            (self.report.text, self.report.list) = (done.messages.clone(), done.diagnostics.clone());
+            let bytes = done.bytes.clone();
+            return self.end_phase("reuse", Some(bytes));
+        }
+        let mut source = self.preprocess(&input)?;
+        let unread_defines = std::mem::take(&mut source.unread_defines);
+        let bytes = self.make(source, product)?;
+        if may_repeat && unread_defines.contains(&true) {
+            self.workspace.repeats.keep(Done {
+                path: input.path.to_owned(),
+                text: input.text,
+                options: self.options.clone(),
+                unread_defines,
+                findings: self.search.findings.clone(),
+                bytes: bytes.clone(),
+                messages: self.report.text.clone(),
+                diagnostics: self.report.list.clone(),
+            });
+        }
+        Some(bytes)
+    }
+
+    fn make(&mut self, source: Preprocessed, product: Product) -> Option<Vec<u8>> {
         match (product, self.options.goal) {
             (Product::Text, _) => Some(hlslc_preprocess::print(&source, &self.map, &self.workspace.names).into_bytes()),
             (Product::Dependencies, _) | (_, None) => Some(Vec::new()),
@@ -158,9 +184,9 @@ impl Compilation<'_, '_> {
         result.filter(|_| may_go_on)
     }
 
-    fn preprocess(&mut self, input: Input) -> Option<Preprocessed> {
-        let main = match input.text {
-            Some(text) => Ok(self.search.record(input.path, text)),
+    fn preprocess(&mut self, input: &Input) -> Option<Preprocessed> {
+        let main = match &input.text {
+            Some(text) => Ok(self.search.record(input.path.into(), text.clone())),
             None => self.search.open_main(input.path),
         };
         let source = main.map_err(|message| self.diagnostics.error(Span::NONE, message)).ok().map(|main| {
@@ -237,7 +263,7 @@ impl Compilation<'_, '_> {
     fn job(&self, root_signature: &Option<(String, Span)>, optional_warnings: bool) -> Option<Job> {
         (!self.options.describes_source() && self.diagnostics.list().is_empty()).then(|| Job {
             options: self.options.without_preprocessing(),
-            path: self.search.dependencies.first().cloned().unwrap_or_default(),
+            path: self.search.dependencies().next().unwrap_or_default().to_owned(),
             root_signature: root_signature.clone(),
             optional_warnings,
         })

@@ -233,7 +233,7 @@ impl ImageFormat {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Binding {
     /// Those that apply to the profile. A struct of resources may have one for each class.
-    pub registers: Vec<Register>,
+    pub registers: smallvec::SmallVec<[Register; 1]>,
     pub vulkan: Option<VulkanBinding>,
     pub counter_binding: Option<u32>,
     pub input_attachment_index: Option<u32>,

@@ -1,8 +1,12 @@
 //! Interned constants, and the pool that holds them with the types.
 
+use std::hash::BuildHasher;
+
 use half::f16;
+use hashbrown::HashTable;
 use hlslc_interface::Scalar;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use crate::{GlobalId, Space, Type, TypeKind, Types, Value};
 
@@ -12,7 +16,7 @@ pub enum Constant {
     /// The low [`Scalar::bits`] bits; the rest are zero.
     Scalar(u64),
     /// The parts of a vector, matrix, array or struct. They may be `Undefined` or `Unset`.
-    Composite(Box<[Value]>),
+    Composite(SmallVec<[Value; 4]>),
     /// An array or a struct of zeros, or a null `BufferPointer`.
     Zero,
     /// Nothing can observe it, so any value will do.
@@ -31,14 +35,17 @@ pub struct Pool {
     constants: Vec<(Type, Constant)>,
     /// For each constant, whether it or any part of it is `Unset`.
     holds_unset: Vec<bool>,
-    interned: FxHashMap<(Type, Constant), Value>,
+    interned: HashTable<Value>,
     /// Most constants that are asked for are indices. [`Value::NONE`] is one that has not been yet.
     small_words: [Value; 32],
 }
 
 impl Default for Pool {
     fn default() -> Pool {
-        let (types, constants, holds_unset, interned) = Default::default();
+        // Enough for a small shader.
+        const ROOM: usize = 112;
+        let (types, interned) = (Types::default(), HashTable::with_capacity(ROOM));
+        let (constants, holds_unset) = (Vec::with_capacity(ROOM), Vec::with_capacity(ROOM));
         let mut pool = Pool { types, constants, holds_unset, interned, small_words: [Value::NONE; 32] };
         let fixed = [pool.undefined(Type::VOID), pool.scalar(Scalar::Bool, 0), pool.scalar(Scalar::Bool, 1)];
         debug_assert_eq!(fixed, [Value::NONE, Value::FALSE, Value::TRUE]);
@@ -47,15 +54,23 @@ impl Default for Pool {
 }
 
 impl Pool {
+    #[inline(always)]
     fn intern(&mut self, ty: Type, constant: Constant) -> Value {
-        *self.interned.entry((ty, constant)).or_insert_with_key(|key| {
-            self.holds_unset.push(match &key.1 {
-                Constant::Composite(parts) => parts.iter().any(|part| self.holds_unset[part.index()]),
-                constant => *constant == Constant::Unset,
-            });
-            self.constants.push(key.clone());
-            Value::constant(self.constants.len() - 1)
-        })
+        let key = (ty, constant);
+        let hash = FxBuildHasher.hash_one(&key);
+        let known = self.interned.find(hash, |known| self.constants[known.index()] == key).copied();
+        known.unwrap_or_else(|| self.add(hash, key))
+    }
+
+    fn add(&mut self, hash: u64, key: (Type, Constant)) -> Value {
+        self.holds_unset.push(match &key.1 {
+            Constant::Composite(parts) => parts.iter().any(|part| self.holds_unset[part.index()]),
+            constant => *constant == Constant::Unset,
+        });
+        let value = Value::constant(self.constants.len());
+        self.constants.push(key);
+        self.interned.insert_unique(hash, value, |known| FxBuildHasher.hash_one(&self.constants[known.index()]));
+        value
     }
 
     /// One more than the largest [`Value::index`] of a constant.
@@ -112,7 +127,7 @@ impl Pool {
         match self.types.part_count(ty) {
             Some(count) => {
                 let part = self.splat_bits(self.types.part(ty, 0), bits);
-                self.composite(ty, &smallvec::SmallVec::<[Value; 4]>::from_elem(part, count as usize))
+                self.composite(ty, &SmallVec::<[Value; 4]>::from_elem(part, count as usize))
             }
             None => self.scalar(ty.as_scalar().unwrap_or(Scalar::U32), bits),
         }
@@ -127,7 +142,7 @@ impl Pool {
         } else if parts.iter().all(|&part| self.is_unset(part)) {
             self.unset(ty)
         } else {
-            self.intern(ty, Constant::Composite(parts.into()))
+            self.intern(ty, Constant::Composite(SmallVec::from_slice(parts)))
         }
     }
 

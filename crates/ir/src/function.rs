@@ -2,8 +2,9 @@
 
 use hlslc_interface::MatrixLayout;
 use hlslc_source::Span;
+use smallvec::SmallVec;
 
-use crate::{Effect, ImageOp, Op, Pool, Records, Type};
+use crate::{Effect, ImageOp, Name, Op, Pool, Records, Type};
 
 /// An instruction of the current function, or one of the pool's constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -113,12 +114,12 @@ pub enum Linkage {
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    pub name: String,
+    pub name: Name,
     /// The name in a DXIL library, as Microsoft's C++ compiler would write it. Empty unless it is needed.
     pub mangled_name: String,
     pub linkage: Linkage,
     /// `out` and `inout` parameters and `this` are pointers.
-    pub parameters: Vec<Type>,
+    pub parameters: SmallVec<[Type; 4]>,
     pub result: Type,
     /// For the result and then each parameter, how it was declared if it is a matrix or an array of them. Empty outside
     /// libraries, where no other code calls the function.
@@ -133,18 +134,18 @@ pub struct Function {
 
 impl Default for Function {
     fn default() -> Function {
-        Function::new(String::new(), Span::NONE)
+        Function::new("", Span::NONE)
     }
 }
 
 impl Function {
     /// An internal function with no parameters, result or instructions.
-    pub fn new(name: String, span: Span) -> Function {
+    pub fn new(name: impl Into<Name>, span: Span) -> Function {
         Function {
-            name,
+            name: name.into(),
             mangled_name: String::new(),
             linkage: Linkage::Internal,
-            parameters: Vec::new(),
+            parameters: SmallVec::new(),
             result: Type::VOID,
             matrices: Vec::new(),
             span,
@@ -160,7 +161,7 @@ impl Function {
         Function {
             name: self.name.clone(),
             mangled_name: self.mangled_name.clone(),
-            parameters: self.parameters.clone(),
+            parameters: SmallVec::from_slice(&self.parameters),
             matrices: self.matrices.clone(),
             insts: Vec::with_capacity(room(self.insts.len())),
             long_lists: Vec::with_capacity(self.long_lists.len() + self.long_lists.len() / 8),

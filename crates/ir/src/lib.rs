@@ -68,3 +68,6 @@ pub use resource_op::{Atomic, HitOp, ImageOp, ImageOperands, NodeOp, RayProperty
 pub use rewrite::{expand, rewrite};
 pub use types::{Member, ResourceType, Space, SpirvOperand, SpirvType, Struct, StructId, Type, TypeKind, Types};
 pub use verify::{verify, verify_function};
+
+/// Most names are short enough to need no allocation.
+pub type Name = compact_str::CompactString;

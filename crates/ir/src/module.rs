@@ -3,7 +3,7 @@
 use hlslc_interface::{Binding, MatrixLayout, Normalization, Profile, SpirvAttributes, SpirvInstruction, Subobject};
 use hlslc_source::Span;
 
-use crate::{DebugTables, EntryPoint, Frames, Function, Linkage, Pool, Space, Type, Value, Varying};
+use crate::{DebugTables, EntryPoint, Frames, Function, Linkage, Name, Pool, Space, Type, Value, Varying};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(pub u32);
@@ -107,7 +107,7 @@ impl Module {
 #[derive(Clone, Debug)]
 pub struct Global {
     /// Without its namespaces. A resource taken out of a struct is `variable.member`.
-    pub name: String,
+    pub name: Name,
     pub space: Space,
     /// The type that it holds.
     pub ty: Type,
@@ -117,7 +117,7 @@ pub struct Global {
 
 impl Global {
     /// A variable with no initial value.
-    pub fn variable(name: impl Into<String>, space: Space, ty: Type, span: Span) -> Global {
+    pub fn variable(name: impl Into<Name>, space: Space, ty: Type, span: Span) -> Global {
         Global { name: name.into(), space, ty, kind: GlobalKind::Variable { initializer: None }, span }
     }
 
@@ -165,7 +165,7 @@ pub struct Resource {
 /// `[[vk::constant_id(id)]]`.
 #[derive(Clone, Debug)]
 pub struct SpecConstant {
-    pub name: String,
+    pub name: Name,
     pub id: u32,
     /// A scalar constant.
     pub default: Value,
@@ -175,7 +175,7 @@ pub struct SpecConstant {
 /// A local variable or a parameter, for a debugger.
 #[derive(Clone, Debug)]
 pub struct SourceVariable {
-    pub name: String,
+    pub name: Name,
     pub ty: Type,
     pub span: Span,
     /// A parameter's position, from one. Zero for a static that is shown among an entry point's parameters.

@@ -11,7 +11,7 @@ use std::cell::Cell;
 use hlslc_source::{Scope, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Function, Type, TypeKind, Types, Value};
+use crate::{Function, Name, Type, TypeKind, Types, Value};
 
 /// Inlining and unrolling can multiply the records of code that folds to nothing. A function with more has none.
 const MOST_RECORDS: usize = 1 << 20;
@@ -208,7 +208,8 @@ impl ScalarCounts {
         if let Some(sums) = self.structs.get(&ty) {
             return sums[part as usize];
         }
-        let mut sums = vec![0u32];
+        let mut sums = Vec::with_capacity(types.structure(id).members.len() + 1);
+        sums.push(0u32);
         for member in &types.structure(id).members {
             sums.push(sums[sums.len() - 1].saturating_add(self.total(types, member.ty)));
         }
@@ -231,7 +232,7 @@ impl ScalarCounts {
 /// A variable outside any function, or a `static` one inside.
 #[derive(Clone, Debug)]
 pub struct SourceGlobal {
-    pub name: String,
+    pub name: Name,
     pub ty: Type,
     pub span: Span,
     pub is_static: bool,

@@ -1,5 +1,6 @@
 //! Interned types.
 
+use crate::Name;
 use hlslc_interface::{MatrixLayout, Normalization, PayloadAccess, ResourceKind, Scalar, SpirvAttributes};
 use hlslc_source::Span;
 use rustc_hash::FxHashMap;
@@ -150,9 +151,9 @@ impl StructId {
 #[derive(Clone, Debug, Default)]
 pub struct Struct {
     /// Empty for a tuple.
-    pub name: String,
+    pub name: Name,
     /// With its keyword and scopes, as in `struct.Lights::Spot`. Empty unless the source declared it as a struct.
-    pub qualified_name: String,
+    pub qualified_name: Name,
     /// There may be none. A run of bit fields is one integer member, named after the first of them.
     pub members: Vec<Member>,
     /// `[raypayload]`.
@@ -163,7 +164,7 @@ pub struct Struct {
 
 #[derive(Clone, Debug)]
 pub struct Member {
-    pub name: String,
+    pub name: Name,
     pub ty: Type,
     /// Present if the member was declared as a matrix, or as an array of them, however deep.
     pub matrix: Option<MatrixLayout>,
@@ -186,7 +187,7 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn new(name: impl Into<String>, ty: Type) -> Member {
+    pub fn new(name: impl Into<Name>, ty: Type) -> Member {
         Member {
             name: name.into(),
             ty,

@@ -7,8 +7,8 @@ use hlslc_source::Span;
 /// A module with one function from `uint` to `uint`.
 fn module(body: impl FnOnce(&mut Builder, Value)) -> Module {
     let mut module = Module::new(Profile::parse("cs_6_0").unwrap());
-    let mut function = Function::new("f".into(), Span::NONE);
-    (function.parameters, function.result) = (vec![Type::U32], Type::U32);
+    let mut function = Function::new("f", Span::NONE);
+    (function.parameters, function.result) = ([Type::U32][..].into(), Type::U32);
     let mut builder = Builder::new(&mut module.pool, function);
     let parameter = builder.emit(Op::Parameter(0), Type::U32, &[]);
     body(&mut builder, parameter);

@@ -20,7 +20,7 @@ impl Lowerer<'_> {
     }
 
     fn add_source_variable(&mut self, name: String, ty: Type, span: Span, argument: Option<u32>) -> u32 {
-        self.module.source_variables.push(SourceVariable { name, ty, span, argument });
+        self.module.source_variables.push(SourceVariable { name: name.into(), ty, span, argument });
         self.module.source_variables.len() as u32 - 1
     }
 
@@ -90,7 +90,13 @@ impl Lowerer<'_> {
             let constant =
                 initializer.filter(is_number).map(|it| self.value(it)).and_then(|it| self.ir.pool.as_bits(it));
             let name = self.text(global.name).to_owned();
-            self.module.debug.globals.push(SourceGlobal { name, ty, span: global.span, is_static, constant });
+            self.module.debug.globals.push(SourceGlobal {
+                name: name.into(),
+                ty,
+                span: global.span,
+                is_static,
+                constant,
+            });
         }
         *self.ir.pool = pool;
         for index in 0..self.module.functions.len() {

@@ -6,6 +6,7 @@ use hlslc_sema::tree::{self, Parameter, Passing, Usage};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::emit::Values;
 use crate::lowerer::Lowerer;
 use crate::place::Place;
 use crate::scattered::NodeId;
@@ -64,7 +65,7 @@ impl Lowerer<'_> {
         {
             self.error(format!("function '{name}' is used but never defined"));
         }
-        let mut function = Function::new(name.to_owned(), source.span);
+        let mut function = Function::new(name, source.span);
         (function.linkage, function.result) = (linkage, self.ty(source.result));
         if self.options.profile.stage == Stage::Library {
             let parameters = source.parameters.iter().map(|parameter| self.program[parameter.local].ty);
@@ -113,7 +114,7 @@ impl Lowerer<'_> {
     }
 
     /// Starts the current function with a value for each parameter.
-    pub fn parameters(&mut self) -> Vec<Value> {
+    pub fn parameters(&mut self) -> Values {
         let types = self.ir.function.parameters.clone();
         (0..).zip(types).map(|(index, ty)| self.ir.emit(Op::Parameter(index), ty, &[])).collect()
     }
@@ -176,8 +177,10 @@ impl Lowerer<'_> {
         }
         let functions = &self.module.functions;
         let mut visits = vec![Visit::Never; functions.len()];
+        let mut path = Vec::new();
         for root in 0..functions.len() {
-            let mut path = vec![(root, functions[root].insts.iter())];
+            path.clear();
+            path.push((root, functions[root].insts.iter()));
             while let Some((caller, rest)) = path.last_mut().filter(|(caller, _)| visits[*caller] != Visit::Done) {
                 visits[*caller] = Visit::Open;
                 let next = rest.find_map(|inst| match inst.op {

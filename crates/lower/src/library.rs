@@ -57,6 +57,6 @@ impl<'a> Lowerer<'a> {
         let mangled_name = self.mangled_name(id, name);
         let function = &mut self.module.functions[function.index()];
         function.linkage = Linkage::Export { no_inline: function.linkage == Linkage::NoInline };
-        (function.name, function.mangled_name) = (name.to_owned(), mangled_name);
+        (function.name, function.mangled_name) = (name.into(), mangled_name);
     }
 }

@@ -25,6 +25,7 @@ pub struct Lowerer<'a> {
     /// Builds the current function.
     pub ir: Emitter<'a>,
     pub body: Body,
+    spare_locals: FxHashMap<LocalId, Place>,
     pub types: TypeCache,
     pub scalar_counts: ScalarCounts,
     /// Where each of the program's globals is, once it has been declared.
@@ -71,6 +72,7 @@ impl<'a> Lowerer<'a> {
             module,
             ir: Emitter { builder, target: options.target },
             body: Body::default(),
+            spare_locals: FxHashMap::default(),
             types: TypeCache::new(program),
             scalar_counts: ScalarCounts::default(),
             homes: vec![None; program.globals.len()],
@@ -109,9 +111,14 @@ impl<'a> Lowerer<'a> {
     pub fn build_function<T>(&mut self, empty: Function, build: impl FnOnce(&mut Self) -> T) -> (Function, T) {
         let span = std::mem::replace(&mut self.ir.span, empty.span);
         let outer = std::mem::replace(&mut self.ir.function, empty);
-        let body = std::mem::take(&mut self.body);
+        let empty = Body { locals: std::mem::take(&mut self.spare_locals), ..Body::default() };
+        let body = std::mem::replace(&mut self.body, empty);
         let result = build(self);
-        (self.ir.span, self.body) = (span, body);
+        self.ir.span = span;
+        self.spare_locals = std::mem::replace(&mut self.body, body).locals;
+        self.spare_locals.clear();
+        // Clearing takes as long as the table is large.
+        self.spare_locals.shrink_to(256);
         (std::mem::replace(&mut self.ir.function, outer), result)
     }
 

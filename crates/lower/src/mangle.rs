@@ -31,12 +31,12 @@ struct Mangler<'a> {
     program: &'a Program,
     interner: &'a Interner,
     text: String,
-    names: Vec<String>,
+    names: smallvec::SmallVec<[hlslc_ir::Name; BACK_REFERENCES]>,
 }
 
 impl<'a> Mangler<'a> {
     fn new(program: &'a Program, interner: &'a Interner) -> Self {
-        Mangler { program, interner, text: String::new(), names: Vec::new() }
+        Mangler { program, interner, text: String::with_capacity(128), names: Default::default() }
     }
 
     fn name(&mut self, name: &str) {
@@ -44,9 +44,9 @@ impl<'a> Mangler<'a> {
             return self.text += &position.to_string();
         }
         if self.names.len() < BACK_REFERENCES {
-            self.names.push(name.to_owned());
+            self.names.push(name.into());
         }
-        self.text += &format!("{name}@");
+        self.text.extend([name, "@"]);
     }
 
     fn qualified_name(&mut self, name: &str, qualifier: &[Symbol]) {

@@ -37,7 +37,7 @@ impl Lowerer<'_> {
             .statics
             .setup
             .function
-            .get_or_insert_with(|| self.module.add_function(Function::new("statics".into(), Span::NONE)));
+            .get_or_insert_with(|| self.module.add_function(Function::new("statics", Span::NONE)));
         self.ir.emit_void(Op::Call(setup), &[]);
     }
 

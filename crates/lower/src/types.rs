@@ -115,11 +115,13 @@ impl<'a> Lowerer<'a> {
         }
         let definition = &self.program[id];
         let name = Some(self.text(definition.name)).filter(|name| !name.is_empty()).unwrap_or("anon");
-        let scopes: String = definition.qualifier.iter().flat_map(|&scope| [self.text(scope), "::"]).collect();
+        let scopes = definition.qualifier.iter().flat_map(|&scope| [self.text(scope), "::"]);
+        let keyword = if definition.is_class { "class." } else { "struct." };
+        let qualified_name = [keyword].into_iter().chain(scopes).chain([name]).collect();
         // The type exists before its members do, because a member may point back to it.
         let ty = self.ir.pool.types.add_struct(Struct {
-            name: name.to_owned(),
-            qualified_name: format!("{}.{scopes}{name}", if definition.is_class { "class" } else { "struct" }),
+            name: name.into(),
+            qualified_name,
             members: Vec::new(),
             is_ray_payload: definition.is_ray_payload,
             tracks_sharing: definition.tracks_sharing,

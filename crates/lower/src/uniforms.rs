@@ -2,8 +2,8 @@
 
 use hlslc_interface::{Binding, Register, RegisterClass, ResourceKind, SpirvDecoration, SpirvDecorationOperands};
 use hlslc_ir::{
-    Global, GlobalId, GlobalKind, Member, Op, Resource, ResourceType, Space, SpecConstant, Struct, Type, TypeKind,
-    Value,
+    Global, GlobalId, GlobalKind, Member, Name, Op, Resource, ResourceType, Space, SpecConstant, Struct, Type,
+    TypeKind, Value,
 };
 use hlslc_sema::tree::{self, Storage, TypeId};
 use hlslc_source::Span;
@@ -123,7 +123,7 @@ impl Lowerer<'_> {
 
     /// A `cbuffer` or a `tbuffer`, whose members are yet to come.
     fn add_block(&mut self, name: &str, kind: ResourceKind, binding: Binding) -> GlobalId {
-        let element = self.ir.pool.types.add_struct(Struct { name: name.to_owned(), ..Struct::default() });
+        let element = self.ir.pool.types.add_struct(Struct { name: name.into(), ..Struct::default() });
         self.add_buffer(name, kind, element, Resource { binding, is_block: true, ..Resource::default() })
     }
 
@@ -131,10 +131,10 @@ impl Lowerer<'_> {
         let ty = self.ir.pool.types.intern(TypeKind::Resource(ResourceType { kind, element }));
         resource.binding.registers =
             register_for(&resource.binding, kind.register_class(), false).into_iter().collect();
-        self.add_resource(name.to_owned(), ty, resource, self.ir.span)
+        self.add_resource(name.into(), ty, resource, self.ir.span)
     }
 
-    fn add_resource(&mut self, name: String, ty: Type, resource: Resource, span: Span) -> GlobalId {
+    fn add_resource(&mut self, name: Name, ty: Type, resource: Resource, span: Span) -> GlobalId {
         self.module.add_global(Global {
             name,
             space: Space::Resource,
@@ -199,7 +199,7 @@ impl Lowerer<'_> {
         let is_struct = matches!(self.program[self.innermost(global.ty)], tree::Type::Struct(_));
         let splits_arrays = self.is_bound_late(global);
         let mut owner = Owner { binding: binding_of(global), is_struct, splits_arrays, first: None, span: global.span };
-        self.declare_resources(self.text(global.name).to_owned(), global.ty, Default::default(), &mut owner)
+        self.declare_resources(self.text(global.name).into(), global.ty, Default::default(), &mut owner)
     }
 
     fn add_member(&mut self, block: GlobalId, member: Member) -> u32 {
@@ -252,7 +252,7 @@ impl Lowerer<'_> {
 
     fn declare_resources(
         &mut self,
-        name: String,
+        name: Name,
         id: TypeId,
         coherence: hlslc_interface::Coherence,
         owner: &mut Owner,
@@ -278,7 +278,8 @@ impl Lowerer<'_> {
             _ if !self.holds_resource(id) => Node::Data,
             (_, Some(_)) => return self.declare_elements(&name, id, coherence, owner, &mut 0),
             _ => self.node_of_fields(id, |this, field| {
-                let name = if field.is_base { name.clone() } else { format!("{name}.{}", this.text(field.name)) };
+                let name =
+                    if field.is_base { name.clone() } else { format!("{name}.{}", this.text(field.name)).into() };
                 this.declare_resources(name, field.ty, coherence.max(field.coherence), owner)
             }),
         };
@@ -319,7 +320,7 @@ impl Lowerer<'_> {
         let Some((element, length)) = self.array_shape(id) else {
             let name = if owner.splits_arrays { name.to_owned() } else { format!("{name}[{next}]") };
             *next += 1;
-            return self.declare_resources(name, id, coherence, owner);
+            return self.declare_resources(name.into(), id, coherence, owner);
         };
         let mut elements = Vec::new();
         while elements.len() < length as usize && self.nodes.len() < MOST_SPLIT_PARTS {
@@ -351,7 +352,7 @@ impl Lowerer<'_> {
             None => self.fresh_value(global.ty, true),
         };
         let name = self.text(global.name).to_owned();
-        self.module.spec_constants.push(SpecConstant { name, id, default, span: global.span });
+        self.module.spec_constants.push(SpecConstant { name: name.into(), id, default, span: global.span });
         Home::SpecConstant(self.module.spec_constants.len() as u32 - 1)
     }
 

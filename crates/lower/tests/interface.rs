@@ -60,7 +60,7 @@ fn resources(module: &Module) -> Vec<String> {
         |resource: &hlslc_ir::Resource| resource.binding.registers.first().and_then(|register| register.slot);
     let describe = |(_, global, resource): (_, &hlslc_ir::Global, _)| match register(resource) {
         Some((class, number)) => format!("{} {}{number}", global.name, class.letter()),
-        None => global.name.clone(),
+        None => global.name.as_str().into(),
     };
     module.resources().map(describe).collect()
 }

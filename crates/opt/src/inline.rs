@@ -61,7 +61,7 @@ pub fn inline_calls(
     }
     let mut out = function.without_body();
 
-    let mut map: Vec<Value> = Vec::new();
+    let mut map: Vec<Value> = Vec::with_capacity(function.insts.len() * 4);
     let mut callers: Vec<Frame> = Vec::new();
     let mut frame =
         Frame { function, next: 0, base: 0, block: None, result: Value::NONE, call_span: Span::NONE, call: None };

@@ -52,7 +52,7 @@ pub fn split_phis(function: &mut Function, pool: &mut Pool, split: Split) -> boo
     }
     let mut out = Builder::new(pool, function.without_body());
     let mut map: Vec<Value> = Vec::with_capacity(function.insts.len());
-    let (mut entry_values, mut args) = (FxHashMap::default(), Vec::new());
+    let (mut entry_values, mut args, mut phis) = (FxHashMap::default(), Vec::new(), Vec::new());
     let brackets = function.brackets();
     while let Some(inst) = function.insts.get(map.len()) {
         let value = Value::at(map.len());
@@ -89,11 +89,11 @@ pub fn split_phis(function: &mut Function, pool: &mut Pool, split: Split) -> boo
         }
         map.push(out.emit(inst.op, inst.ty, &args));
         if matches!(inst.op, Op::Loop(_) | Op::Case { .. } | Op::End) {
-            let types: Vec<Type> = function.phis_after(value).map(|phi| function.inst(phi).ty).collect();
-            let (mut first, mut phis) = (entry_values.remove(&value).unwrap_or_default().into_iter(), Vec::new());
-            types.iter().for_each(|&ty| add_phis(&mut out, split, ty, &mut first, &mut phis));
-            let mut phis = phis.into_iter();
-            map.extend(types.iter().map(|&ty| assemble(&mut out, split, ty, &mut phis)));
+            let types = || function.phis_after(value).map(|phi| function.inst(phi).ty);
+            let mut first = entry_values.remove(&value).unwrap_or_default().into_iter();
+            types().for_each(|ty| add_phis(&mut out, split, ty, &mut first, &mut phis));
+            let mut phis = phis.drain(..);
+            map.extend(types().map(|ty| assemble(&mut out, split, ty, &mut phis)));
         }
     }
     *function = out.function;

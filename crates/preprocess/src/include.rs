@@ -1,9 +1,11 @@
 //! `#include`: the search order, and opening and closing files.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use hlslc_source::{Span, Symbol};
+use smallvec::SmallVec;
 
 use crate::memory::Search;
 use crate::state::{OpenFile, Preprocessor};
@@ -26,8 +28,12 @@ fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', b'/', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..])
 }
 
+fn with_slashes(path: &str) -> Cow<'_, str> {
+    if path.contains('\\') { path.replace('\\', "/").into() } else { path.into() }
+}
+
 fn directory(path: &str) -> &str {
-    &path[..path.rfind(['/', '\\']).map_or(0, |separator| separator + 1)]
+    &path[..memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |separator| separator + 1)]
 }
 
 /// The headers that come with the compiler, which a project's own file of the same name replaces.
@@ -133,24 +139,31 @@ impl Preprocessor<'_> {
             [b'<', _, .., b'>'] => true,
             _ => return Err("expected \"file\" or <file>".into()),
         };
-        let name = header[1..header.len() - 1].replace('\\', "/");
+        let name = with_slashes(&header[1..header.len() - 1]);
         if is_absolute(&name) {
-            return self.includer.find(&[name]);
+            return self.includer.find(&[name.into_owned()]);
         }
-        let mut directories: Vec<&str> = self.open_paths().chain(within).rev().map(|path| directory(path)).collect();
+        let mut paths = std::mem::take(&mut self.paths);
+        let mut directories: SmallVec<[&str; 16]> =
+            self.open_paths().chain(within).rev().map(|path| directory(path)).collect();
         directories.dedup();
         let position = if is_angled { 0 } else { directories.len() };
-        directories.splice(position..position, self.options.include_directories.iter().map(String::as_str));
-        let join = |directory: &&str| {
+        directories.insert_many(position, self.options.include_directories.iter().map(String::as_str));
+        let mut count = directories.len();
+        paths.resize(paths.len().max(count), String::new());
+        for (path, directory) in paths.iter_mut().zip(directories) {
             let separator = if directory.is_empty() || directory.ends_with(['/', '\\']) { "" } else { "/" };
-            [&directory.replace('\\', "/"), separator, name.trim_start_matches('/')].concat()
-        };
-        let mut paths: Vec<String> = directories.iter().map(join).collect();
+            path.clear();
+            path.extend([&with_slashes(directory), separator, name.trim_start_matches('/')]);
+        }
         // On Windows `/Engine/a.h` is relative, and sources written there rely on it.
         if name.starts_with('/') {
-            paths.insert(if cfg!(windows) { paths.len() } else { 0 }, name.clone());
+            paths.insert(if cfg!(windows) { count } else { 0 }, name.to_string());
+            count += 1;
         }
-        Ok(self.includer.find(&paths)?.or_else(|| standard_header(&name)))
+        let found = self.includer.find(&paths[..count]);
+        self.paths = paths;
+        Ok(found?.or_else(|| standard_header(&name)))
     }
 
     pub fn open(&mut self, file: File, included_at: Span) -> Option<OpenFile> {

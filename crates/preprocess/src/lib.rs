@@ -91,6 +91,26 @@ pub struct Options {
     pub is_for_editor: bool,
 }
 
+impl Options {
+    pub fn without_defines(&self) -> Options {
+        Options {
+            target: self.target.clone(),
+            defines: Vec::new(),
+            include_directories: self.include_directories.clone(),
+            string_macro: self.string_macro.clone(),
+            ..*self
+        }
+    }
+}
+
+/// The name in a `NAME` or `NAME=value` whose value is so simple that it matters only where the macro is read.
+pub fn plain_define(define: &str) -> Option<&str> {
+    let (name, value) = define.split_once('=').unwrap_or((define, ""));
+    let is_in_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let is_name = name.bytes().all(is_in_word) && name.starts_with(|first: char| !first.is_ascii_digit());
+    (is_name && value.bytes().all(|byte| is_in_word(byte) || matches!(byte, b'.' | b'-'))).then_some(name)
+}
+
 /// What `#pragma dxc diagnostic` asks for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WarningPragma {
@@ -125,6 +145,8 @@ pub struct Preprocessed {
     /// The joined contents of the strings in [`Options::string_macro`] and the place of its definition, if it has one.
     pub string_macro: Option<(String, Span)>,
     pub index: Index,
+    /// With a [`Memory`], whether each of [`Options::defines`] could be any other [`plain_define`] of the same name.
+    pub unread_defines: Vec<bool>,
     /// The text of each pragma that `-P` passes on, with the index of the token that follows it.
     pragmas: Vec<(usize, String)>,
 }

@@ -52,6 +52,9 @@ fn is_spelt_alike(one: &[BodyToken], other: &[BodyToken]) -> bool {
     one.iter().map(key).eq(other.iter().map(key))
 }
 
+/// The time on [`Macros::clock`] at which the main file is opened.
+const MAIN_FILE: u32 = 2;
+
 #[derive(Clone, Default)]
 struct Slot {
     id: Option<MacroId>,
@@ -69,13 +72,13 @@ pub(crate) struct Macros {
     /// What `#pragma push_macro` saved.
     pub saved: Vec<(Symbol, Option<MacroId>)>,
 
-    /// Counts the headers whose recording has begun.
+    /// Counts the command line, the main file and each header whose recording has begun.
     clock: u32,
     /// When each name's macro was last expanded outside `#if`. It is as long as `by_symbol`.
     emitted_at: Vec<u32>,
     /// When a name beyond `by_symbol` was last looked up.
     missed_at: Cell<u32>,
-    /// Each change since the first recording began, with what the name meant before it.
+    /// Each change since the clock started, with what the name meant before it.
     rebound: Vec<(Symbol, Option<MacroId>)>,
 }
 
@@ -192,6 +195,22 @@ impl Macros {
         MacroMark { clock: self.clock, list: self.list.len(), bodies: self.bodies.len(), rebound: self.rebound.len() }
     }
 
+    pub fn begin_command_line(&mut self) {
+        self.clock = MAIN_FILE - 1;
+    }
+
+    pub fn end_command_line(&mut self) {
+        self.clock = MAIN_FILE;
+        // Defining a macro again compares its values.
+        self.rebound.iter().filter(|(_, old)| old.is_some()).for_each(|&(name, _)| _ = self.lookup(name));
+        self.rebound.clear();
+    }
+
+    /// Whether anything has looked at a macro of the command line.
+    pub fn has_been_read(&self, name: Symbol) -> bool {
+        self.by_symbol.get(name.index()).is_none_or(|slot| slot.read_at.get() >= MAIN_FILE)
+    }
+
     pub fn note_emitted(&mut self, name: Symbol) {
         self.emitted_at[name.index()] = self.clock;
     }
@@ -240,9 +259,13 @@ impl Macros {
         assumptions.defined.iter().all(holds) && assumptions.undefined.iter().all(|&name| peek(name).is_none())
     }
 
-    /// Counts what a replayed header looked at as looked at by the headers around it.
-    pub fn note_reads(&mut self, assumptions: &Assumptions) {
+    /// Counts the names that a replayed header found undefined as looked at by the headers around it.
+    pub fn note_misses(&mut self, assumptions: &Assumptions) {
         assumptions.undefined.iter().for_each(|&name| _ = self.lookup(name));
+    }
+
+    /// The same for the macros that it found.
+    pub fn note_reads(&mut self, assumptions: &Assumptions) {
         for assumed in &assumptions.defined {
             self.lookup(assumed.name);
             if assumed.is_emitted {

@@ -227,8 +227,9 @@ impl Preprocessor<'_> {
 
     fn replay(&mut self, reading: &Reading, included_at: Span) {
         let (first_token, is_recording) = (self.output.token_count(), self.log.recordings > 0);
+        self.macros.note_reads(&reading.assumptions);
         if is_recording {
-            self.macros.note_reads(&reading.assumptions);
+            self.macros.note_misses(&reading.assumptions);
             for Search { header, within, found } in &*reading.searches {
                 let within = self.open_paths().chain(within).cloned().collect();
                 self.log.searches.push(Search { header: header.clone(), within, found: found.clone() });

@@ -13,7 +13,7 @@ use crate::lexed::Lexed;
 use crate::lexer::Lexer;
 use crate::macros::Macros;
 use crate::memory::{Log, Recording};
-use crate::{File, Includer, Memory, Options, Preprocessed, Token, TokenKind, limits};
+use crate::{File, Includer, Memory, Options, Preprocessed, Token, TokenKind, limits, plain_define};
 
 /// The two texts that differ from job to job take this many offsets, or a multiple, so that what follows them gets the
 /// same spans in every job, and what was made of it can be shared.
@@ -70,6 +70,8 @@ pub(crate) struct Preprocessor<'a> {
     pub active: Vec<(Symbol, usize)>,
     /// Emptied buffers, kept so that a macro call allocates nothing.
     pub spare: Vec<Vec<Token>>,
+    /// The same for the paths that an `#include` tries.
+    pub paths: Vec<String>,
     /// The same for `##`.
     pub pasted: String,
     /// Where the outermost macro call ends, which is what `__LINE__` means within it.
@@ -114,6 +116,7 @@ impl<'a> Preprocessor<'a> {
             active: Vec::new(),
             spare: Vec::new(),
             pasted: String::new(),
+            paths: Vec::new(),
             call_end: Span::NONE,
             in_condition: false,
             nesting: 0,
@@ -126,7 +129,9 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub fn run(mut self, main: File) -> Preprocessed {
+        self.macros.begin_command_line();
         self.read_to_end();
+        self.macros.end_command_line();
         self.map.skip_to_multiple(COMMAND_LINE_ROOM);
         if let Some(file) = self.open(main, Span::NONE) {
             self.map.skip_to_multiple(MAIN_FILE_ROOM);
@@ -137,6 +142,12 @@ impl<'a> Preprocessor<'a> {
         self.output.tokens.push(Token::new(TokenKind::End, Symbol::EMPTY, end));
         if let Some(name) = &self.options.string_macro {
             self.output.string_macro = self.macro_as_string(name);
+        }
+        if self.memory.is_some() {
+            let is_unread = |define: &String| {
+                plain_define(define).is_some_and(|name| !self.macros.has_been_read(self.names.intern(name)))
+            };
+            self.output.unread_defines = self.options.defines.iter().map(is_unread).collect();
         }
         self.output
     }

@@ -59,16 +59,18 @@ fn arguments(
     mut value: impl FnMut(&mut Lexer, &str) -> Result<(), String>,
 ) -> Result<Slot, String> {
     let (mut register, mut space, mut seen) = (None, 0, Vec::new());
-    let wanted = format!("a '{}' register", class.letter());
+    let wanted = || format!("a '{}' register", class.letter());
     lexer.expect("(")?;
     loop {
         let key = keys.iter().copied().chain(["space"]).find(|key| lexer.eat(key));
         if let Some(key) = key {
             lexer.expect("=")?;
             if key == "space" { space = lexer.integer()? } else { value(lexer, key)? }
+        } else if let Some(number) = lexer.peek().strip_prefix(class.letter()).and_then(|number| number.parse().ok()) {
+            register = Some(number);
+            lexer.advance();
         } else {
-            let what = format!("{wanted} or one of {}, space in {keyword}", keys.join(", "));
-            register = Some(lexer.read(&what, |word| word.strip_prefix(class.letter())?.parse().ok())?);
+            return Err(lexer.expected(&format!("{} or one of {}, space in {keyword}", wanted(), keys.join(", "))));
         }
         if seen.contains(&key) {
             return Err(format!("{} is given twice in {keyword}", key.unwrap_or("the register")));
@@ -76,7 +78,11 @@ fn arguments(
         seen.push(key);
         if !lexer.eat(",") {
             lexer.expect(")")?;
-            return Ok(Slot { class, register: register.ok_or(format!("{keyword} needs {wanted}"))?, space });
+            return Ok(Slot {
+                class,
+                register: register.ok_or_else(|| format!("{keyword} needs {}", wanted()))?,
+                space,
+            });
         }
     }
 }

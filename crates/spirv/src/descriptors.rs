@@ -127,7 +127,7 @@ impl Descriptors {
 
 fn resource_global(name: String, ty: Type, binding: Binding, span: Span) -> Global {
     let kind = GlobalKind::Resource(Box::new(Resource { binding, ..Resource::default() }));
-    Global { name, space: Space::Resource, ty, kind, span }
+    Global { name: name.into(), space: Space::Resource, ty, kind, span }
 }
 
 /// The same array dimensions around another element.

@@ -72,7 +72,7 @@ impl Parser {
         } else if line.eat("variable") {
             next_entry(line, module.source_variables.len())?;
             let (name, ty) = declared.typed_name(line, &mut module.pool)?;
-            module.source_variables.push(SourceVariable { name, ty, span: *span, argument: None });
+            module.source_variables.push(SourceVariable { name: name.into(), ty, span: *span, argument: None });
         } else if line.eat("specialized") {
             self.spec_constant(line)?;
         } else if line.eat("inline") {
@@ -101,7 +101,7 @@ impl Parser {
         let id = line.number()?;
         line.expect("default")?;
         let default = self.declared.constant(line, &mut self.module.pool)?;
-        self.module.spec_constants.push(SpecConstant { name, id, default, span: self.span });
+        self.module.spec_constants.push(SpecConstant { name: name.into(), id, default, span: self.span });
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl Parser {
         } else {
             GlobalKind::Variable { initializer: None }
         };
-        self.module.add_global(Global { name, space, ty, kind, span: self.span });
+        self.module.add_global(Global { name: name.into(), space, ty, kind, span: self.span });
         Ok(())
     }
 
@@ -163,7 +163,7 @@ impl Parser {
         line.expect("function")?;
         let mut function = Function { linkage, ..Function::new(line.name()?, self.span) };
         line.expect("(")?;
-        function.parameters = line.list(")", |line| self.declared.ty(line, &mut self.module.pool))?;
+        function.parameters = line.list(")", |line| self.declared.ty(line, &mut self.module.pool))?.into();
         if line.eat("->") {
             function.result = self.declared.ty(line, &mut self.module.pool)?;
         }

@@ -27,7 +27,7 @@ impl Declared {
     pub fn name_struct(&mut self, line: &mut Line, pool: &mut Pool) -> Result<()> {
         line.expect("$")?;
         let name = struct_name(line)?;
-        let ty = pool.types.add_struct(Struct { name: name.0.clone(), ..Struct::default() });
+        let ty = pool.types.add_struct(Struct { name: name.0.as_str().into(), ..Struct::default() });
         self.structs.insert(name, ty).map_or(Ok(()), |_| Err("this struct is declared twice".into()))
     }
 

@@ -186,7 +186,7 @@ impl<'a> Linker<'a> {
                 .map(|&ty| types::matrix_layout(code, ty))
                 .collect(),
             parameters: parameters.map(|&ty| self.value_type(pool, position, ty)).collect::<Linked<_>>()?,
-            ..Function::new(plain_name(name).into(), Span::NONE)
+            ..Function::new(plain_name(name), Span::NONE)
         })
     }
 

@@ -56,8 +56,8 @@ fn member(types: &mut Types, name: &str, ty: &reflect::Type) -> Member {
                 pack_offset: Some(it.offset),
                 ..member(types, &it.name, &it.ty)
             });
-            let (members, qualified_name) = (members.collect(), format!("struct.{name}"));
-            types.add_struct(Struct { name: name.clone(), qualified_name, members, ..Struct::default() })
+            let (members, qualified_name) = (members.collect(), format!("struct.{name}").into());
+            types.add_struct(Struct { name: name.as_str().into(), qualified_name, members, ..Struct::default() })
         }
     };
     let whole = ty.dimensions.iter().rev().fold(leaf, |element, &length| types.array(element, length));
@@ -155,7 +155,7 @@ impl Linker<'_> {
             _ => Coherence::None,
         };
         let slot = resource.binding.map(|first| (kind.register_class(), first));
-        let registers = vec![Register { slot, space: resource.space, span: Span::NONE }];
+        let registers = smallvec::smallvec![Register { slot, space: resource.space, span: Span::NONE }];
         let declared = hlslc_ir::Resource {
             binding: Binding { registers, coherence, ..Binding::default() },
             matrix: contents.and_then(|contents| contents.matrix),

@@ -25,7 +25,7 @@ impl Linker<'_> {
         let kind = GlobalKind::Variable { initializer: Some(Value::TRUE) };
         let flag = Global { kind, ..Global::variable("statics.due", Space::Private, Type::BOOL, Span::NONE) };
         let flag = pool.global(self.add_global(flag), Space::Private, Type::BOOL);
-        let mut out = Builder::new(pool, Function::new("statics".into(), Span::NONE));
+        let mut out = Builder::new(pool, Function::new("statics", Span::NONE));
         let is_due = out.load(flag);
         out.if_then(is_due, |out| {
             out.store(flag, Value::FALSE);

@@ -201,8 +201,8 @@ impl Linker<'_> {
                 ..Member::new("", ty)
             };
             pool.types.add_struct(Struct {
-                name: name.clone(),
-                qualified_name: name.clone(),
+                name: name.as_str().into(),
+                qualified_name: name.as_str().into(),
                 members: members.iter().enumerate().map(member).collect(),
                 is_ray_payload: masks.is_some(),
                 tracks_sharing: false,

@@ -78,7 +78,12 @@ impl Lowering<'_, '_> {
         *structs.entry((scalar, rows, columns)).or_insert_with(|| {
             let members = vec![Member::new("", types.array(Type::vector(stored_scalar(scalar), columns), rows.into()))];
             let name = format!("class.matrix.{}.{rows}.{columns}", scalar.signed().name());
-            types.add_struct(Struct { qualified_name: name.clone(), name, members, ..Struct::default() })
+            types.add_struct(Struct {
+                qualified_name: name.as_str().into(),
+                name: name.into(),
+                members,
+                ..Struct::default()
+            })
         })
     }
 
@@ -154,7 +159,7 @@ impl Lowering<'_, '_> {
                 self.out.emit(Op::Parameter(index), ty, &[]);
             }
         }
-        self.out.function.parameters = parameters;
+        self.out.function.parameters = parameters.into();
         self.out.function.result = if passing == Passing::Pointer { Type::VOID } else { self.passed_type(result) };
     }
 

@@ -191,7 +191,7 @@ impl Lowering<'_, '_> {
         let unit = if interleaved { Unit::Fields } else { Unit::FieldComponents };
         let first_global = self.context.globals.len();
         let place = self.split(ty, unit, |this, index, slot_type| {
-            let name = if index == 0 { name.clone() } else { format!("{name}.{index}") };
+            let name = if index == 0 { name.clone() } else { format!("{name}.{index}").into() };
             this.context.add_global(this.out.pool, Global::variable(name, space, slot_type, span))
         });
         if let (GlobalKind::Variable { initializer: Some(initializer) }, Base::Slots { .. }) = (kind, place.base) {

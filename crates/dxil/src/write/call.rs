@@ -73,7 +73,7 @@ impl Writer<'_> {
         if let Some(&function) = self.operations.get(&key) {
             return function;
         }
-        let mut types: Vec<_> =
+        let mut types: SmallVec<[_; 20]> =
             description.signature.chars().map(|letter| self.letter_type(letter, overload)).collect();
         let mut result = std::mem::replace(&mut types[0], Type::I32);
         if let (Some(lanes), Type::I1 | Type::I32) = (self.lanes(overload), result) {
@@ -88,8 +88,10 @@ impl Writer<'_> {
             Behaviour::Exits => &[Attribute::NoReturn, Attribute::NoUnwind],
         };
         let attributes = self.llvm.attributes(&[(AttributeTarget::Function, attributes)]);
-        let suffix = if is_overloaded { format!(".{}", self.overload_name(overload)) } else { String::new() };
-        let name = format!("dx.op.{}{suffix}", description.class);
+        let name = match is_overloaded {
+            true => ["dx.op.", description.class, ".", &self.overload_name(overload)].concat(),
+            false => ["dx.op.", description.class].concat(),
+        };
         let function = self.llvm.declare(name, signature, llvm::Linkage::External, attributes);
         self.operations.insert(key, function);
         function

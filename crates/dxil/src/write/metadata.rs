@@ -183,7 +183,9 @@ impl Writer<'_> {
             }
             .operands(),
         };
-        self.llvm.metadata_node(&[start.operands(), rest].concat())
+        let mut operands = start.operands();
+        operands.extend_from_slice(&rest);
+        self.llvm.metadata_node(&operands)
     }
 
     fn element(&mut self, id: u32, element: &Element) -> Metadata {

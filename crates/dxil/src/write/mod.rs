@@ -75,6 +75,7 @@ struct Writer<'a> {
     /// The names of functions and variables.
     symbols: FxHashSet<String>,
     struct_names: FxHashMap<String, llvm::Type>,
+    resource_types: FxHashMap<(hlslc_interface::ResourceKind, hlslc_ir::Type), llvm::Type>,
     types: FxHashMap<Type, llvm::Type>,
     /// The structs with payload access qualifiers that have been written.
     payload_types: Vec<(Type, llvm::Type)>,
@@ -167,6 +168,7 @@ impl<'a> Writer<'a> {
             ),
             symbols: FxHashSet::default(),
             struct_names: FxHashMap::default(),
+            resource_types: FxHashMap::default(),
             types: FxHashMap::default(),
             payload_types: Vec::new(),
             constants: vec![None; module.pool.constant_count()],
@@ -251,7 +253,7 @@ impl<'a> Writer<'a> {
         let function = self.module.function(id);
         let point = entry.map(|index| self.program.entries[index].point);
         let name = match point {
-            Some(point) if !point.stage.is_ray_tracing() || function.mangled_name.is_empty() => &point.name,
+            Some(point) if !point.stage.is_ray_tracing() || function.mangled_name.is_empty() => point.name.as_str(),
             _ if function.mangled_name.is_empty() => &function.name,
             _ => &function.mangled_name,
         };

@@ -6,6 +6,7 @@ use half::f16;
 use hlslc_bitcode as llvm;
 use hlslc_interface::{Dimension, ResourceKind, Scalar, Writability};
 use hlslc_ir::{Constant, Space, Type, TypeKind, Value};
+use smallvec::SmallVec;
 
 use super::Writer;
 use crate::bindings::Bound;
@@ -131,7 +132,8 @@ impl Writer<'_> {
             TypeKind::Struct(_) if self.types.contains_key(&ty) => self.types[&ty],
             TypeKind::Struct(id) => {
                 let definition = types.structure(id);
-                let fields: Vec<_> = definition.members.iter().map(|member| self.memory_type(member.ty)).collect();
+                let fields: SmallVec<[_; 16]> =
+                    definition.members.iter().map(|member| self.memory_type(member.ty)).collect();
                 let name =
                     if definition.qualified_name.is_empty() { "struct.anon" } else { &definition.qualified_name };
                 let written = self.named_struct(name, &fields);
@@ -157,10 +159,14 @@ impl Writer<'_> {
             }
             // A disassembler reads both modules into one context, and renames a struct that they define differently.
             let is_block = self.module.global(bound.global).resource().is_some_and(|resource| resource.is_block);
-            let members =
-                if is_block { contents.members.iter().map(|member| member.ty).collect() } else { vec![element] };
-            let fields: Vec<_> = members.into_iter().map(|ty| self.memory_type(ty)).collect();
+            let fields: SmallVec<[_; 16]> = match is_block {
+                true => contents.members.iter().map(|member| self.memory_type(member.ty)).collect(),
+                false => [self.memory_type(element)].into_iter().collect(),
+            };
             return self.named_struct(&bound.name, &fields);
+        }
+        if let Some(&known) = self.resource_types.get(&(kind, element)) {
+            return known;
         }
         let class = resource_class_name(kind);
         let name = match types.kind(element) {
@@ -173,8 +179,9 @@ impl Writer<'_> {
         if kind.is_structured() && self.annotations.is_some() {
             return self.annotated_element(&name, bound);
         }
-        let element = self.memory_type(element);
-        self.named_struct(&name, &[element])
+        let field = self.memory_type(element);
+        let written = self.named_struct(&name, &[field]);
+        *self.resource_types.entry((kind, element)).or_insert(written)
     }
 
     /// The bits of a scalar constant. DXIL allows few uses of an undefined value, so one becomes zero.

@@ -13,8 +13,10 @@ mod vulkan;
 use std::fmt::Write;
 use std::iter::{Peekable, repeat};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use hlslc_container::debug::Argument;
+use smallvec::{SmallVec, smallvec};
 
 use crate::Options;
 pub use common::NEWEST_MODEL;
@@ -22,6 +24,8 @@ use outputs::Request;
 
 /// An error here is a phrase, such as "expected a number". The parser adds the flag and its values.
 type Setter<T> = fn(&mut T, &[&str]) -> Result<(), String>;
+
+type Values<'a> = SmallVec<[&'a str; 2]>;
 
 enum Action<T> {
     Switch(fn(&mut T)),
@@ -31,8 +35,6 @@ enum Action<T> {
 pub(crate) struct Flag<T = Options> {
     /// Without the dash, and with any other spellings after `|`. A name that ends in `=` has its value attached.
     names: &'static str,
-    /// A bit for the first character of each name, which rules out most flags at once.
-    initials: u128,
     /// One word for each value, such as `<shift> <space>`.
     values: &'static str,
     /// Empty for a flag that `--help` leaves out.
@@ -40,25 +42,14 @@ pub(crate) struct Flag<T = Options> {
     action: Action<T>,
 }
 
-const fn initials(names: &str) -> u128 {
-    let (bytes, mut bits, mut at) = (names.as_bytes(), 0, 0);
-    while at < bytes.len() {
-        if at == 0 || bytes[at - 1] == b'|' {
-            bits |= 1 << bytes[at];
-        }
-        at += 1;
-    }
-    bits
-}
-
 /// A flag without a value.
 const fn switch<T>(names: &'static str, help: &'static str, set: fn(&mut T)) -> Flag<T> {
-    Flag { names, initials: initials(names), values: "", help, action: Action::Switch(set) }
+    Flag { names, values: "", help, action: Action::Switch(set) }
 }
 
 /// A flag with as many values as `values` has words.
 const fn flag<T>(names: &'static str, values: &'static str, help: &'static str, set: Setter<T>) -> Flag<T> {
-    Flag { names, initials: initials(names), values, help, action: Action::Values(set) }
+    Flag { names, values, help, action: Action::Values(set) }
 }
 
 fn number(text: &str) -> Result<u32, String> {
@@ -97,14 +88,14 @@ impl<T> Flag<T> {
         &self,
         Spelling { name, attached, .. }: Spelling<'a>,
         following: &mut Peekable<impl Iterator<Item = &'a str>>,
-    ) -> Vec<&'a str> {
+    ) -> Values<'a> {
         let count = self.values.split_ascii_whitespace().count();
-        let mut values: Vec<&str> = match attached.trim_start() {
-            value if name.ends_with('=') => vec![value],
-            value if count == 1 && !value.is_empty() => vec![value],
+        let mut values: Values = match attached.trim_start() {
+            value if name.ends_with('=') => smallvec![value],
+            value if count == 1 && !value.is_empty() => smallvec![value],
             // A script wrote `"-I $DIRECTORY"` with nothing in the variable.
             "" if count == 1 && !attached.is_empty() && following.peek().is_none_or(|next| next.starts_with('-')) => {
-                vec![""]
+                smallvec![""]
             }
             several => several.split_whitespace().collect(),
         };
@@ -118,7 +109,7 @@ impl<T> Flag<T> {
         subject: &mut T,
         spelling: Spelling<'a>,
         following: &mut Peekable<impl Iterator<Item = &'a str>>,
-    ) -> Result<Vec<&'a str>, String> {
+    ) -> Result<Values<'a>, String> {
         let (Spelling { dash, name, .. }, values) = (spelling, self.take_values(spelling, following));
         if values.len() != self.values.split_ascii_whitespace().count() {
             return Err(format!("'{dash}{name}' must be followed by {}", self.values));
@@ -141,11 +132,29 @@ impl<T> Flag<T> {
     }
 }
 
-fn longest_match<'a, T>(flags: impl IntoIterator<Item = &'a Flag<T>>, word: &str) -> Option<(usize, &'a Flag<T>)> {
-    let initial = 1 << word.bytes().next().filter(u8::is_ascii)?;
-    let flags = flags.into_iter().filter(|flag| flag.initials & initial != 0);
-    flags.filter_map(|flag| Some((flag.matched_length(word)?, flag))).max_by_key(|found| found.0)
+/// Flags by the first character of each of their names.
+struct Index<T: 'static>(Vec<Vec<&'static Flag<T>>>);
+
+impl<T> Index<T> {
+    fn new(flags: impl IntoIterator<Item = &'static Flag<T>>) -> Index<T> {
+        let mut index = vec![Vec::new(); 128];
+        for flag in flags {
+            flag.names
+                .split('|')
+                .filter_map(|name| name.bytes().next())
+                .for_each(|initial| index[usize::from(initial)].push(flag));
+        }
+        Index(index)
+    }
+
+    fn longest_match(&self, word: &str) -> Option<(usize, &'static Flag<T>)> {
+        let flags = self.0.get(usize::from(word.bytes().next()?))?;
+        flags.iter().filter_map(|&flag| Some((flag.matched_length(word)?, flag))).max_by_key(|found| found.0)
+    }
 }
+
+static OPTIONS: LazyLock<Index<Options>> = LazyLock::new(|| Index::new(TABLES.iter().flat_map(|table| table.1)));
+static OUTPUTS: LazyLock<Index<Request>> = LazyLock::new(|| Index::new(outputs::FLAGS));
 
 /// Whether the name ends as shaders and their headers usually do.
 pub fn has_source_extension(path: &str) -> bool {
@@ -204,8 +213,8 @@ impl Spelling<'_> {
 
 fn classify(argument: &str) -> Word<'_> {
     let word = ["--", "-", "/"].iter().find_map(|dash| argument.strip_prefix(dash)).unwrap_or("");
-    let option = longest_match(TABLES.iter().flat_map(|table| table.1), word);
-    let output = longest_match(outputs::FLAGS, word);
+    let option = OPTIONS.longest_match(word);
+    let output = OUTPUTS.longest_match(word);
     let length = option.map_or(0, |found| found.0).max(output.map_or(0, |found| found.0));
     let (dash, (name, attached)) = (&argument[..argument.len() - word.len()], word.split_at(length));
     match (option.filter(|found| found.0 == length), output) {
@@ -264,8 +273,8 @@ pub(crate) fn pair_up(words: &[String]) -> Vec<Argument> {
         let (values, spelling) = match classify(word) {
             Word::Option(flag, spelling) => (flag.take_values(spelling, &mut words), spelling),
             Word::Output(flag, spelling) => (flag.take_values(spelling, &mut words), spelling),
-            Word::UnknownFlag => (Vec::new(), Spelling { dash: "-", name: &word[1..], attached: "" }),
-            Word::Path => (vec![word], Spelling { dash: "", name: "", attached: "" }),
+            Word::UnknownFlag => (Values::new(), Spelling { dash: "-", name: &word[1..], attached: "" }),
+            Word::Path => (smallvec![word], Spelling { dash: "", name: "", attached: "" }),
         };
         arguments.extend(spelling.arguments(&values));
     }

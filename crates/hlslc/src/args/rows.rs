@@ -4,7 +4,7 @@ use std::io;
 
 use hlslc_container::{Container, Tag};
 
-use super::{Flag, TABLES, inert, longest_match, outputs};
+use super::{Flag, OPTIONS, TABLES, inert, outputs};
 use crate::{Compiler, Includes, Options, disassemble, reflect};
 
 /// Flags, and a source that they compile.
@@ -224,7 +224,7 @@ fn rows() -> impl Iterator<Item = &'static Flag> {
 /// The row of a flag with its values, and the values.
 fn row_of(flag: &str) -> (&'static Flag, &str) {
     let word = flag.split(' ').next().unwrap();
-    let (length, row) = longest_match(rows(), &word[1..]).unwrap_or_else(|| panic!("{flag} has no row"));
+    let (length, row) = OPTIONS.longest_match(&word[1..]).unwrap_or_else(|| panic!("{flag} has no row"));
     (row, &flag[1 + length..])
 }
 

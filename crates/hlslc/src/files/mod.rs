@@ -12,6 +12,7 @@ use hlslc_preprocess::limits;
 
 pub(crate) use cache::KeptTexts;
 pub use cache::Snapshot;
+pub(crate) use search::Findings;
 pub use search::{Probe, Search};
 
 /// Whether this system's usual file systems take names that differ in letter case for the same.

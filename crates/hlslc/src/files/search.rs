@@ -1,10 +1,11 @@
 //! The files of one compilation: which paths are one file, and names written for Windows.
 
+use std::collections::hash_map::Entry;
 use std::path::{Component, PathBuf};
 use std::sync::Arc;
 
 use hlslc_preprocess::{File, Includer};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{IGNORES_CASE, Snapshot};
 
@@ -12,35 +13,94 @@ use super::{IGNORES_CASE, Snapshot};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Probe {
     /// What the file holds, if it exists.
-    File(String),
+    File(Arc<str>),
     /// Which files differ from the path only in letter case.
-    Spellings(String),
+    Spellings(Arc<str>),
+}
+
+#[derive(Clone)]
+enum Answer {
+    File(Arc<str>, Option<Arc<str>>),
+    Spellings(Arc<str>, Vec<String>),
+}
+
+/// All that a search has learnt.
+#[derive(Clone, Default)]
+pub(crate) struct Findings {
+    /// In the order of the questions.
+    answers: Vec<Answer>,
+    /// Asked for only to tell whether two paths are one file.
+    working_directory: Option<PathBuf>,
+    /// Each file once, the main one first. After a failure, those that were reached.
+    files: Vec<Arc<str>>,
+}
+
+impl Findings {
+    /// Without the texts, which it shares.
+    pub fn bytes(&self) -> usize {
+        let path_length = |(Answer::File(path, _) | Answer::Spellings(path, _)): &Answer| path.len();
+        self.answers.iter().map(|answer| size_of::<Answer>() + path_length(answer)).sum::<usize>()
+            + size_of_val(&*self.files)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.answers.iter().filter_map(|answer| if let Answer::File(_, text) = answer { text.as_ref() } else { None })
+    }
+
+    /// Stops at the first other answer, so it asks only what the compilation would ask anyway.
+    pub fn hold_in(&self, snapshot: &Snapshot) -> bool {
+        let holds = |answer: &Answer| match answer {
+            Answer::File(path, then) => match (snapshot.text(path), then) {
+                (Ok(Some(now)), Some(then)) => Arc::ptr_eq(&now, then) || now == *then,
+                (now, then) => then.is_none() && now == Ok(None),
+            },
+            Answer::Spellings(path, then) => snapshot.spellings(path) == *then,
+        };
+        self.working_directory.as_ref().is_none_or(|then| *then == working_directory())
+            && self.answers.iter().all(holds)
+    }
+}
+
+fn working_directory() -> PathBuf {
+    std::env::current_dir().unwrap_or_default()
 }
 
 /// Finds one compilation's files, and lists them.
 pub struct Search<'a> {
     pub(crate) snapshot: &'a Snapshot<'a>,
-    working_directory: PathBuf,
+    pub(crate) findings: Findings,
+    /// Only files of one length can be one file. The first of each length waits here until there is a second.
+    by_length: FxHashMap<usize, Option<File>>,
     by_identity: FxHashMap<PathBuf, File>,
-    /// Most `#include`s name a file that has been met before.
-    by_path: FxHashMap<String, File>,
-    /// Each file once, the main one first. After a failure, those that were reached.
-    pub dependencies: Vec<String>,
-    /// Kept only if it is present.
-    pub probes: Option<FxHashSet<Probe>>,
+    /// Most `#include`s name a path that has been tried before.
+    by_path: FxHashMap<Arc<str>, Option<File>>,
 }
 
 impl<'a> Search<'a> {
     /// One that has found nothing yet.
     pub fn new(snapshot: &'a Snapshot<'a>) -> Search<'a> {
-        let (by_identity, by_path, dependencies) = Default::default();
-        let working_directory = std::env::current_dir().unwrap_or_default();
-        Search { snapshot, working_directory, by_identity, by_path, dependencies, probes: None }
+        let (findings, by_length, by_identity, by_path) = Default::default();
+        Search { snapshot, findings, by_length, by_identity, by_path }
+    }
+
+    /// Each file once, the main one first. After a failure, those that were reached.
+    pub fn dependencies(&self) -> impl Iterator<Item = &str> {
+        self.findings.files.iter().map(|path| &**path)
+    }
+
+    /// All that it has asked.
+    pub fn into_probes(self) -> Vec<Probe> {
+        let probe = |answer| match answer {
+            Answer::File(path, _) => Probe::File(path),
+            Answer::Spellings(path, _) => Probe::Spellings(path),
+        };
+        self.findings.answers.into_iter().map(probe).collect()
     }
 
     /// The same for `a/../b.h`, `./b.h` and the absolute path.
-    fn identity(&self, path: &str) -> PathBuf {
-        let whole = if cfg!(windows) { as_windows_reads(path) } else { self.working_directory.join(path) };
+    fn identity(&mut self, path: &str) -> PathBuf {
+        let directory = self.findings.working_directory.get_or_insert_with(working_directory);
+        let whole = if cfg!(windows) { as_windows_reads(path) } else { directory.join(path) };
         let mut plain = PathBuf::with_capacity(whole.as_os_str().len());
         for component in whole.components() {
             if component != Component::ParentDir || !plain.pop() {
@@ -51,41 +111,48 @@ impl<'a> Search<'a> {
     }
 
     /// Returns the file under the path by which it was first reached.
-    pub(crate) fn record(&mut self, path: &str, text: Arc<str>) -> File {
-        let identity = self.identity(path);
-        // `..` after a symbolic link can make two files look like one.
-        if let Some(known) = self.by_identity.get(&identity).filter(|known| known.text == text) {
-            return known.clone();
+    pub(crate) fn record(&mut self, path: Arc<str>, text: Arc<str>) -> File {
+        let file = File { path, text };
+        match self.by_length.entry(file.text.len()) {
+            Entry::Vacant(entry) => _ = entry.insert(Some(file.clone())),
+            Entry::Occupied(entry) => {
+                if let Some(first) = entry.into_mut().take() {
+                    let identity = self.identity(&first.path);
+                    self.by_identity.insert(identity, first);
+                }
+                let identity = self.identity(&file.path);
+                // `..` after a symbolic link can make two files look like one.
+                if let Some(known) = self.by_identity.get(&identity).filter(|known| known.text == file.text) {
+                    return known.clone();
+                }
+                self.by_identity.insert(identity, file.clone());
+            }
         }
-        let file = File { path: path.into(), text };
-        self.by_identity.insert(identity, file.clone());
-        self.dependencies.push(path.to_owned());
+        self.findings.files.push(file.path.clone());
         file
     }
 
-    fn note(&mut self, probe: fn(String) -> Probe, path: &str) {
-        if let Some(probes) = &mut self.probes {
-            probes.insert(probe(path.to_owned()));
-        }
+    fn text(&mut self, path: &Arc<str>) -> Result<Option<Arc<str>>, String> {
+        let text = self.snapshot.text(path)?;
+        self.findings.answers.push(Answer::File(path.clone(), text.clone()));
+        Ok(text)
     }
 
     fn open(&mut self, path: &str) -> Result<Option<File>, String> {
         if let Some(known) = self.by_path.get(path) {
-            return Ok(Some(known.clone()));
+            return Ok(known.clone());
         }
-        self.note(Probe::File, path);
-        let Some(text) = self.snapshot.text(path)? else { return Ok(None) };
-        let file = self.record(path, text);
-        self.by_path.insert(path.to_owned(), file.clone());
-        Ok(Some(file))
+        let path = Arc::from(path);
+        let file = self.text(&path)?.map(|text| self.record(path.clone(), text));
+        self.by_path.insert(path, file.clone());
+        Ok(file)
     }
 
     fn open_ignoring_case(&mut self, path: &str) -> Result<Option<File>, String> {
-        let mut matches = Vec::new();
-        self.note(Probe::Spellings, path);
-        for spelling in self.snapshot.spellings(path) {
-            self.note(Probe::File, &spelling);
-            matches.extend(self.snapshot.text(&spelling)?.map(|_| spelling));
+        let (spellings, mut matches) = (self.snapshot.spellings(path), Vec::new());
+        self.findings.answers.push(Answer::Spellings(path.into(), spellings.clone()));
+        for spelling in spellings {
+            matches.extend(self.text(&spelling.as_str().into())?.map(|_| spelling));
         }
         match &matches[..] {
             [] => Ok(None),

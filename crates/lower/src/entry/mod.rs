@@ -82,7 +82,7 @@ impl<'a> Lowerer<'a> {
         name: &str,
         body: impl FnOnce(&mut Self),
     ) {
-        let mut empty = Function::new(name.to_owned(), self.program[source].span);
+        let mut empty = Function::new(name, self.program[source].span);
         (empty.linkage, empty.mangled_name) = (Linkage::Entry, self.mangled_name(source, name));
         let (wrapper, _) = self.build_function(empty, |this| {
             body(this);

@@ -235,7 +235,7 @@ fn plain_varying(group: Group, semantic: &str, span: Span) -> Varying {
 
 fn varying_global(name: &str, ty: Type, varying: Varying, span: Span) -> Global {
     let space = if varying.direction == Direction::Input { Space::Input } else { Space::Output };
-    Global { name: name.to_owned(), space, ty, kind: GlobalKind::Varying(Box::new(varying)), span }
+    Global { name: name.into(), space, ty, kind: GlobalKind::Varying(Box::new(varying)), span }
 }
 
 /// Scalars may differ in type, as `SV_PrimitiveID` may between a hull shader's two functions.

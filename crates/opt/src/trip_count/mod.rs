@@ -176,7 +176,7 @@ impl<'a> Runner<'a> {
     fn find_steps(&mut self, counters: &[Option<Value>], end: usize) -> Vec<Step> {
         let Loop { function, brackets, start, machine, .. } = *self.of;
         self.known[1..=counters.len()].copy_from_slice(counters);
-        let (mut steps, mut cost_before) = (Vec::new(), 0);
+        let (mut steps, mut cost_before) = (Vec::with_capacity(end - start), 0);
         for at in start + 1 + counters.len()..end {
             let (inst, args) = (&function.insts[at], function.args(Value::at(at)));
             let mut known = args.iter().map(|&arg| self.value(arg).is_some());

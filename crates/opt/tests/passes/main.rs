@@ -31,7 +31,7 @@ fn global(module: &mut Module, space: Space, ty: Type) -> Value {
 }
 
 fn function(module: &mut Module, linkage: Linkage, body: impl FnOnce(&mut Builder)) -> FunctionId {
-    let mut builder = Builder::new(&mut module.pool, Function { linkage, ..Function::new("main".into(), Span::NONE) });
+    let mut builder = Builder::new(&mut module.pool, Function { linkage, ..Function::new("main", Span::NONE) });
     body(&mut builder);
     builder.emit_void(Op::Return, &[]);
     let function = builder.function;

@@ -61,7 +61,7 @@ pub fn generate(module: &mut Module, random: &mut Random) {
         function.linkage = Linkage::Entry;
         if left > 0 {
             let pointer = module.pool.types.pointer(Space::Function, random.pick(&types));
-            function.parameters = vec![random.pick(&types), pointer];
+            function.parameters = vec![random.pick(&types), pointer].into();
             function.result = random.pick(&types);
             function.linkage = if random.below(8) == 0 { Linkage::NoInline } else { Linkage::Internal };
         }

@@ -87,6 +87,9 @@ impl Directives {
 
     /// Keeps the path to every namespace on the way, since a chain is asked after link by link.
     fn search_backwards(&mut self, from: ScopeId, to: ScopeId, horizon: Moment) -> bool {
+        if self.nodes.get(&to).is_none_or(|node| node.used_by.is_empty()) {
+            return false;
+        }
         self.searches += 1;
         self.visit(to);
         // Each scope that leads to `to`, with the place in this list of the one that it uses, and since when.

@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
 
     #[cold]
     fn imported_builtin(&mut self, symbol: Symbol) -> Option<Entity> {
-        let (chain, horizon): (Vec<_>, _) = (self.scopes.chain(self.context.scope).collect(), self.horizon());
+        let (chain, horizon): (SmallVec<[_; 8]>, _) = (self.scopes.chain(self.context.scope).collect(), self.horizon());
         let mut sees =
             |used| chain.iter().any(|&scope| scope == used || self.scopes.uses_namespace(scope, used, horizon));
         let (sees_vulkan, sees_directx) = (sees(ScopeId::VULKAN), sees(ScopeId::DIRECTX));

@@ -359,7 +359,7 @@ fn type_name(types: &Types, ty: Type) -> String {
         .into(),
         TypeKind::Vector(_, length) => format!("v{length}{}", type_name(types, types.part(ty, 0))),
         TypeKind::Matrix { rows, .. } => format!("mat{rows}{}", type_name(types, types.part(ty, 0))),
-        TypeKind::Struct(id) => types.structure(id).name.clone(),
+        TypeKind::Struct(id) => types.structure(id).name.as_str().into(),
         _ => String::new(),
     }
 }

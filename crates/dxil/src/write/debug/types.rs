@@ -144,7 +144,7 @@ impl Writer<'_> {
             TypeKind::Vector(scalar, length) => format!("vector<{}, {length}>", basic_name(scalar)),
             TypeKind::Matrix { scalar, rows, columns } => format!("matrix<{}, {rows}, {columns}>", basic_name(scalar)),
             TypeKind::Array(element, length) => format!("{} [{length}]", self.class_name(element)),
-            TypeKind::Struct(id) => types.structure(id).name.clone(),
+            TypeKind::Struct(id) => types.structure(id).name.as_str().into(),
             TypeKind::RayQuery(flags) => format!("RayQuery<{flags}>"),
             TypeKind::Resource(resource) if resource.element == Type::VOID => resource_class_name(resource.kind),
             TypeKind::Resource(resource) => {
@@ -245,7 +245,7 @@ impl Writer<'_> {
     fn push_member(&mut self, owner: Metadata, member: &Member, offset: u64, members: &mut Vec<Metadata>) {
         let (base, extent) = (self.debug_type(member.ty), self.layout(member.ty).extent);
         let fields: Vec<_> = member.bit_fields.iter().map(|(name, width)| format!("{name}:{width}")).collect();
-        let name = if fields.is_empty() { &member.name } else { &fields.join(",") };
+        let name = if fields.is_empty() { member.name.as_str() } else { &fields.join(",") };
         let declared = Declaration { scope: owner, ..self.declaration(name, member.span) };
         let (tag, extent) = if member.is_base { (Tag::Inheritance, Extent::default()) } else { (Tag::Member, extent) };
         members.push(self.llvm.debug_node(DebugNode::DerivedType { tag, declared, base, extent, offset }));

@@ -36,10 +36,10 @@ type Files<'a> = Vec<(&'a Destination, Vec<u8>)>;
 pub fn run(plan: &Plan, snapshot: &Snapshot, batch: Option<&SharedFiles>) -> Finished {
     let mut job = Job { plan, batch, finished: Finished::default() };
     let mut search = Search::new(snapshot);
-    search.probes = batch.map(|_| Default::default());
+
     let output = job.compile(&mut search);
     let mut log = plan.destination(Kind::Messages);
-    if let Some(source) = job.source_among_outputs(&search.dependencies) {
+    if let Some(source) = job.source_among_outputs(&search) {
         job.finished.transcript.fail(&overwrites_source(&source.path));
         return job.finished;
     }
@@ -64,7 +64,7 @@ pub fn run(plan: &Plan, snapshot: &Snapshot, batch: Option<&SharedFiles>) -> Fin
     let only_makes_files =
         !failed && stdout.is_empty() && plan.destinations.iter().all(|output| output.identity.is_some());
     if only_makes_files && plan.other_inputs().next().is_none() && !driver::reports_time(&plan.options) {
-        job.finished.probes = search.probes.map(Vec::from_iter);
+        job.finished.probes = Some(search.into_probes());
     }
     job.finished
 }
@@ -91,7 +91,7 @@ impl<'a> Job<'a> {
         outcome.ok()
     }
 
-    fn source_among_outputs(&self, dependencies: &[String]) -> Option<&'a Destination> {
+    fn source_among_outputs(&self, search: &Search) -> Option<&'a Destination> {
         let Plan { input, argument_files, destinations, request, .. } = self.plan;
         // A compiled shader may be stripped in place.
         let is_at_risk = |output: &&Destination| {
@@ -102,11 +102,9 @@ impl<'a> Job<'a> {
         };
         let mut at_risk = destinations.iter().filter(is_at_risk).peekable();
         at_risk.peek()?;
-        let sources = dependencies
-            .iter()
-            .chain(argument_files)
-            .chain([input])
-            .map(String::as_str)
+        let sources = search
+            .dependencies()
+            .chain(argument_files.iter().chain([input]).map(String::as_str))
             .chain(self.plan.other_inputs());
         let sources: FxHashSet<_> = sources.map(Identity::of_source).collect();
         at_risk.find(|output| sources.contains(&output.identity))

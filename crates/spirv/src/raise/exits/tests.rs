@@ -93,7 +93,7 @@ impl Generator<'_> {
 
 fn random_module(seed: u64) -> Module {
     let mut module = Module::new(Profile::parse("cs_6_0").unwrap());
-    let function = Function { linkage: Linkage::Entry, ..Function::new("main".into(), Span::NONE) };
+    let function = Function { linkage: Linkage::Entry, ..Function::new("main", Span::NONE) };
     let mut generator =
         Generator { builder: Builder::new(&mut module.pool, function), random: Random(seed), open: Vec::new() };
     generator.construct();

@@ -110,8 +110,8 @@ impl<'a> Ledger<'a> {
 
     fn old_probes(&self, inputs: Digest) -> Option<Vec<Probe>> {
         let probe = |&position: &usize| {
-            let (is_spellings, path) = self.old.probes.get(position)?.clone();
-            Some(if is_spellings { Probe::Spellings(path) } else { Probe::File(path) })
+            let (is_spellings, path) = self.old.probes.get(position)?;
+            Some(if *is_spellings { Probe::Spellings(path.as_str().into()) } else { Probe::File(path.as_str().into()) })
         };
         self.old.inputs.get(&inputs)?.iter().map(probe).collect()
     }
@@ -178,7 +178,7 @@ impl Growing {
             let (Probe::File(path) | Probe::Spellings(path)) = probe;
             self.bytes += path.len();
             self.positions.insert(probe.clone(), self.records.probes.len());
-            self.records.probes.push((matches!(probe, Probe::Spellings(_)), path.clone()));
+            self.records.probes.push((matches!(probe, Probe::Spellings(_)), path.to_string()));
             self.records.probes.len() - 1
         })
     }
