@@ -103,6 +103,7 @@ fn run_phases(
     succeeded(diagnostics)?;
     if options.optimizer().full {
         hlslc_opt::rotate_loops(module);
+        hlslc_opt::nest_implied_branches(module);
     }
 
     let mut layouts = Layouts::new(module);

@@ -1,6 +1,6 @@
 //! Reorders scalar arithmetic whose steps nothing else uses.
 //!
-//! Products share the factors that they have in common. A shift goes before a mask, which is where drivers' patterns for DXIL,
+//! Products share the factors that they have in common, and a quotient of quotients divides once. A shift goes before a mask, which is where drivers' patterns for DXIL,
 //! such as the one that finds a reversal of bits, expect it.
 
 use hlslc_interface::Scalar;
@@ -23,18 +23,27 @@ enum Plan {
     Drop,
     /// This one of [`Planner::products`].
     Product(u32),
+    /// This one of [`Planner::quotients`].
+    Quotient(u32),
     ShiftFirst,
+    /// `x / y * y` becomes `x - x % y`, which saves the slow multiplication.
+    RoundDown(Value, Value),
+    /// And `x` less that is the remainder itself.
+    Remainder(Value, Value),
 }
 
 /// For code that is otherwise finished.
 pub fn regroup(module: &mut Module) {
     for function in &mut module.functions {
         let plans = vec![Plan::Keep; function.insts.len()];
-        let mut planner = Planner { function, uses: use_counts(function), plans, products: Vec::new() };
+        let mut planner =
+            Planner { function, uses: use_counts(function), plans, products: Vec::new(), quotients: Vec::new() };
         let mut start = 0;
         for at in (0..function.insts.len()).filter(|&at| function.insts[at].op.effect() == Effect::Control) {
             planner.plan_products(start, at);
+            planner.plan_quotients(&module.pool, start, at);
             planner.plan_shifts(&module.pool, start, at);
+            planner.plan_remainders(start, at);
             start = at + 1;
         }
         if planner.plans.contains(&Plan::Drop) {
@@ -49,6 +58,8 @@ struct Planner<'a> {
     plans: Vec<Plan>,
     /// The factors of each, with the pair to share first, and where the straight run of code around it starts.
     products: Vec<(Factors, usize)>,
+    /// The factors above and below the line.
+    quotients: Vec<[Factors; 2]>,
 }
 
 fn pairs(factors: &[Value]) -> impl Iterator<Item = (usize, usize)> + use<> {
@@ -56,9 +67,13 @@ fn pairs(factors: &[Value]) -> impl Iterator<Item = (usize, usize)> + use<> {
 }
 
 impl Planner<'_> {
-    fn is_product(&self, value: Value) -> bool {
+    fn is_loose(&self, value: Value, op: Binary) -> bool {
         let inst = self.function.inst(value);
-        matches!(inst.op, Op::Binary(Binary::Multiply)) && inst.ty == Type::F32 && !inst.precise
+        matches!(inst.op, Op::Binary(found) if found == op) && inst.ty == Type::F32 && !inst.precise
+    }
+
+    fn is_product(&self, value: Value) -> bool {
+        self.is_loose(value, Binary::Multiply)
     }
 
     /// Whether only one instruction uses it, and it is in the run of code from `start`.
@@ -114,6 +129,29 @@ impl Planner<'_> {
         }
     }
 
+    fn plan_quotients(&mut self, pool: &Pool, start: usize, end: usize) {
+        for value in (start..end).rev().map(Value::at) {
+            if !self.is_loose(value, Binary::Divide) || self.plans[value.index()] != Plan::Keep {
+                continue;
+            }
+            let mut sides = [0, 1].map(|side| Factors::from_slice(&self.function.args(value)[side..=side]));
+            while sides[0].len() + sides[1].len() < MOST_FACTORS {
+                let is_inner = |&it: &Value| self.is_step(it, start) && self.is_loose(it, Binary::Divide);
+                let inner = [0, 1].into_iter().find_map(|side| Some((side, sides[side].iter().position(is_inner)?)));
+                let Some((side, at)) = inner else { break };
+                let (step, operands) = (sides[side][at], self.function.args(sides[side][at]));
+                sides[side][at] = operands[0];
+                sides[1 - side].push(operands[1]);
+                self.plans[step.index()] = Plan::Drop;
+            }
+            if sides[0].len() + sides[1].len() > 2 {
+                sides.iter_mut().for_each(|side| side.retain(|&mut factor| pool.as_float(factor) != Some(1.0)));
+                self.plans[value.index()] = Plan::Quotient(self.quotients.len() as u32);
+                self.quotients.push(sides);
+            }
+        }
+    }
+
     fn plan_shifts(&mut self, pool: &Pool, start: usize, end: usize) {
         for at in start..end {
             let inst = &self.function.insts[at];
@@ -129,6 +167,36 @@ impl Planner<'_> {
                 && pool.as_bits(count).is_some_and(|count| count < u32::BITS.into())
             {
                 (self.plans[masked.index()], self.plans[at]) = (Plan::Drop, Plan::ShiftFirst);
+            }
+        }
+    }
+
+    fn plan_remainders(&mut self, start: usize, end: usize) {
+        let function = self.function;
+        for value in (start..end).map(Value::at).filter(|&value| function.inst(value).ty == Type::U32) {
+            match function.definition(value) {
+                Some((Op::Binary(Binary::Multiply), &[a, b])) if !b.is_constant() => {
+                    for (quotient, factor) in [(a, b), (b, a)] {
+                        if self.is_step(quotient, start)
+                            && let Some((Op::Binary(Binary::Divide), &[x, y])) = function.definition(quotient)
+                            && y == factor
+                        {
+                            (self.plans[quotient.index()], self.plans[value.index()]) =
+                                (Plan::Drop, Plan::RoundDown(x, y));
+                        }
+                    }
+                }
+                Some((Op::Binary(Binary::Subtract), &[x, rounded])) => {
+                    if let Some(&Plan::RoundDown(same, y)) = self.plans.get(rounded.slot())
+                        && same == x
+                    {
+                        self.plans[value.index()] = Plan::Remainder(x, y);
+                        if self.is_step(rounded, start) {
+                            self.plans[rounded.index()] = Plan::Drop;
+                        }
+                    }
+                }
+                _ => {}
             }
         }
     }
@@ -149,6 +217,21 @@ impl Planner<'_> {
                         |a, b| *made.entry((*run, a, b)).or_insert_with(|| out.binary(Binary::Multiply, a, b));
                     factors.iter().map(|&factor| factor.mapped(&map)).reduce(multiply).unwrap_or(Value::NONE)
                 }
+                Plan::Quotient(number) => {
+                    let [above, below] = self.quotients[number as usize].each_ref().map(|factors| {
+                        factors
+                            .iter()
+                            .map(|&factor| factor.mapped(&map))
+                            .reduce(|a, b| out.binary(Binary::Multiply, a, b))
+                    });
+                    let above = above.unwrap_or_else(|| out.pool.number(inst.ty, 1.0));
+                    below.map_or(above, |below| out.binary(Binary::Divide, above, below))
+                }
+                Plan::RoundDown(x, y) => {
+                    let remainder = out.binary(Binary::Remainder, x.mapped(&map), y.mapped(&map));
+                    out.binary(Binary::Subtract, x.mapped(&map), remainder)
+                }
+                Plan::Remainder(x, y) => out.binary(Binary::Remainder, x.mapped(&map), y.mapped(&map)),
                 Plan::ShiftFirst => {
                     let [from, mask] = [0, 1].map(|at| source.args(args[0])[at]);
                     let [mask, count] = [mask, args[1]].map(|it| out.pool.as_bits(it).unwrap_or(0) as u32);

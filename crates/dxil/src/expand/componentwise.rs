@@ -57,8 +57,8 @@ fn sign(out: &mut Builder, x: Value) -> Value {
 
 fn fmod(out: &mut Builder, x: Value, y: Value) -> Value {
     let quotient = out.binary(Binary::Divide, x, y);
-    let opposite = out.negate(quotient);
-    let is_positive = out.compare(Compare::GreaterEqual, quotient, opposite);
+    let zero = out.number_like(quotient, 0.0);
+    let is_positive = out.compare(Compare::GreaterEqual, quotient, zero);
     let size = out.math(Math::Abs, &[quotient]);
     let fraction = out.math(Math::Fraction, &[size]);
     let negative = out.negate(fraction);

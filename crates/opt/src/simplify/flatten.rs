@@ -16,7 +16,7 @@ const LONGEST_SCAN: usize = 160;
 /// The most that may be computed needlessly.
 fn allowance(hint: BranchHint) -> Option<usize> {
     match hint {
-        BranchHint::None => Some(8),
+        BranchHint::None => Some(4),
         BranchHint::Flatten => Some(64),
         BranchHint::Branch => None,
     }

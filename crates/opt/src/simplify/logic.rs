@@ -4,6 +4,7 @@ use hlslc_interface::Scalar;
 use hlslc_ir::{Binary, Compare, Op, Type, Value};
 
 use super::Simplifier;
+use super::bits::{Bits, known_bits};
 use crate::fold::{fold, splat_of};
 use crate::shape::Values;
 
@@ -140,14 +141,14 @@ impl Simplifier<'_> {
             }
             _ => {}
         }
-        // A value lies between zero and the bits that it may have set.
-        let possible = self.possible_bits(a);
+        let Bits { certain, possible } = known_bits(&self.out, self.pool, a);
         let highest = self.ceiling(a).unwrap_or(possible);
-        if scalar.is_signed() && (highest | bits) >> (scalar.bits() - 1) != 0 || scalar.is_minimum_precision() {
+        let may_be_negative = scalar.is_signed() && (highest | bits) >> (scalar.bits() - 1) != 0;
+        if may_be_negative && !is_equality || scalar.is_minimum_precision() {
             return None;
         }
         let holds = match compare {
-            Compare::Equal | Compare::NotEqual if bits & !possible != 0 || bits > highest => {
+            Compare::Equal | Compare::NotEqual if bits & !possible != 0 || certain & !bits != 0 || bits > highest => {
                 compare == Compare::NotEqual
             }
             Compare::Less | Compare::GreaterEqual if bits == 0 || highest < bits => {

@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use expect_test::expect_file;
-use hlslc_opt::{Granularity, clean_up, nest_conditions, regroup, rotate_loops, split_memory};
+use hlslc_opt::{Granularity, clean_up, nest_conditions, nest_implied_branches, regroup, rotate_loops, split_memory};
 
 use super::*;
 
@@ -24,6 +24,7 @@ fn run(module: &mut Module, steps: &str, diagnostics: &mut Diagnostics) {
             "clean_up" => clean_up(module, &options),
             "rotate_loops" => rotate_loops(module),
             "nest_conditions" => nest_conditions(module),
+            "nest_implied_branches" => nest_implied_branches(module),
             "regroup" => regroup(module),
             "split_into_vectors" => split_memory(module, |_| Granularity::Vectors),
             "vector" | "-Od" | "-Gis" => {}

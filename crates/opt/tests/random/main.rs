@@ -7,7 +7,10 @@ mod machines;
 
 use hlslc_interface::Profile;
 use hlslc_ir::{Module, verify};
-use hlslc_opt::{Granularity, Options, clean_up, nest_conditions, optimize, regroup, rotate_loops, split_memory};
+use hlslc_opt::{
+    Granularity, Options, clean_up, nest_conditions, nest_implied_branches, optimize, regroup, rotate_loops,
+    split_memory,
+};
 use hlslc_source::Diagnostics;
 use interpreter::Datum;
 use machines::{SCALAR, VECTOR};
@@ -32,6 +35,7 @@ fn check(seed: u64) {
     compare(&after);
     if seed % 4 < 2 {
         rotate_loops(&mut after);
+        nest_implied_branches(&mut after);
         compare(&after);
     }
     split_memory(&mut after, |_| if !machine.keeps_vectors { Granularity::Scalars } else { Granularity::Matrices });
