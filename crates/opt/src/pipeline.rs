@@ -331,7 +331,7 @@ impl<'a> Optimizer<'a> {
             self.check(function);
             again = self.fold(function, &[])?;
             again |= split_phis(function, &mut self.module.pool, Split::All);
-            self.is_rough = narrow_loads(function, &mut self.module.pool);
+            self.is_rough |= narrow_loads(function, &mut self.module.pool);
             again |= self.is_rough && self.is_last;
             self.check(function);
         }
@@ -357,9 +357,9 @@ impl<'a> Optimizer<'a> {
             forced_loops,
         };
         let again = simplify(function, &mut self.module.pool, &settings)?;
-        let uncovered = sweep(function, &mut self.module.pool, &self.options.machine) && self.full;
+        self.is_rough = sweep(function, &mut self.module.pool, &self.options.machine) && self.full;
         self.check(function);
-        Ok(again || uncovered)
+        Ok(again)
     }
 
     fn check(&self, function: &Function) {

@@ -1,5 +1,6 @@
 //! Values that the source never set: which components they are, and making them zero.
 
+use hlslc_interface::Scalar;
 use hlslc_ir::{Binary, Builder, Constant, Function, Op, Pool, Space, Type, TypeKind, Types, Value, rewrite};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -104,10 +105,15 @@ impl<'a> UnsetValues<'a> {
                 self.of(condition).derived != 0 || a.is_constant() && b.is_constant()
             }
             Some((Op::Phi | Op::Exit | Op::Repeat | Op::Fallthrough | Op::Construct | Op::Insert(_), _)) => false,
+            Some((Op::Store, &[pointer, _])) => {
+                self.of(pointer).derived != 0 || !function.pointer_root(pointer).is_constant()
+            }
             _ => true,
         };
-        may_be_unset.iter().any(|phi| is_choice_of_constants[phi.index()])
-            || function.values().any(|value| self.touches(value) && decides(value))
+        // A float can settle those only by way of a comparison or a conversion.
+        let is_no_float = |value| !self.pool.types.component_of(function.inst(value).ty).is_some_and(Scalar::is_float);
+        may_be_unset.iter().any(|&phi| is_choice_of_constants[phi.index()] && is_no_float(phi))
+            || function.values().any(|value| self.touches(value) && is_no_float(value) && decides(value))
     }
 
     pub fn of(&self, value: Value) -> Lanes {
