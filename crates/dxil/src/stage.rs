@@ -123,7 +123,7 @@ fn hull(entry: &EntryPoint, signatures: &Signatures) -> Checked<StageInfo> {
     let (attributes, stage) = (&entry.attributes, entry.stage);
     required(entry.patch_constant_function, "[patchconstantfunc]", stage)?;
     required(attributes.partitioning, "[partitioning]", stage)?;
-    if attributes.max_tess_factor.is_some_and(|factor| !(1.0..=MOST_TESS_FACTOR).contains(&factor)) {
+    if attributes.max_tess_factor.is_some_and(|factor| !(1.0..=MOST_TESS_FACTOR).contains(&factor.0)) {
         return Err(format!("[maxtessfactor] must be from 1 to {MOST_TESS_FACTOR}"));
     }
     let domain = domain(entry)?;

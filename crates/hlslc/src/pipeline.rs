@@ -48,7 +48,7 @@ pub fn run(search: &mut Search, input: Input, options: &Options, product: Produc
         map: SourceMap::default(),
         workspace: kept.map(Kept::take_workspace).unwrap_or_default(),
         shares_work: kept.is_some(),
-        phase_ends: Vec::new(),
+
         diagnostics: Diagnostics::default(),
         report: Report::new(&options.report),
         clock: (options.time_report && !cfg!(target_family = "wasm")).then(Instant::now),
@@ -126,8 +126,6 @@ struct Compilation<'a, 'files> {
     workspace: Workspace,
     /// Whether another compilation may use the workspace after this one.
     shares_work: bool,
-    /// How many diagnostics there were at the end of each phase.
-    phase_ends: Vec<usize>,
     diagnostics: Diagnostics,
     report: Report<'a>,
     /// When the current phase started, if phases are being timed.
@@ -178,7 +176,7 @@ impl Compilation<'_, '_> {
         if let Some(start) = &mut self.clock {
             self.times.push((name, std::mem::replace(start, Instant::now()).elapsed()));
         }
-        self.phase_ends.push(self.diagnostics.list().len());
+
         let may_go_on = self.report.gather(&self.diagnostics, &self.map, &self.workspace.names);
         assert!(result.is_some() || !may_go_on, "the phase '{name}' failed without an error");
         result.filter(|_| may_go_on)
@@ -236,10 +234,6 @@ impl Compilation<'_, '_> {
         }
         let pieces = source.into_pieces();
         let leaf = self.workspace.prefixes.add(&pieces);
-        let job = self.job(&root_signature, optional_warnings).filter(|_| product == Product::Shader);
-        if let Some(compiled) = job.as_ref().and_then(|job| self.workspace.prefixes.output(leaf, job)) {
-            return self.repeat(compiled.clone());
-        }
         let Workspace { names, prefixes, tracks, .. } = &mut self.workspace;
         let (mut unit, remainder) = tracks.check(&pieces, |leaf| prefixes.common_length(leaf), names, &language);
         if unit.has_errors() {
@@ -250,32 +244,28 @@ impl Compilation<'_, '_> {
             Some(remainder) => self.workspace.tracks.keep(leaf, unit, remainder),
             None => drop(unit),
         }
-        let bytes = self.back_end(module?, root_signature, product)?;
-        if let Some(job) = job {
-            let warnings = self.phase_ends.windows(2).map(|ends| self.diagnostics.list()[ends[0]..ends[1]].to_vec());
-            let compiled = Compiled { warnings: warnings.collect(), bytes: bytes.clone() };
-            self.workspace.prefixes.keep_output(leaf, job, compiled);
+        let module = module?;
+        if product != Product::Shader || self.options.describes_source() {
+            return self.back_end(module, root_signature, product);
+        }
+        self.shared_back_end(module, root_signature)
+    }
+
+    /// Warnings that are used again go through this compilation's flags and pragmas, and are placed in its files.
+    fn shared_back_end(&mut self, module: Module, root_signature: Option<(String, Span)>) -> Option<Vec<u8>> {
+        let job = Job { options: self.options.without_preprocessing(), root_signature: root_signature.clone() };
+        let (path, earlier) = (self.search.dependencies().next().unwrap_or_default(), self.diagnostics.list().len());
+        let fingerprint = self.workspace.modules.fingerprint(path, job, &module, self.diagnostics.list());
+        if let Some(compiled) = fingerprint.as_ref().and_then(|it| self.workspace.modules.find(it)) {
+            self.diagnostics.extend(&compiled.warnings);
+            return self.end_phase("reuse", Some(compiled.bytes));
+        }
+        let bytes = self.back_end(module, root_signature, Product::Shader)?;
+        if let Some(fingerprint) = fingerprint {
+            let compiled = Compiled { bytes: bytes.clone(), warnings: self.diagnostics.list()[earlier..].to_vec() };
+            self.workspace.modules.keep(&fingerprint, compiled);
         }
         Some(bytes)
-    }
-
-    /// `None` if the same tokens could give something else. The optimiser keeps quiet where another phase has spoken.
-    fn job(&self, root_signature: &Option<(String, Span)>, optional_warnings: bool) -> Option<Job> {
-        (!self.options.describes_source() && self.diagnostics.list().is_empty()).then(|| Job {
-            options: self.options.without_preprocessing(),
-            path: self.search.dependencies().next().unwrap_or_default().to_owned(),
-            root_signature: root_signature.clone(),
-            optional_warnings,
-        })
-    }
-
-    /// Warnings go through the flags and pragmas again, and are placed in this compilation's files.
-    fn repeat(&mut self, compiled: Compiled) -> Option<Vec<u8>> {
-        for warnings in &compiled.warnings {
-            self.diagnostics.extend(warnings);
-            self.end_phase("reuse", Some(()))?;
-        }
-        Some(compiled.bytes)
     }
 
     fn lower(&mut self, unit: &Unit, profile: Profile) -> Option<Module> {

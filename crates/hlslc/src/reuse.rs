@@ -1,5 +1,6 @@
 //! Work that one compilation leaves for the next. It saves time, and changes no byte of any output or message.
 
+mod modules;
 mod prefixes;
 mod repeats;
 mod stream;
@@ -11,7 +12,9 @@ use hlslc_preprocess::Memory;
 use hlslc_source::Interner;
 
 use crate::files::KeptTexts;
-pub(crate) use prefixes::{Compiled, Job, Prefixes};
+use modules::Modules;
+pub(crate) use modules::{Compiled, Job};
+use prefixes::Prefixes;
 pub(crate) use repeats::Done;
 use repeats::Repeats;
 pub(crate) use stream::tokens_from;
@@ -45,6 +48,7 @@ pub(crate) struct Workspace {
     pub prefixes: Prefixes,
     pub tracks: Tracks,
     pub repeats: Repeats,
+    pub modules: Modules,
 }
 
 impl Kept {
@@ -82,11 +86,14 @@ impl Workspace {
         if self.repeats.bytes() > bytes / 12 {
             self.repeats = Repeats::default();
         }
+        if self.modules.bytes() > bytes / 12 {
+            self.modules = Modules::default();
+        }
         self.tracks.shrink_to(bytes / 3);
-        if self.prefixes.bytes() > bytes / 5 {
+        if self.prefixes.bytes() > bytes / 6 {
             self.prefixes.keep_only(self.tracks.leaves());
             // Otherwise nearly every job would have to do that again.
-            if self.prefixes.bytes() > bytes / 6 {
+            if self.prefixes.bytes() > bytes / 7 {
                 (self.prefixes, self.tracks) = Default::default();
             }
         }

@@ -38,7 +38,7 @@ impl Random {
 /// A statement of the function `h<number>`, or directives that stand among its statements.
 fn line(random: &mut Random) -> String {
     let (name, other, value) = (random.pick(&MACROS), random.pick(&MACROS), random.below(4));
-    match random.below(24) {
+    match random.below(28) {
         0..=3 => format!("#ifdef {name}\nx += {value};\n#else\nx *= 3;\n#endif"),
         4..=6 => format!("#if {name} > {value} || defined({other})\nx -= 7;\n#endif"),
         7 | 8 => format!("#ifdef {name}\nx += {name};\n#endif"),
@@ -54,8 +54,35 @@ fn line(random: &mut Random) -> String {
         19 => format!("#if {name} == 2 && {other} == 3\nx = (;\n#endif"),
         20 => format!("#line {value}00 \"renamed.h\""),
         21 => "x += __SHADER_TARGET_STAGE;".into(),
+        22 => format!("{{ float a[2] = {{ x, 1 }}; int i = {value}; x += AT(a, i); }}"),
+        23 => "x += pick(2) + Traits<int>::value;".into(),
+        24 => "x += counter;".into(),
+        25 => "x += sizeof(half);".into(),
         _ => format!("x = sin(x) + {value};"),
     }
+}
+
+/// What every header starts with.
+const COMMON: &str = "
+#ifndef AT
+#define AT(array, index) array[index]
+float pick(float x) { return 1; }
+namespace ints { float pick(int x) { return 2; } }
+template<typename T> struct Traits { static const int value = 3; };
+static float counter = 1;
+#endif
+";
+
+/// Something that changes the meaning of later code, or only the numbers of later macro expansions.
+fn declaration(random: &mut Random, number: usize) -> String {
+    let declaration = match random.below(6) {
+        0 => "using namespace ints;".into(),
+        1 => "#ifndef SPECIAL\n#define SPECIAL\ntemplate<> struct Traits<int> { static const int value = 4; };\n#endif"
+            .into(),
+        2 => "#ifndef COUNTS\n#define COUNTS\nvoid count() { counter++; }\n#endif".into(),
+        _ => format!("float unused{number}_{}(float2 v) {{ return AT(v, 0) + IDLE; }}", random.below(1 << 20)),
+    };
+    format!("#if {} > {}\n{declaration}\n#endif\n", random.pick(&["A", "B", "IDLE", "IDLE"]), random.below(2))
 }
 
 /// Long enough for the checker's state after it to be worth keeping.
@@ -64,7 +91,7 @@ fn header(random: &mut Random, number: usize) -> String {
         0 => ("#pragma once".to_owned(), ""),
         _ => (format!("#ifndef H{number}\n#define H{number}"), "#endif"),
     };
-    let mut text = open + "\n";
+    let mut text = open + COMMON;
     for earlier in (0..number).filter(|_| random.below(2) == 0) {
         text += &format!("#include \"h{earlier}.h\"\n");
     }
@@ -75,6 +102,7 @@ fn header(random: &mut Random, number: usize) -> String {
             "float f{number}_{filler}(float x) {{ S{number}<float> s = {{ x }}; return s.get() * {filler}; }}\n"
         );
     }
+    (0..2).for_each(|_| text += &declaration(random, number));
     let register = random.pick(&["", "", "", " : register(ps, b9)"]).replace('9', &(number + 1).to_string());
     text += &format!("cbuffer B{number}{register} {{ float2x3 m{number}; }};\nfloat h{number}(float x) {{\n");
     (0..4).for_each(|_| text += &(line(random) + "\n"));
@@ -91,21 +119,37 @@ fn main_file(random: &mut Random) -> String {
     used.iter().for_each(|number| text += &format!("#include \"{route}h{number}.h\"\n"));
     let value = format!("h{}(x) + h{}(x)", used[0], used[1]);
     text + &format!(
-        "float4 pixel(float x : X) : SV_Target {{ return {value}; }}
+        "#ifndef COUNTS
+         void count() {{}}
+         #endif
+         float4 pixel(float x : X) : SV_Target {{ count(); return {value}; }}
          float4 vertex(float x : X) : SV_Position {{ return {value}; }}"
     )
 }
 
 fn flags(random: &mut Random) -> Vec<String> {
-    let stage = random.pick(&["-T ps_6_0 -E pixel", "-T ps_6_6 -E pixel", "-T vs_6_0 -E vertex"]);
-    let extra = random.pick(&["", "", "", "", "-spirv", "-Od", "-WX", "-Zpr", "-spirv -Zi"]);
-    let mut flags = format!("-I first -I second {stage} {extra}");
+    let stage = random.pick(&[
+        "-T ps_6_0 -E pixel",
+        "-T ps_6_6 -E pixel",
+        "-T ps_6_6 -E pixel -enable-16bit-types",
+        "-T vs_6_0 -E vertex",
+    ]);
+    let extra = random.pick(&["", "", "", "", "-spirv", "-Od", "-WX", "-Zpr", "-spirv -Zi", "-Wall"]);
+    let mut flags = format!("-I first -I second {stage} {extra} -DUNREAD=0 -DIDLE=0");
     for name in MACROS {
         if random.below(4) == 0 {
             flags += &format!(" -D{name}={}", random.below(4));
         }
     }
     flags.split_whitespace().map(String::from).collect()
+}
+
+/// The next of a family of permutations.
+fn permute(random: &mut Random, flags: &mut [String]) {
+    let mut defines = Vec::from_iter(flags.iter_mut().filter(|flag| flag.starts_with("-D")));
+    let chosen = random.below(defines.len());
+    defines[chosen].pop();
+    *defines[chosen] += &random.below(4).to_string();
 }
 
 type Outcome = Result<(Vec<u8>, String, Vec<String>), String>;
@@ -132,22 +176,24 @@ fn with_headers(random: &mut Random) -> Files {
     files
 }
 
+/// `SEEDS=COUNT` runs more.
 #[test]
 fn edits_between_compilations_change_nothing_else() {
     let (mut successes, mut failures) = (0, 0);
-    for seed in 0..6 {
+    for seed in 0..std::env::var("SEEDS").map_or(6, |count| count.parse().unwrap()) {
         let random = &mut Random(seed);
         let files = with_headers(random);
         let shared = Compiler::with_includes(files.clone());
         let (mut main, mut options) = (main_file(random), flags(random));
-        for step in 0..60 {
+        for step in 0..90 {
             let number = random.below(HEADERS);
             let path = format!("{}/h{number}.h", random.pick(&["first", "second"]));
-            match random.below(12) {
+            match random.below(20) {
                 0 => _ = files.texts.lock().unwrap().insert(path, header(random, number)),
                 1 => _ = files.texts.lock().unwrap().remove(&format!("first/h{number}.h")),
                 2..=4 => main = main_file(random),
                 5..=9 => options = flags(random),
+                10..=17 => permute(random, &mut options),
                 _ => {}
             }
             let expected = compile(&Compiler::with_includes(files.clone()), &files, &main, &options);
@@ -174,4 +220,43 @@ fn the_order_of_jobs_and_their_threads_change_nothing() {
             scope.spawn(move || order.for_each(|job| assert_eq!(run(shared, job), expected[job], "job {job}")));
         }
     });
+}
+
+/// The phases that a job went through, and its messages.
+fn phases(compiler: &Compiler, source: &str, defines: &str) -> (Vec<String>, String) {
+    let options = Options::from_args(format!("-T ps_6_0 --time-report {defines}").split(' ')).unwrap();
+    let messages = compiler.compile("a.hlsl", source, &options).unwrap().messages;
+    let phases = messages.lines().filter_map(|line| Some(line.split_once(" ms  ")?.1.to_owned()));
+    (phases.collect(), messages.lines().filter(|line| !line.contains(" ms  ")).collect())
+}
+
+#[test]
+fn a_define_that_nothing_reads_needs_no_preprocessing() {
+    let (compiler, source) = (Compiler::new(), "float main() : SV_Target { return READ; }");
+    let is_repeated = |defines| phases(&compiler, source, defines).0 == ["reuse", "total"];
+    let jobs =
+        ["-DREAD=1 -DIDLE=1", "-DREAD=1 -DIDLE=20", "-DREAD=2 -DIDLE=1", "-DREAD=1 -DIDLE", "-DREAD=1 -DOTHER=1"];
+    assert_eq!(jobs.map(is_repeated), [false, true, false, true, false]);
+}
+
+#[test]
+fn defining_a_macro_again_reads_it() {
+    let (compiler, source) = (Compiler::new(), "float main() : SV_Target { return 0; }");
+    let warns = |defines| phases(&compiler, source, defines).1.contains("macro redefined");
+    assert_eq!(["-DA=1 -DA=1", "-DA=1 -DA=2", "-DA=2 -DA=1"].map(warns), [false, true, true]);
+    assert_eq!(["-D__HLSL_VERSION=2021", "-D__HLSL_VERSION=2018"].map(warns), [false, true]);
+}
+
+#[test]
+fn code_that_nothing_calls_needs_no_back_end() {
+    let source = "#define AT(array, index) array[index]
+        float unused(float2 v) { return TERMS; }
+        float main(float x : X) : SV_Target { float a[2] = { x, 1 }; int i = 2; return AT(a, i); }";
+    let shared = Compiler::new();
+    for (number, terms) in ["-DTERMS=0", "-DTERMS=AT(v,0)", "-DTERMS=AT(v,0)+AT(v,1)"].into_iter().enumerate() {
+        let (phases_run, messages) = phases(&shared, source, terms);
+        assert_eq!(phases_run.iter().any(|phase| phase == "reuse"), number == 2);
+        assert!(messages.contains("expanded from macro 'AT'"), "{messages}");
+        assert_eq!(messages, phases(&Compiler::new(), source, terms).1);
+    }
 }

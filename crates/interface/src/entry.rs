@@ -3,7 +3,7 @@
 use hlslc_source::Span;
 
 /// Where an enum here has discriminants, they are DXIL's.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct EntryAttributes {
     /// Where `[shader]` is.
     pub stage_span: Option<Span>,
@@ -17,7 +17,7 @@ pub struct EntryAttributes {
     pub partitioning: Option<Partitioning>,
     pub output_topology: Option<OutputTopology>,
     pub output_control_points: Option<u32>,
-    pub max_tess_factor: Option<f32>,
+    pub max_tess_factor: Option<TessFactor>,
     pub max_vertex_count: Option<u32>,
     /// `[instance(n)]`.
     pub instances: Option<u32>,
@@ -26,7 +26,7 @@ pub struct EntryAttributes {
 }
 
 /// `[WaveSize(min, max, preferred)]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct WaveSize {
     pub min: u32,
     pub max: Option<u32>,
@@ -34,14 +34,14 @@ pub struct WaveSize {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Domain {
     Isoline = 1,
     Triangle = 2,
     Quad = 3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Partitioning {
     Integer = 1,
     Pow2 = 2,
@@ -50,7 +50,7 @@ pub enum Partitioning {
 }
 
 /// `[outputtopology("...")]` on a hull or mesh shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OutputTopology {
     Point,
     Line,
@@ -90,7 +90,7 @@ pub enum StreamTopology {
 }
 
 /// A `vk::` attribute that asks for an execution mode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum VulkanMode {
     PostDepthCoverage,
     EarlyAndLateTests,
@@ -103,4 +103,13 @@ pub enum VulkanMode {
     StencilLessEqualBack,
     /// `[[vk::spvexecutionmode(n)]]`.
     Numbered(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TessFactor(pub f32);
+
+impl std::hash::Hash for TessFactor {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.to_bits().hash(state);
+    }
 }

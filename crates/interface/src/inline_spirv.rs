@@ -1,6 +1,6 @@
 //! The `vk::ext_*` attributes, which spell out SPIR-V by number.
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct SpirvAttributes {
     pub capabilities: Vec<u32>,
     pub extensions: Vec<String>,
@@ -14,13 +14,13 @@ impl SpirvAttributes {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct SpirvDecoration {
     pub decoration: u32,
     pub operands: SpirvDecorationOperands,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum SpirvDecorationOperands {
     /// `vk::ext_decorate`.
     Literals(Vec<u32>),
@@ -31,7 +31,7 @@ pub enum SpirvDecorationOperands {
 }
 
 /// `[[vk::ext_instruction(opcode, "set")]]`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct SpirvInstruction {
     pub opcode: u32,
     pub set: Option<String>,

@@ -16,7 +16,8 @@ mod semantic;
 mod target;
 
 pub use entry::{
-    Domain, EntryAttributes, InputPrimitive, OutputTopology, Partitioning, StreamTopology, VulkanMode, WaveSize,
+    Domain, EntryAttributes, InputPrimitive, OutputTopology, Partitioning, StreamTopology, TessFactor, VulkanMode,
+    WaveSize,
 };
 pub use export::{Export, plain_name};
 pub use hint::{BranchHint, LoopHint};

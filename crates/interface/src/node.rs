@@ -3,7 +3,7 @@
 use hlslc_source::Span;
 
 /// The discriminants are DXIL's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum NodeLaunch {
     #[default]
     Broadcasting = 1,
@@ -20,14 +20,14 @@ impl NodeLaunch {
 }
 
 /// A node's name and its index in an array of nodes.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct NodeName {
     pub name: String,
     pub index: u32,
 }
 
 /// The attributes that only a node shader has.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct NodeAttributes {
     pub launch: NodeLaunch,
     pub is_program_entry: bool,

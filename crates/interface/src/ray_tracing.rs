@@ -2,14 +2,14 @@
 
 use hlslc_source::Span;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Subobject {
     pub name: String,
     pub kind: SubobjectKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum SubobjectKind {
     StateObjectConfig { flags: u32 },
     GlobalRootSignature { text: String },
@@ -23,13 +23,13 @@ pub enum SubobjectKind {
 }
 
 /// `read(...)` and `write(...)` on a member of a `[raypayload]` struct.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PayloadAccess {
     pub read: PayloadStages,
     pub write: PayloadStages,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PayloadStages {
     pub caller: bool,
     pub closest_hit: bool,

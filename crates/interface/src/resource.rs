@@ -191,7 +191,7 @@ impl RegisterClass {
 }
 
 /// `register(t3, space1)`. Either half may be left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Register {
     pub slot: Option<(RegisterClass, u32)>,
     pub space: Option<u32>,
@@ -199,7 +199,7 @@ pub struct Register {
 }
 
 /// `[[vk::binding(binding, set)]]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VulkanBinding {
     pub binding: u32,
     pub set: Option<u32>,
@@ -207,7 +207,7 @@ pub struct VulkanBinding {
 }
 
 /// `[[hlslc::access("...")]]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageAccess {
     ReadOnly,
     WriteOnly,
@@ -230,7 +230,7 @@ impl ImageFormat {
 }
 
 /// Everything that the source says about how one resource is bound.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Binding {
     /// Those that apply to the profile. A struct of resources may have one for each class.
     pub registers: smallvec::SmallVec<[Register; 1]>,

@@ -4,7 +4,7 @@ use hlslc_source::Span;
 
 use crate::SpirvAttributes;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Semantic {
     /// As written, with any trailing number.
     pub text: String,
@@ -112,7 +112,7 @@ impl SystemValue {
 }
 
 /// The interpolation modifiers that were written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Interpolation {
     pub linear: bool,
     /// `nointerpolation`.
@@ -129,7 +129,7 @@ impl Interpolation {
 }
 
 /// The `vk::` attributes of a parameter, a result or a struct member.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct VulkanVarying {
     pub location: Option<u32>,
     pub index: Option<u32>,

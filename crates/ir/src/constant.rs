@@ -1,6 +1,6 @@
 //! Interned constants, and the pool that holds them with the types.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use half::f16;
 use hashbrown::HashTable;
@@ -38,6 +38,14 @@ pub struct Pool {
     interned: HashTable<Value>,
     /// Most constants that are asked for are indices. [`Value::NONE`] is one that has not been yet.
     small_words: [Value; 32],
+}
+
+/// The other fields only make searches faster.
+impl Hash for Pool {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Pool { types, constants, holds_unset: _, interned: _, small_words: _ } = self;
+        (types, constants).hash(state);
+    }
 }
 
 impl Default for Pool {

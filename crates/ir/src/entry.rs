@@ -8,7 +8,7 @@ use hlslc_source::Span;
 
 use crate::{FunctionId, GlobalId, Value};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct EntryPoint {
     pub name: String,
     pub stage: Stage,
@@ -64,7 +64,7 @@ impl EntryPoint {
 }
 
 /// An input or an output of a node.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Port {
     pub object: hlslc_interface::NodeObject,
     /// Void if it has none.
@@ -82,14 +82,14 @@ pub struct Port {
 }
 
 /// The lengths of a mesh shader's output arrays.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct MeshOutputs {
     pub max_vertices: u32,
     pub max_primitives: u32,
 }
 
 /// A call of `vk::ext_execution_mode` or, `by_id`, of `vk::ext_execution_mode_id`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct ExecutionMode {
     pub mode: u32,
     pub operands: Vec<ModeOperand>,
@@ -97,21 +97,21 @@ pub struct ExecutionMode {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum ModeOperand {
     Constant(Value),
     /// A position in `Module::spec_constants`. Only in a mode that is `by_id`.
     Specialized(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     Input,
     Output,
 }
 
 /// Which group of a stage's inputs or outputs a varying is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Signature {
     /// The ordinary ones, control points and mesh vertices among them. Also an input of a patch-constant function,
     /// which is shared with the hull shader if they have the same semantic.
@@ -126,7 +126,7 @@ pub enum Signature {
 
 /// One input or output, system values included, with the type that the source gave it. Structs are taken apart, except
 /// that for Vulkan an array of structs stays whole. Which semantics a stage allows is the back end's to check.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Varying {
     pub direction: Direction,
     pub signature: Signature,

@@ -3,6 +3,8 @@
 //! An inlined call is to an instruction what a macro expansion is to a token, and a span names both by its `expansion`.
 //! So every pass that keeps an instruction's span keeps its frame too, and an instruction costs no more for having one.
 
+use std::hash::{Hash, Hasher};
+
 use hlslc_source::Span;
 use rustc_hash::FxHashMap;
 
@@ -15,7 +17,7 @@ const FIRST_FRAMED_EXPANSION: u32 = Span::MAX_EXPANSION / 2 + 1;
 const MOST_PLACES: usize = 1 << 19;
 
 /// One call of a function, or the run of an entry point or an export.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Frame {
     pub function: FunctionId,
     /// The caller's frame, and the place of the call.
@@ -63,6 +65,14 @@ impl InlinedCall {
             self.copies.insert(original, copy);
         }
         Some(frames.span_in(frames.source_span(span), self.copies[&frame]))
+    }
+}
+
+/// The other fields only make searches faster.
+impl Hash for Frames {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Frames { list, places, known_places: _ } = self;
+        (list, places).hash(state);
     }
 }
 

@@ -65,7 +65,7 @@ impl Value {
 /// Nearly every instruction has at most this many operands, and holds them itself. So copying one takes no loop.
 const SHORT: usize = 3;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Inst {
     pub op: Op,
     /// Void if it has no result.
@@ -97,7 +97,7 @@ impl Inst {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Linkage {
     /// Inlined into its callers, and then dropped.
     #[default]
@@ -112,7 +112,7 @@ pub enum Linkage {
     Import,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Function {
     pub name: Name,
     /// The name in a DXIL library, as Microsoft's C++ compiler would write it. Empty unless it is needed.

@@ -24,7 +24,7 @@ impl GlobalId {
 }
 
 /// Ids are positions, so nothing is ever removed from a module: what is unused is just not referred to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Module {
     pub profile: Profile,
     /// `-enable-16bit-types`.
@@ -104,7 +104,7 @@ impl Module {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Global {
     /// Without its namespaces. A resource taken out of a struct is `variable.member`.
     pub name: Name,
@@ -130,7 +130,7 @@ impl Global {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum GlobalKind {
     /// Only a `Space::Private` variable has an initialiser, which is a constant.
     Variable { initializer: Option<Value> },
@@ -143,7 +143,7 @@ pub enum GlobalKind {
     Spirv { builtin: Option<u32>, attributes: Box<SpirvAttributes> },
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Resource {
     /// At most one register. Push constants and shader records are constant buffers with a flag here.
     pub binding: Binding,
@@ -163,7 +163,7 @@ pub struct Resource {
 }
 
 /// `[[vk::constant_id(id)]]`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct SpecConstant {
     pub name: Name,
     pub id: u32,
@@ -173,7 +173,7 @@ pub struct SpecConstant {
 }
 
 /// A local variable or a parameter, for a debugger.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct SourceVariable {
     pub name: Name,
     pub ty: Type,
@@ -183,7 +183,7 @@ pub struct SourceVariable {
 }
 
 /// A function declared with `[[vk::ext_instruction]]`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct InlineInstruction {
     pub instruction: SpirvInstruction,
     /// For each operand, whether it is `[[vk::ext_literal]]`: it must fold to a constant, whose words are written.

@@ -7,6 +7,7 @@
 //! then components. Resources and ray queries count as none.
 
 use std::cell::Cell;
+use std::hash::{Hash, Hasher};
 
 use hlslc_source::{Scope, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,7 +26,7 @@ pub enum Subject {
 }
 
 /// `count` scalars of the subject, from `first` on, are those of `value` from `from` on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Holding {
     pub subject: Subject,
     pub first: u32,
@@ -57,7 +58,7 @@ impl Holding {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
     /// The program has come to the record's line, whether or not any code is left of it.
     Step,
@@ -95,7 +96,7 @@ impl Fact {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Record {
     /// The instruction that it precedes, which is no `Parameter`, `Phi`, `Else`, `Case` or `End`.
     pub before: Value,
@@ -111,6 +112,14 @@ pub struct Records {
     has_overflowed: bool,
     /// Where the last search ended. A pass mostly asks about each instruction in turn.
     last_found: Cell<usize>,
+}
+
+/// The other fields only make searches faster.
+impl Hash for Records {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Records { list, has_overflowed, last_found: _ } = self;
+        (list, has_overflowed).hash(state);
+    }
 }
 
 impl Records {
@@ -230,7 +239,7 @@ impl ScalarCounts {
 }
 
 /// A variable outside any function, or a `static` one inside.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct SourceGlobal {
     pub name: Name,
     pub ty: Type,
@@ -263,7 +272,7 @@ impl Slice {
 }
 
 /// What a module's records go with. All of it is empty unless lowering was asked for records.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct DebugTables {
     /// In the order in which they end.
     pub scopes: Vec<Scope>,

@@ -1,5 +1,7 @@
 //! Interned types.
 
+use std::hash::{Hash, Hasher};
+
 use crate::Name;
 use hlslc_interface::{MatrixLayout, Normalization, PayloadAccess, ResourceKind, Scalar, SpirvAttributes};
 use hlslc_source::Span;
@@ -148,7 +150,7 @@ impl StructId {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Struct {
     /// Empty for a tuple.
     pub name: Name,
@@ -162,7 +164,7 @@ pub struct Struct {
     pub tracks_sharing: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Member {
     pub name: Name,
     pub ty: Type,
@@ -207,7 +209,7 @@ impl Member {
 }
 
 /// `vk::SpirvType`, `vk::SpirvOpaqueType` or `vk::ext_type`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct SpirvType {
     pub opcode: u32,
     /// The size and alignment, unless it is opaque.
@@ -216,7 +218,7 @@ pub struct SpirvType {
     pub attributes: SpirvAttributes,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum SpirvOperand {
     Type(Type),
     /// The id of this constant.
@@ -233,6 +235,15 @@ pub struct Types {
     tuples: FxHashMap<Box<[Type]>, Type>,
     long_vectors: FxHashMap<TypeKind, Type>,
     spirv_types: Vec<SpirvType>,
+}
+
+impl Hash for Types {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Types { kinds, structs, spirv_types, interned: _, tuples, long_vectors } = self;
+        let mut special = Vec::from_iter(tuples.values().chain(long_vectors.values()).map(|ty| ty.index()));
+        special.sort_unstable();
+        (&kinds[FIRST_INTERNED as usize..], structs, spirv_types, special).hash(state);
+    }
 }
 
 impl Default for Types {

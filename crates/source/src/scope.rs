@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::{SourceMap, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ScopeKind {
     /// The braces of a function, which share a scope with its parameters.
     Function,
@@ -13,7 +13,7 @@ pub enum ScopeKind {
     For,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Scope {
     pub kind: ScopeKind,
     /// The first and the last token.

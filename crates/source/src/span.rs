@@ -1,6 +1,7 @@
 //! Ranges of the source.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 const OFFSET_BITS: u32 = 29;
 const LENGTH_BITS: u32 = 9;
@@ -8,7 +9,7 @@ const LENGTH_BITS: u32 = 9;
 /// The bytes of a token, and the macro expansion that put it there.
 ///
 /// Every token, tree node and instruction has one, so it is packed into two words.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C, packed(4))]
 pub struct Span(u64);
 
@@ -63,6 +64,15 @@ impl Span {
     #[inline(always)]
     pub fn moved(self, distance: u32) -> Span {
         Span(self.0 + u64::from(distance))
+    }
+}
+
+/// Nothing else in the compiler hashes 128 bits, so a hasher can tell the spans in a value from all the rest. It gets the
+/// expansion in the upper half.
+impl Hash for Span {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u128(u128::from(self.expansion()) << u64::BITS | u128::from(self.in_expansion(0).0));
     }
 }
 

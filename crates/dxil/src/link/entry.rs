@@ -86,7 +86,8 @@ fn read_hull(entry: &mut EntryPoint, properties: Node) -> Option<()> {
     attributes.partitioning = coded(hull.partitioning, &[Integer, Pow2, FractionalOdd, FractionalEven], |it| it as u32);
     let topology = hull.output_primitive.word()?.checked_sub(1)? as usize;
     attributes.output_topology = [Point, Line, TriangleClockwise, TriangleCounterclockwise].get(topology).copied();
-    attributes.max_tess_factor = hull.max_tess_factor.float_bits().map(|bits| f32::from_bits(bits as u32));
+    attributes.max_tess_factor =
+        hull.max_tess_factor.float_bits().map(|bits| hlslc_interface::TessFactor(f32::from_bits(bits as u32)));
     Some(())
 }
 

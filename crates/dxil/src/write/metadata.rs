@@ -288,7 +288,7 @@ impl Writer<'_> {
             StageInfo::Hull { input_points, output_points, domain, output_primitive } => {
                 let function = point.patch_constant_function.map(|id| self.llvm.metadata_value(self.functions[&id].0));
                 let partitioning = attributes.partitioning.map_or(0, |partitioning| partitioning as u32);
-                let factor = attributes.max_tess_factor.unwrap_or(MOST_TESS_FACTOR);
+                let factor = attributes.max_tess_factor.map_or(MOST_TESS_FACTOR, |factor| factor.0);
                 let record = layout::Hull {
                     patch_function: function.unwrap_or(Metadata::NULL),
                     input_points: self.word(input_points),

@@ -1,20 +1,16 @@
 //! The token streams that have been compiled, as a tree of their common beginnings.
 //!
-//! It tells how far a new stream goes with each earlier one. Where a stream ends, what it compiled to is kept.
+//! It tells how far a new stream goes with each earlier one.
 
 use hlslc_preprocess::Piece;
-use hlslc_source::{Diagnostic, Span};
 
 use super::stream::Stream;
-use crate::Options;
 
-/// Each is compared in turn.
-const OUTPUTS_OF_A_STREAM: usize = 32;
 const ROOT: usize = 0;
 
 pub(crate) struct Prefixes {
     nodes: Vec<Node>,
-    /// Of the nodes, with their tokens and outputs.
+    /// Of the nodes, with their tokens.
     bytes: usize,
     /// Counts the streams that have been added.
     clock: u64,
@@ -29,25 +25,6 @@ struct Node {
     children: Vec<usize>,
     /// When a stream last came this way.
     passed_at: u64,
-    outputs: Vec<(Job, Compiled)>,
-}
-
-/// All that an output depends on, apart from the tokens.
-#[derive(PartialEq)]
-pub(crate) struct Job {
-    /// Without those that only the preprocessor reads.
-    pub options: Options,
-    /// A pragma can turn them on too.
-    pub optional_warnings: bool,
-    pub path: String,
-    pub root_signature: Option<(String, Span)>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Compiled {
-    /// What each phase after the preprocessor reported.
-    pub warnings: Vec<Vec<Diagnostic>>,
-    pub bytes: Vec<u8>,
 }
 
 impl Default for Prefixes {
@@ -114,20 +91,7 @@ impl Prefixes {
         self.nodes[leaf].depth
     }
 
-    pub fn output(&self, leaf: usize, job: &Job) -> Option<&Compiled> {
-        self.nodes[leaf].outputs.iter().find(|output| output.0 == *job).map(|output| &output.1)
-    }
-
-    pub fn keep_output(&mut self, leaf: usize, job: Job, compiled: Compiled) {
-        /// A guess at what a message or a job's options take.
-        const SMALL_PART: usize = 512;
-        let outputs = &mut self.nodes[leaf].outputs;
-        self.bytes += compiled.bytes.len() + SMALL_PART * (2 + compiled.warnings.iter().flatten().count());
-        outputs.truncate(OUTPUTS_OF_A_STREAM - 1);
-        outputs.insert(0, (job, compiled));
-    }
-
-    /// Drops every output, and every stream but those at `leaves`, which get their new numbers.
+    /// Drops every stream but those at `leaves`, which get their new numbers.
     pub fn keep_only<'a>(&mut self, leaves: impl Iterator<Item = &'a mut usize>) {
         let old = std::mem::take(self);
         for leaf in leaves {

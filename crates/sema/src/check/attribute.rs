@@ -229,7 +229,9 @@ impl<'a> Checker<'a> {
                         .fail(span, format!("a hull shader has 1 to {MAX_CONTROL_POINTS} output control points"));
                 }
             }
-            "maxtessfactor" => entry.max_tess_factor = Some(self.tessellation_limit(attribute)?),
+            "maxtessfactor" => {
+                entry.max_tess_factor = Some(hlslc_interface::TessFactor(self.tessellation_limit(attribute)?))
+            }
             "maxvertexcount" => entry.max_vertex_count = self.number(attribute)?,
             "instance" => entry.instances = self.number(attribute)?,
             "shader" => {
