@@ -76,6 +76,7 @@ pub const MACHINE: Machine = Machine {
     narrows_minimum_precision: true,
     resizes_arithmetic: true,
     drops_masked_operands: true,
+    most_speculated: 4,
     multiplies_by_reciprocals: true,
 };
 

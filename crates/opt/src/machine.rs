@@ -8,6 +8,8 @@ pub struct Machine {
     /// One instruction can store a whole array.
     pub stores_arrays_whole: bool,
     pub unrolling: Unrolling,
+    /// How many of its instructions may run needlessly to save a branch that has no attribute.
+    pub most_speculated: usize,
     /// A large array that a loop changes is better as a `Phi` for each element than in memory.
     pub carries_large_arrays: bool,
     /// Stores to `groupshared` memory that nothing reads may go, and with them the resources that only they use.

@@ -2,16 +2,28 @@
 
 use hlslc_source::{Interner, Span, Symbol};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
+#[repr(C)]
 pub struct Token {
-    pub kind: TokenKind,
     /// The spelling, quotes included. Empty for the kinds whose spelling is fixed.
     pub text: Symbol,
     pub span: Span,
+    pub kind: TokenKind,
     pub starts_line: bool,
     pub follows_space: bool,
     /// A macro's name met within its own expansion, which C never expands afterwards.
     pub no_expand: bool,
+}
+
+/// Long runs of tokens are compared, which goes far faster without a branch for each field.
+impl PartialEq for Token {
+    #[inline(always)]
+    fn eq(&self, other: &Token) -> bool {
+        let small = |&Token { kind, text: _, span: _, starts_line, follows_space, no_expand }: &Token| {
+            u32::from_le_bytes([kind as u8, starts_line.into(), follows_space.into(), no_expand.into()])
+        };
+        (self.span == other.span) & (self.text == other.text) & (small(self) == small(other))
+    }
 }
 
 impl Token {

@@ -16,6 +16,7 @@ pub const MACHINE: Machine = Machine {
     narrows_minimum_precision: false,
     resizes_arithmetic: false,
     drops_masked_operands: false,
+    most_speculated: 8,
     multiplies_by_reciprocals: false,
 };
 

@@ -14,9 +14,9 @@ use crate::trip_count::cost;
 const LONGEST_SCAN: usize = 160;
 
 /// The most that may be computed needlessly.
-fn allowance(hint: BranchHint) -> Option<usize> {
+fn allowance(hint: BranchHint, machine: &Machine) -> Option<usize> {
     match hint {
-        BranchHint::None => Some(4),
+        BranchHint::None => Some(machine.most_speculated),
         BranchHint::Flatten => Some(64),
         BranchHint::Branch => None,
     }
@@ -31,7 +31,8 @@ pub fn is_cheap_to_flatten(function: &Function, pool: &Pool, machine: &Machine, 
         op if op.effect() == Effect::Pure => left.checked_sub(cost(function, pool, value, machine)),
         _ => None,
     };
-    allowance(hint).is_some_and(|allowance| inside.len() <= LONGEST_SCAN && inside.try_fold(allowance, spend).is_some())
+    allowance(hint, machine)
+        .is_some_and(|allowance| inside.len() <= LONGEST_SCAN && inside.try_fold(allowance, spend).is_some())
 }
 
 impl Simplifier<'_> {
@@ -68,7 +69,7 @@ impl Simplifier<'_> {
         if range.len() > LONGEST_SCAN {
             return None;
         }
-        let mut left = allowance(hint)?;
+        let mut left = allowance(hint, &self.settings.machine)?;
         let hoisted =
             &self.hoisted[self.hoisted.len() - self.hoisted.iter().rev().take_while(|pair| pair.1 > branch).count()..];
         for value in range

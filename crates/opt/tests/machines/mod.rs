@@ -12,6 +12,7 @@ pub const SCALAR: Machine = Machine {
     narrows_minimum_precision: true,
     resizes_arithmetic: true,
     drops_masked_operands: true,
+    most_speculated: 8,
     multiplies_by_reciprocals: true,
 };
 
@@ -25,5 +26,6 @@ pub const VECTOR: Machine = Machine {
     narrows_minimum_precision: false,
     resizes_arithmetic: false,
     drops_masked_operands: true,
+    most_speculated: 8,
     multiplies_by_reciprocals: false,
 };
