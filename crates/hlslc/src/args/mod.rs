@@ -37,19 +37,29 @@ pub(crate) struct Flag<T = Options> {
     names: &'static str,
     /// One word for each value, such as `<shift> <space>`.
     values: &'static str,
+    value_count: usize,
     /// Empty for a flag that `--help` leaves out.
     help: &'static str,
     action: Action<T>,
 }
 
+const fn word_count(text: &str) -> usize {
+    let (mut count, mut at) = (1, 0);
+    while at < text.len() {
+        count += (text.as_bytes()[at] == b' ') as usize;
+        at += 1;
+    }
+    if text.is_empty() { 0 } else { count }
+}
+
 /// A flag without a value.
 const fn switch<T>(names: &'static str, help: &'static str, set: fn(&mut T)) -> Flag<T> {
-    Flag { names, values: "", help, action: Action::Switch(set) }
+    Flag { names, values: "", value_count: 0, help, action: Action::Switch(set) }
 }
 
 /// A flag with as many values as `values` has words.
 const fn flag<T>(names: &'static str, values: &'static str, help: &'static str, set: Setter<T>) -> Flag<T> {
-    Flag { names, values, help, action: Action::Values(set) }
+    Flag { names, values, value_count: word_count(values), help, action: Action::Values(set) }
 }
 
 fn number(text: &str) -> Result<u32, String> {
@@ -76,20 +86,13 @@ const TABLES: [(&str, &[Flag]); 9] = [
 ];
 
 impl<T> Flag<T> {
-    /// The length of the name that `word` is, or that it starts with if a value can be attached.
-    fn matched_length(&self, word: &str) -> Option<usize> {
-        let starts_word = |name: &[u8]| name.len() <= word.len() && name.iter().zip(word.bytes()).all(|(&a, b)| a == b);
-        let matches = |name: &&[u8]| starts_word(name) && (word.len() == name.len() || !self.values.is_empty());
-        self.names.as_bytes().split(|&byte| byte == b'|').filter(matches).map(<[u8]>::len).max()
-    }
-
     /// As many values as it needs, unless there are not that many.
     fn take_values<'a>(
         &self,
         Spelling { name, attached, .. }: Spelling<'a>,
         following: &mut Peekable<impl Iterator<Item = &'a str>>,
     ) -> Values<'a> {
-        let count = self.values.split_ascii_whitespace().count();
+        let count = self.value_count;
         let mut values: Values = match attached.trim_start() {
             value if name.ends_with('=') => smallvec![value],
             value if count == 1 && !value.is_empty() => smallvec![value],
@@ -111,7 +114,7 @@ impl<T> Flag<T> {
         following: &mut Peekable<impl Iterator<Item = &'a str>>,
     ) -> Result<Values<'a>, String> {
         let (Spelling { dash, name, .. }, values) = (spelling, self.take_values(spelling, following));
-        if values.len() != self.values.split_ascii_whitespace().count() {
+        if values.len() != self.value_count {
             return Err(format!("'{dash}{name}' must be followed by {}", self.values));
         }
         match self.action {
@@ -132,24 +135,25 @@ impl<T> Flag<T> {
     }
 }
 
-/// Flags by the first character of each of their names.
-struct Index<T: 'static>(Vec<Vec<&'static Flag<T>>>);
+/// For each first character, the names that start with it, longest first.
+struct Index<T: 'static>(Vec<Vec<(&'static str, &'static Flag<T>)>>);
 
 impl<T> Index<T> {
     fn new(flags: impl IntoIterator<Item = &'static Flag<T>>) -> Index<T> {
         let mut index = vec![Vec::new(); 128];
         for flag in flags {
-            flag.names
-                .split('|')
-                .filter_map(|name| name.bytes().next())
-                .for_each(|initial| index[usize::from(initial)].push(flag));
+            flag.names.split('|').for_each(|name| index[usize::from(name.as_bytes()[0])].push((name, flag)));
         }
+        index.iter_mut().for_each(|names| names.sort_by_key(|(name, _)| std::cmp::Reverse(name.len())));
         Index(index)
     }
 
+    /// The length of the name that `word` is, or that it starts with if a value can be attached, and its flag.
     fn longest_match(&self, word: &str) -> Option<(usize, &'static Flag<T>)> {
-        let flags = self.0.get(usize::from(word.bytes().next()?))?;
-        flags.iter().filter_map(|&flag| Some((flag.matched_length(word)?, flag))).max_by_key(|found| found.0)
+        let matches = |(name, flag): &&(&str, &Flag<T>)| {
+            (word.len() == name.len() || !flag.values.is_empty()) && word.starts_with(name)
+        };
+        self.0.get(usize::from(word.bytes().next()?))?.iter().find(matches).map(|&(name, flag)| (name.len(), flag))
     }
 }
 
@@ -231,7 +235,7 @@ fn parse(arguments: &[String], mut request: Option<&mut Request>) -> Result<Opti
     let ignores_unknown = arguments
         .iter()
         .any(|argument| argument.get(1..) == Some("Qunused-arguments") || argument == "--Qunused-arguments");
-    let (mut options, mut flags) = (Options::without_flags(), Vec::new());
+    let (mut options, mut flags) = (Options::without_flags(), Vec::with_capacity(arguments.len()));
     let mut arguments = arguments.iter().map(String::as_str).peekable();
     // An empty argument is nothing by itself, but it is a value after a flag that takes one.
     while let Some(argument) = arguments.find(|argument| !argument.is_empty()) {

@@ -26,6 +26,8 @@ pub(crate) struct Modules {
     /// For each main file, the latest jobs, and their numbers.
     jobs: FxHashMap<String, Vec<(Job, u64)>>,
     job_count: u64,
+    /// How often an output has been used again.
+    reuses: u64,
     compiled: FxHashMap<u128, Compiled>,
     bytes: usize,
 }
@@ -49,7 +51,7 @@ impl Modules {
         self.bytes
     }
 
-    /// `None` for the first job of its kind, since most have no second. The optimiser keeps quiet where an earlier
+    /// `None` for the first job of its kind, unless outputs have often been used again. The optimiser keeps quiet where an earlier
     /// phase has spoken, so the places of `earlier` count too.
     pub fn fingerprint(
         &mut self,
@@ -59,14 +61,15 @@ impl Modules {
         earlier: &[Diagnostic],
     ) -> Option<Fingerprint> {
         let jobs = self.jobs.entry(path.to_owned()).or_default();
-        let Some(&(_, number)) = jobs.iter().find(|known| known.0 == job) else {
+        let known = jobs.iter().find(|known| known.0 == job).map(|known| known.1);
+        if known.is_none() {
             self.job_count += 1;
             self.bytes += path.len() + 2 * SMALL_PART + job.root_signature.as_ref().map_or(0, |it| it.0.len());
             jobs.truncate(JOBS_OF_A_FILE - 1);
             jobs.reserve_exact(1);
             jobs.insert(0, (job, self.job_count));
-            return None;
-        };
+        }
+        let number = known.or((self.reuses > self.job_count / 2).then_some(self.job_count))?;
         let mut recorder = Recorder::default();
         recorder.position(0);
         (number, module, Vec::from_iter(earlier.iter().map(|it| it.span.in_expansion(0)))).hash(&mut recorder);
@@ -75,10 +78,10 @@ impl Modules {
         Some(Fingerprint { digest: digest.digest128(), expansions, positions })
     }
 
-    pub fn find(&self, fingerprint: &Fingerprint) -> Option<Compiled> {
-        renumbered(self.compiled.get(&fingerprint.digest)?.clone(), |it| {
-            fingerprint.expansions.get(it as usize).copied()
-        })
+    pub fn find(&mut self, fingerprint: &Fingerprint) -> Option<Compiled> {
+        let compiled = self.compiled.get(&fingerprint.digest)?.clone();
+        self.reuses += 1;
+        renumbered(compiled, |it| fingerprint.expansions.get(it as usize).copied())
     }
 
     pub fn keep(&mut self, fingerprint: &Fingerprint, compiled: Compiled) {

@@ -35,7 +35,7 @@ fn is_comment_line(line: &str) -> bool {
 
 /// Splits at spaces outside double quotes and outside the braces of `NAME={a, b}`.
 pub fn split(line: &str) -> Result<Vec<String>, String> {
-    let (mut words, mut rest) = (Vec::new(), line.trim_start_matches(is_space));
+    let (mut words, mut rest) = (Vec::with_capacity(line.len() / 16), line.trim_start_matches(is_space));
     if is_comment_line(rest) {
         return Ok(words);
     }

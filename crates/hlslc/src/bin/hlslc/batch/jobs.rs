@@ -82,6 +82,7 @@ impl Jobs<'_> {
         let (common, own) = (&self.settings.common, self.own_line(job)?);
         let words = match &self.config {
             Some(config) => config.translate(&common.words, &own.words)?.words,
+            None if common.words.is_empty() => own.words,
             None => common.words.iter().cloned().chain(own.words).collect(),
         };
         Ok(CommandLine { words, files: [common.files.clone(), own.files].concat() })
