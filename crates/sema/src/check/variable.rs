@@ -494,7 +494,8 @@ impl Checker<'_> {
     /// Under `-Gec`, a uniform that is assigned to becomes a static copy of itself.
     pub(super) fn shadow_written_uniforms(&mut self) {
         let mut copies = FxHashMap::default();
-        for uniform in self.specials.written_uniforms.to_vec() {
+        for index in 0..self.specials.written_uniforms.len() {
+            let uniform = self.specials.written_uniforms[index];
             let original = &self.program[uniform];
             let copy = Global {
                 storage: Storage::Static,
