@@ -18,7 +18,7 @@ use crate::args::language::sema_options;
 use crate::files::Search;
 use crate::options::Goal;
 use crate::report::Report;
-use crate::reuse::{Compiled, Done, Job, Kept, Workspace, tokens_from};
+use crate::reuse::{Compiled, Done, Fingerprint, Job, Kept, Workspace, tokens_from};
 use crate::{Error, ErrorKind, Options, Output, braces, package};
 
 pub struct Input<'a> {
@@ -134,11 +134,17 @@ struct Compilation<'a, 'files> {
     debug_module: Option<hlslc_dxil::DebugModule>,
 }
 
-impl Compilation<'_, '_> {
+impl<'files> Compilation<'_, 'files> {
+    /// `None` if its output can serve no other job. Debug information records every flag and every source.
+    fn kept_for_outputs(&self, product: Product) -> Option<&'files Kept> {
+        self.search.snapshot.kept.filter(|_| product == Product::Shader && !self.options.describes_source())
+    }
+
     fn run(&mut self, input: Input, product: Product) -> Option<Vec<u8>> {
-        // Debug information records every define.
-        let may_repeat = self.shares_work && product == Product::Shader && !self.options.describes_source();
-        if may_repeat && let Some(done) = self.workspace.repeats.find(&input, self.options, self.search.snapshot) {
+        let (snapshot, kept) = (self.search.snapshot, self.kept_for_outputs(product));
+        // Reading files may call the caller, so no lock is held meanwhile.
+        let alike = kept.map(|kept| kept.repeats().alike(&input, self.options)).unwrap_or_default();
+        if let Some(done) = alike.iter().find(|done| done.findings.hold_in(snapshot)) {
             self.search.findings = done.findings.clone();
             (self.report.text, self.report.list) = (done.messages.clone(), done.diagnostics.clone());
             let bytes = done.bytes.clone();
@@ -147,8 +153,8 @@ impl Compilation<'_, '_> {
         let mut source = self.preprocess(&input)?;
         let unread_defines = std::mem::take(&mut source.unread_defines);
         let bytes = self.make(source, product)?;
-        if may_repeat && unread_defines.contains(&true) {
-            self.workspace.repeats.keep(Done {
+        if let Some(kept) = kept.filter(|_| unread_defines.contains(&true)) {
+            kept.repeats().keep(Done {
                 path: input.path.to_owned(),
                 text: input.text,
                 options: self.options.clone(),
@@ -245,25 +251,31 @@ impl Compilation<'_, '_> {
             None => drop(unit),
         }
         let module = module?;
-        if product != Product::Shader || self.options.describes_source() {
-            return self.back_end(module, root_signature, product);
+        match self.kept_for_outputs(product) {
+            Some(kept) => self.shared_back_end(kept, module, root_signature),
+            None => self.back_end(module, root_signature, product),
         }
-        self.shared_back_end(module, root_signature)
     }
 
     /// Warnings that are used again go through this compilation's flags and pragmas, and are placed in its files.
-    fn shared_back_end(&mut self, module: Module, root_signature: Option<(String, Span)>) -> Option<Vec<u8>> {
+    fn shared_back_end(
+        &mut self,
+        kept: &Kept,
+        module: Module,
+        root_signature: Option<(String, Span)>,
+    ) -> Option<Vec<u8>> {
         let job = Job { options: self.options.without_preprocessing(), root_signature: root_signature.clone() };
         let (path, earlier) = (self.search.dependencies().next().unwrap_or_default(), self.diagnostics.list().len());
-        let fingerprint = self.workspace.modules.fingerprint(path, job, &module, self.diagnostics.list());
-        if let Some(compiled) = fingerprint.as_ref().and_then(|it| self.workspace.modules.find(it)) {
+        let number = kept.modules().number(path, job);
+        let fingerprint = number.map(|number| Fingerprint::new(number, &module, self.diagnostics.list()));
+        if let Some(compiled) = fingerprint.as_ref().and_then(|it| kept.modules().find(it)) {
             self.diagnostics.extend(&compiled.warnings);
             return self.end_phase("reuse", Some(compiled.bytes));
         }
         let bytes = self.back_end(module, root_signature, Product::Shader)?;
         if let Some(fingerprint) = fingerprint {
             let compiled = Compiled { bytes: bytes.clone(), warnings: self.diagnostics.list()[earlier..].to_vec() };
-            self.workspace.modules.keep(&fingerprint, compiled);
+            kept.modules().keep(&fingerprint, compiled);
         }
         Some(bytes)
     }

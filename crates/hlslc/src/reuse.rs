@@ -7,13 +7,14 @@ mod stream;
 mod tracks;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 use hlslc_preprocess::Memory;
 use hlslc_source::Interner;
 
 use crate::files::KeptTexts;
 use modules::Modules;
-pub(crate) use modules::{Compiled, Job};
+pub(crate) use modules::{Compiled, Fingerprint, Job};
 use prefixes::Prefixes;
 pub(crate) use repeats::Done;
 use repeats::Repeats;
@@ -23,6 +24,8 @@ use tracks::Tracks;
 /// What all the workspaces of one [`Kept`] may take together, and each by itself.
 const TOTAL_BYTES: usize = 256 << 20;
 const WORKSPACE_BYTES: usize = 192 << 20;
+/// What finished jobs may take, and as much again the outputs of modules. They hold no symbol, so all threads share them.
+const OUTPUT_BYTES: usize = 24 << 20;
 /// Every compilation fills tables with a row for each name, whichever compilation brought it.
 const MOST_NAMES: usize = 1 << 16;
 
@@ -30,12 +33,15 @@ const MOST_NAMES: usize = 1 << 16;
 #[derive(Default)]
 pub struct Kept {
     pub(crate) texts: KeptTexts,
+    repeats: Mutex<Repeats>,
+    modules: Mutex<Modules>,
     workspaces: Mutex<Pool>,
 }
 
 #[derive(Default)]
 struct Pool {
-    idle: Vec<Workspace>,
+    /// Each with the thread that used it last.
+    idle: Vec<(ThreadId, Workspace)>,
     in_use: usize,
 }
 
@@ -47,8 +53,6 @@ pub(crate) struct Workspace {
     pub headers: Memory,
     pub prefixes: Prefixes,
     pub tracks: Tracks,
-    pub repeats: Repeats,
-    pub modules: Modules,
 }
 
 impl Kept {
@@ -56,11 +60,20 @@ impl Kept {
         self.workspaces.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The one most recently given back, which has seen the most alike jobs.
+    pub(crate) fn repeats(&self) -> MutexGuard<'_, Repeats> {
+        self.repeats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn modules(&self) -> MutexGuard<'_, Modules> {
+        self.modules.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// This thread's own, or else the one most recently given back. Those have seen the most alike jobs.
     pub(crate) fn take_workspace(&self) -> Workspace {
-        let mut pool = self.pool();
+        let (mut pool, thread) = (self.pool(), thread::current().id());
         pool.in_use += 1;
-        pool.idle.pop().unwrap_or_default()
+        let index = pool.idle.iter().rposition(|idle| idle.0 == thread).or(pool.idle.len().checked_sub(1));
+        index.map(|index| pool.idle.remove(index).1).unwrap_or_default()
     }
 
     pub(crate) fn give_back(&self, mut workspace: Workspace) {
@@ -71,7 +84,7 @@ impl Kept {
         workspace.shrink_to(WORKSPACE_BYTES.min(TOTAL_BYTES / count));
         let mut pool = self.pool();
         pool.in_use -= 1;
-        pool.idle.push(workspace);
+        pool.idle.push((thread::current().id(), workspace));
     }
 }
 
@@ -82,12 +95,6 @@ impl Workspace {
         }
         if self.headers.bytes() > bytes / 3 {
             self.headers = Memory::default();
-        }
-        if self.repeats.bytes() > bytes / 12 {
-            self.repeats = Repeats::default();
-        }
-        if self.modules.bytes() > bytes / 12 {
-            self.modules = Modules::default();
         }
         self.tracks.shrink_to(bytes / 3);
         if self.prefixes.bytes() > bytes / 6 {
@@ -126,9 +133,9 @@ mod tests {
             let options = Options::from_args(["-T", "ps_6_0", "--time-report"]).unwrap().define("UNREAD", unread);
             let phases = compiler.compile("a.hlsl", source, &options).unwrap().messages;
             let pool = compiler.kept.pool();
-            let saved = pool.idle[0].tracks.tokens_saved();
+            let saved = pool.idle[0].1.tracks.tokens_saved();
             (
-                pool.idle[0].headers.bytes(),
+                pool.idle[0].1.headers.bytes(),
                 saved.iter().map(|&saved| saved > HEADER_TOKENS).collect(),
                 phases.contains("reuse"),
             )
@@ -148,7 +155,7 @@ mod tests {
             format!("#include \"{folder}/way.h\"\nfloat main(float x : X) : SV_Target {{ {body} return f1(x); }}");
         let options = Options::from_args(format!("-I library {flags}").split(' ')).unwrap();
         compiler.compile("a.hlsl", source, &options).unwrap();
-        compiler.kept.pool().idle[0].tracks.tokens_saved().last().is_some_and(|&saved| saved > HEADER_TOKENS)
+        compiler.kept.pool().idle[0].1.tracks.tokens_saved().last().is_some_and(|&saved| saved > HEADER_TOKENS)
     }
 
     #[test]
@@ -171,7 +178,7 @@ mod tests {
         shares_header(&compiler, "a", "", "-T ps_6_0");
         shares_header(&compiler, "bb", "x++;", "-T ps_6_0");
         let mut pool = compiler.kept.pool();
-        let workspace = &mut pool.idle[0];
+        let workspace = &mut pool.idle[0].1;
         let before = workspace.prefixes.bytes();
         workspace.prefixes.keep_only(workspace.tracks.leaves());
         assert!(workspace.prefixes.bytes() < before);

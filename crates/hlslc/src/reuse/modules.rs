@@ -46,20 +46,26 @@ pub(crate) struct Fingerprint {
     positions: FxHashMap<u32, u32>,
 }
 
-impl Modules {
-    pub fn bytes(&self) -> usize {
-        self.bytes
+impl Fingerprint {
+    /// The optimiser keeps quiet where an earlier phase has spoken, so the places of `earlier` count too.
+    pub fn new(job_number: u64, module: &Module, earlier: &[Diagnostic]) -> Fingerprint {
+        let mut recorder = Recorder::default();
+        recorder.position(0);
+        (job_number, module, Vec::from_iter(earlier.iter().map(|it| it.span.in_expansion(0)))).hash(&mut recorder);
+        recorder.flush();
+        let Recorder { digest, expansions, positions, .. } = recorder;
+        Fingerprint { digest: digest.digest128(), expansions, positions }
     }
+}
 
-    /// `None` for the first job of its kind, unless outputs have often been used again. The optimiser keeps quiet where an earlier
-    /// phase has spoken, so the places of `earlier` count too.
-    pub fn fingerprint(
-        &mut self,
-        path: &str,
-        job: Job,
-        module: &Module,
-        earlier: &[Diagnostic],
-    ) -> Option<Fingerprint> {
+impl Modules {
+    /// A number for jobs with this main file and these options. `None` for the first of its kind, whose module is not
+    /// worth a digest unless outputs have often been used again.
+    pub fn number(&mut self, path: &str, job: Job) -> Option<u64> {
+        if self.bytes > super::OUTPUT_BYTES {
+            // A job that is still running may have an old number.
+            *self = Modules { job_count: self.job_count, reuses: self.reuses, ..Modules::default() };
+        }
         let jobs = self.jobs.entry(path.to_owned()).or_default();
         let known = jobs.iter().find(|known| known.0 == job).map(|known| known.1);
         if known.is_none() {
@@ -69,13 +75,7 @@ impl Modules {
             jobs.reserve_exact(1);
             jobs.insert(0, (job, self.job_count));
         }
-        let number = known.or((self.reuses > self.job_count / 2).then_some(self.job_count))?;
-        let mut recorder = Recorder::default();
-        recorder.position(0);
-        (number, module, Vec::from_iter(earlier.iter().map(|it| it.span.in_expansion(0)))).hash(&mut recorder);
-        recorder.flush();
-        let Recorder { digest, expansions, positions, .. } = recorder;
-        Some(Fingerprint { digest: digest.digest128(), expansions, positions })
+        known.or((self.reuses > self.job_count / 2).then_some(self.job_count))
     }
 
     pub fn find(&mut self, fingerprint: &Fingerprint) -> Option<Compiled> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hlslc_preprocess::plain_define;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::files::{Findings, Snapshot};
+use crate::files::Findings;
 use crate::pipeline::Input;
 use crate::{Diagnostic, Options};
 
@@ -19,7 +19,7 @@ pub(crate) struct Repeats {
     /// For each main file, the choices of defines that its jobs have left unread. The latest is first.
     masks: FxHashMap<String, Vec<Vec<bool>>>,
     /// By the hash of the main file and of the defines that were read.
-    jobs: FxHashMap<u64, Vec<Done>>,
+    jobs: FxHashMap<u64, Vec<Arc<Done>>>,
     /// The addresses of the files' texts that have been counted.
     texts: FxHashSet<usize>,
     bytes: usize,
@@ -51,24 +51,25 @@ fn key(path: &str, options: &Options, unread: &[bool]) -> u64 {
 }
 
 impl Repeats {
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    pub fn find(&self, input: &Input, options: &Options, snapshot: &Snapshot) -> Option<&Done> {
-        let masks =
-            self.masks.get(input.path)?.iter().filter(|unread| unread.len() == options.preprocess.defines.len());
-        masks.filter_map(|unread| self.jobs.get(&key(input.path, options, unread))).flatten().find(|done| {
+    /// The earlier jobs that are the same as this one if their findings still hold.
+    pub fn alike(&self, input: &Input, options: &Options) -> Vec<Arc<Done>> {
+        let masks = self.masks.get(input.path).into_iter().flatten();
+        let masks = masks.filter(|unread| unread.len() == options.preprocess.defines.len());
+        let jobs = masks.filter_map(|unread| self.jobs.get(&key(input.path, options, unread))).flatten();
+        let is_alike = |done: &&Arc<Done>| {
             done.path == input.path
                 && done.options.preprocess.defines.len() == options.preprocess.defines.len()
                 && significant(&done.options, &done.unread_defines).eq(significant(options, &done.unread_defines))
                 && done.options.is_same_apart_from_defines(options)
                 && done.text == input.text
-                && done.findings.hold_in(snapshot)
-        })
+        };
+        jobs.filter(is_alike).cloned().collect()
     }
 
     pub fn keep(&mut self, done: Done) {
+        if self.bytes > super::OUTPUT_BYTES {
+            *self = Repeats::default();
+        }
         let texts = done.findings.texts().chain(&done.text).filter(|text| self.texts.insert(text.as_ptr().addr()));
         self.bytes += texts.map(|text| text.len()).sum::<usize>()
             + size_of::<Done>()
@@ -85,7 +86,6 @@ impl Repeats {
         }
         let jobs = self.jobs.entry(key(&done.path, &done.options, &done.unread_defines)).or_default();
         jobs.truncate(JOBS_OF_A_KEY - 1);
-        jobs.reserve_exact(1);
-        jobs.insert(0, done);
+        jobs.insert(0, Arc::new(done));
     }
 }

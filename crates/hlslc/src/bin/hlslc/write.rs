@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError, RwLock};
 
 use tempfile::TempPath;
 
@@ -23,14 +23,17 @@ fn temporaries() -> MutexGuard<'static, BTreeMap<u64, TempPath>> {
     TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Held to read while a temporary file exists but is not among the [`temporaries`], so that an interrupt waits for it.
+static IN_TRANSIT: RwLock<()> = RwLock::new(());
+
 fn clean_up_on_interrupt() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
         // This fails if the process was told to ignore a signal, as under `nohup`, and then it goes on ignoring it.
         let _ = ctrlc::try_set_handler(|| {
             // The lock is held to the end, so that no other thread makes another.
-            let mut temporaries = temporaries();
-            temporaries.clear();
+            let _no_more = IN_TRANSIT.write();
+            temporaries().clear();
             std::process::exit(INTERRUPTED);
         });
     });
@@ -66,14 +69,14 @@ impl Staged {
         }
         clean_up_on_interrupt();
         let mut file = {
-            let mut temporaries = temporaries();
+            let _in_transit = IN_TRANSIT.read();
             // An output has the permissions of any new file, not the private ones of a temporary file.
             let made = tempfile::Builder::new()
                 .prefix(TEMPORARY)
                 .suffix(".tmp")
                 .make_in(folder_of(&staged.destination), |path| File::create_new(path));
             let (file, temporary) = made?.into_parts();
-            temporaries.insert(key, temporary);
+            temporaries().insert(key, temporary);
             file
         };
         if let Some(permissions) = permissions {
@@ -84,8 +87,9 @@ impl Staged {
     }
 
     pub fn commit(self) -> Result<(), String> {
-        let mut temporaries = temporaries();
-        let replaced = temporaries.remove(&self.key).map_or(Ok(()), |temporary| replace(&self.destination, temporary));
+        let _in_transit = IN_TRANSIT.read();
+        let temporary = temporaries().remove(&self.key);
+        let replaced = temporary.map_or(Ok(()), |temporary| replace(&self.destination, temporary));
         replaced.map_err(|error| describe(&self.path, error))
     }
 }

@@ -6,17 +6,17 @@ mod outputs;
 mod progress;
 mod repeats;
 mod row;
+mod schedule;
 mod settings;
 mod shadermake;
 mod watch;
 
-use std::ops::Range;
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 
-use hlslc::driver::{self, Kept, Snapshot};
+use hlslc::driver::{Kept, Snapshot};
 use hlslc::{FileSystem, Includes};
 use rustc_hash::FxHashSet;
 
@@ -28,11 +28,13 @@ use jobs::Jobs;
 use ledger::Ledger;
 pub use ledger::{Digest, digest};
 use progress::Progress;
+use schedule::in_parallel;
 pub use settings::Settings;
 use watch::Watched;
 
 pub fn run(settings: &Settings) -> Result<Transcript, String> {
-    let kept = Kept::default();
+    // The process ends with this function, and frees it all at once.
+    let kept = ManuallyDrop::new(Kept::default());
     if !settings.watch {
         return build(settings, settings.force, &kept, None);
     }
@@ -85,22 +87,14 @@ fn build(settings: &Settings, force: bool, kept: &Kept, watched: Option<&Watched
     let (state, shared) = (state_path(&jobs)?, outputs::prepare(&jobs)?);
     let snapshot = Snapshot::new(watched.map_or(&FileSystem as &dyn Includes, |watched| watched)).reusing(kept);
     let ledger = state.and_then(|path| Ledger::open(path, &snapshot));
-    let (next, skipped) = Default::default();
-    let build = Build { jobs: &jobs, force, shared, snapshot: &snapshot, ledger, watched, next, skipped };
+
+    let build =
+        Build { jobs: &jobs, force, shared, snapshot: &snapshot, ledger, watched, skipped: AtomicUsize::new(0) };
     let progress = Mutex::new(Progress::new(&jobs));
-    let work = || {
-        for job in std::iter::from_fn(|| build.claim()).flatten() {
-            let failed = |message: String| Finished { transcript: Transcript::error(&message), ..Finished::default() };
-            let finished = build.run_job(job).unwrap_or_else(failed);
-            progress.lock().unwrap_or_else(PoisonError::into_inner).finish(job, finished);
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 1..settings.threads.min(jobs.count) {
-            // If a thread cannot start, the others do its share.
-            let _ = driver::spawn_worker(scope, work);
-        }
-        work();
+    in_parallel(0..jobs.count, settings.threads, |job| {
+        let failed = |message: String| Finished { transcript: Transcript::error(&message), ..Finished::default() };
+        let finished = Finished { probes: None, ..build.run_job(job).unwrap_or_else(failed) };
+        progress.lock().unwrap_or_else(PoisonError::into_inner).finish(job, finished);
     });
     let mut progress = progress.into_inner().unwrap_or_else(PoisonError::into_inner);
     let mut transcript = progress.end(&build.shared, &snapshot);
@@ -140,7 +134,7 @@ struct Build<'a> {
     snapshot: &'a Snapshot<'a>,
     ledger: Option<Ledger<'a>>,
     watched: Option<&'a Watched>,
-    next: AtomicUsize,
+
     skipped: AtomicUsize,
 }
 
@@ -163,15 +157,5 @@ impl Build<'_> {
         let finished = job::run(&plan, self.snapshot, Some(&self.shared));
         ledger.record(key, &finished);
         Ok(finished)
-    }
-
-    /// Neighbouring jobs share the most work, so a thread takes a run of them. Runs shrink so that all end together.
-    fn claim(&self) -> Option<Range<usize>> {
-        const LONGEST_RUN: usize = 64;
-        const RUNS_FOR_A_THREAD: usize = 8;
-        let left = self.jobs.count.saturating_sub(self.next.load(Ordering::Relaxed));
-        let length = (left / RUNS_FOR_A_THREAD / self.jobs.settings.threads).clamp(1, LONGEST_RUN);
-        let start = self.next.fetch_add(length, Ordering::Relaxed);
-        (start < self.jobs.count).then(|| start..self.jobs.count.min(start + length))
     }
 }
