@@ -8,6 +8,7 @@ use std::ops::{Deref, DerefMut, Index, IndexMut};
 use std::slice::SliceIndex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 pub(crate) trait Rewind {
     fn mark(&mut self);
@@ -141,14 +142,12 @@ pub(crate) struct JournalMap<K, V> {
     /// How many originals there were at each mark.
     marks: Vec<usize>,
     originals: Vec<(K, Option<V>)>,
-    /// The keys whose values have been copied since the last mark.
-    copied: FxHashSet<K>,
 }
 
 impl<K, V> Default for JournalMap<K, V> {
     fn default() -> Self {
-        let (entries, marks, originals, copied) = Default::default();
-        JournalMap { entries, marks, originals, copied }
+        let (entries, marks, originals) = Default::default();
+        JournalMap { entries, marks, originals }
     }
 }
 
@@ -165,23 +164,11 @@ impl<K: Clone + Eq + Hash, V> JournalMap<K, V> {
         let original = self.entries.remove(&key);
         self.originals.extend((!self.marks.is_empty()).then_some((key, original)));
     }
-
-    /// The value, which is the default if there was none.
-    pub fn value_mut(&mut self, key: K) -> &mut V
-    where
-        V: Clone + Default,
-    {
-        if !self.marks.is_empty() && self.copied.insert(key.clone()) {
-            self.originals.push((key.clone(), self.entries.get(&key).cloned()));
-        }
-        self.entries.entry(key).or_default()
-    }
 }
 
 impl<K: Eq + Hash, V> Rewind for JournalMap<K, V> {
     fn mark(&mut self) {
         self.marks.push(self.originals.len());
-        self.copied.clear();
     }
 
     fn rewind(&mut self, mark: usize) {
@@ -192,7 +179,6 @@ impl<K: Eq + Hash, V> Rewind for JournalMap<K, V> {
             };
         }
         self.marks.truncate(mark + 1);
-        self.copied.clear();
     }
 }
 
@@ -201,6 +187,96 @@ impl<K, V> Deref for JournalMap<K, V> {
 
     fn deref(&self) -> &FxHashMap<K, V> {
         &self.entries
+    }
+}
+
+/// Numbered lists that only grow. In a [`Journal`], a long one would be copied after every mark.
+#[derive(Clone)]
+pub(crate) struct Lists<T> {
+    lists: Vec<SmallVec<[T; 2]>>,
+    /// The list of each item, in the order in which they came.
+    pushes: Vec<u32>,
+    /// How many lists and items there were at each mark.
+    marks: Vec<(usize, usize)>,
+}
+
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Lists { lists: Vec::new(), pushes: Vec::new(), marks: Vec::new() }
+    }
+}
+
+impl<T> Lists<T> {
+    pub fn add_list(&mut self) -> u32 {
+        self.lists.push(SmallVec::new());
+        self.lists.len() as u32 - 1
+    }
+
+    pub fn push(&mut self, list: u32, item: T) {
+        self.lists[list as usize].push(item);
+        self.pushes.push(list);
+    }
+}
+
+impl<T> Index<u32> for Lists<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: u32) -> &[T] {
+        &self.lists[list as usize]
+    }
+}
+
+impl<T> Rewind for Lists<T> {
+    fn mark(&mut self) {
+        self.marks.push((self.lists.len(), self.pushes.len()));
+    }
+
+    fn rewind(&mut self, mark: usize) {
+        let (lists, pushes) = self.marks[mark];
+        self.pushes.drain(pushes..).for_each(|list| _ = self.lists[list as usize].pop());
+        self.lists.truncate(lists);
+        self.marks.truncate(mark + 1);
+    }
+}
+
+/// A list for each key.
+#[derive(Clone)]
+pub(crate) struct ListMap<K, T> {
+    numbers: JournalMap<K, u32>,
+    lists: Lists<T>,
+}
+
+impl<K, T> Default for ListMap<K, T> {
+    fn default() -> Self {
+        ListMap { numbers: JournalMap::default(), lists: Lists::default() }
+    }
+}
+
+impl<K: Clone + Eq + Hash, T> ListMap<K, T> {
+    pub fn push(&mut self, key: K, item: T) {
+        let list = self.numbers.get(&key).copied().unwrap_or_else(|| {
+            let list = self.lists.add_list();
+            self.numbers.insert(key, list);
+            list
+        });
+        self.lists.push(list, item);
+    }
+
+    pub fn of(&self, key: K) -> &[T] {
+        self.numbers.get(&key).map_or(&[], |&list| &self.lists[list])
+    }
+}
+
+impl<K: Eq + Hash, T> Rewind for ListMap<K, T> {
+    fn mark(&mut self) {
+        self.numbers.mark();
+        self.lists.mark();
+    }
+
+    fn rewind(&mut self, mark: usize) {
+        self.numbers.rewind(mark);
+        self.lists.rewind(mark);
     }
 }
 
@@ -269,16 +345,32 @@ mod tests {
     }
 
     #[test]
+    fn keyed_lists_go_back_to_each_mark() {
+        let mut lists = ListMap::default();
+        lists.push('a', 1);
+        lists.mark();
+        lists.push('b', 2);
+        lists.push('a', 3);
+        lists.mark();
+        lists.push('b', 4);
+        lists.rewind(1);
+        assert_eq!((lists.of('a'), lists.of('b')), (&[1, 3][..], &[2][..]));
+        lists.rewind(0);
+        lists.push('c', 5);
+        assert_eq!([lists.of('a'), lists.of('b'), lists.of('c')], [&[1][..], &[], &[5]]);
+    }
+
+    #[test]
     fn a_map_goes_back_to_each_mark() {
         let mut map = JournalMap::default();
         map.insert('a', 1);
         map.mark();
-        *map.value_mut('a') += 1;
-        *map.value_mut('b') += 5;
+        map.insert('a', 2);
+        map.insert('b', 5);
         map.mark();
         map.remove('a');
         map.insert('b', 7);
-        *map.value_mut('b') += 1;
+        map.insert('b', 8);
         map.rewind(1);
         assert_eq!(*map, FxHashMap::from_iter([('a', 2), ('b', 5)]));
         map.rewind(0);

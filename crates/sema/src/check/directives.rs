@@ -1,7 +1,7 @@
 //! Which namespaces `using namespace` makes visible from where.
 
 use super::scope::{Moment, ScopeId};
-use crate::journal::{JournalMap, rewinds};
+use crate::journal::{JournalMap, ListMap, rewinds};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -9,14 +9,9 @@ use smallvec::SmallVec;
 const SHORTCUTS: usize = 4;
 
 #[derive(Clone, Default)]
-struct Node {
-    uses: Vec<(ScopeId, Moment)>,
-    used_by: Vec<(ScopeId, Moment)>,
-}
-
-#[derive(Clone, Default)]
 pub(super) struct Directives {
-    nodes: JournalMap<ScopeId, Node>,
+    uses: ListMap<ScopeId, (ScopeId, Moment)>,
+    used_by: ListMap<ScopeId, (ScopeId, Moment)>,
     written: JournalMap<(ScopeId, ScopeId), ()>,
     /// For each pair that a path is known to join, when that path became whole.
     paths: JournalMap<(ScopeId, ScopeId), Moment>,
@@ -25,7 +20,7 @@ pub(super) struct Directives {
     searches: u64,
 }
 
-rewinds!(Directives: nodes, written, paths; except visits, searches);
+rewinds!(Directives: uses, used_by, written, paths; except visits, searches);
 
 impl Directives {
     pub fn add(&mut self, user: ScopeId, used: ScopeId, now: Moment) {
@@ -35,13 +30,13 @@ impl Directives {
         if !self.paths.contains_key(&(user, used)) {
             self.paths.insert((user, used), now);
         }
-        self.nodes.value_mut(user).uses.push((used, now));
-        self.nodes.value_mut(used).used_by.push((user, now));
+        self.uses.push(user, (used, now));
+        self.used_by.push(used, (user, now));
     }
 
     /// Marks a scope, and tells whether the current search had not.
     fn visit(&mut self, scope: ScopeId) -> bool {
-        self.nodes.contains_key(&scope) && self.visits.insert(scope, self.searches) != Some(self.searches)
+        self.visits.insert(scope, self.searches) != Some(self.searches)
     }
 
     /// The namespaces that `from` uses, however indirectly, without going past one that `stops`.
@@ -58,10 +53,10 @@ impl Directives {
         let mut all: SmallVec<[ScopeId; 8]> = smallvec::smallvec![from];
         let mut next = 0;
         while let Some(&scope) = all.get(next) {
-            let count = self.nodes.get(&scope).filter(|_| next == 0 || !stops(scope)).map_or(0, |node| node.uses.len());
+            let count = if next == 0 || !stops(scope) { self.uses.of(scope).len() } else { 0 };
             steps = steps.checked_sub(count)?;
             for index in 0..count {
-                let (used, since) = self.nodes[&scope].uses[index];
+                let (used, since) = self.uses.of(scope)[index];
                 if since <= horizon && self.visit(used) {
                     all.push(used);
                 }
@@ -78,7 +73,7 @@ impl Directives {
         if known(from).is_some() {
             return true;
         }
-        let nearest = self.nodes.get(&from).into_iter().flat_map(|node| node.uses.iter().rev().take(SHORTCUTS));
+        let nearest = self.uses.of(from).iter().rev().take(SHORTCUTS);
         let shortcut =
             nearest.filter(|edge| edge.1 <= horizon).find_map(|&(used, since)| Some(known(used)?.max(since)));
         shortcut.into_iter().for_each(|since| _ = self.paths.insert((from, to), since));
@@ -87,7 +82,7 @@ impl Directives {
 
     /// Keeps the path to every namespace on the way, since a chain is asked after link by link.
     fn search_backwards(&mut self, from: ScopeId, to: ScopeId, horizon: Moment) -> bool {
-        if self.nodes.get(&to).is_none_or(|node| node.used_by.is_empty()) {
+        if self.used_by.of(to).is_empty() {
             return false;
         }
         self.searches += 1;
@@ -104,8 +99,8 @@ impl Directives {
                 }
                 return true;
             }
-            for index in 0..self.nodes.get(&scope).map_or(0, |node| node.used_by.len()) {
-                let (user, since) = self.nodes[&scope].used_by[index];
+            for index in 0..self.used_by.of(scope).len() {
+                let (user, since) = self.used_by.of(scope)[index];
                 if since <= horizon && self.visit(user) {
                     pending.push(met.len());
                     met.push((user, Some(place), since));

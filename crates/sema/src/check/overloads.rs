@@ -4,6 +4,7 @@ use super::function::ParameterInfo;
 use super::scope::Moment;
 use super::template::TemplateId;
 use super::*;
+use crate::journal::{ListMap, Lists};
 use crate::tree::Passing;
 use std::hash::{Hash, Hasher};
 
@@ -33,17 +34,16 @@ pub(super) type Candidates = SmallVec<[Overload; 8]>;
 
 #[derive(Clone, Default)]
 pub(super) struct Overloads {
-    sets: Journal<SmallVec<[(Overload, Moment); 2]>>,
+    sets: Lists<(Overload, Moment)>,
     /// Positions in the large sets.
-    index: JournalMap<(u32, Key), SmallVec<[u32; 2]>>,
+    index: ListMap<(u32, Key), u32>,
 }
 
 rewinds!(Overloads: sets, index);
 
 impl Overloads {
     pub fn new_set(&mut self) -> u32 {
-        self.sets.push(SmallVec::new());
-        self.sets.len() as u32 - 1
+        self.sets.add_list()
     }
 
     pub fn all(&self, set: u32) -> impl Iterator<Item = Overload> + '_ {
@@ -51,16 +51,16 @@ impl Overloads {
     }
 
     pub fn declared_by(&self, set: u32, horizon: Moment) -> impl Iterator<Item = Overload> + '_ {
-        self.sets[set as usize].iter().filter(move |entry| entry.1 <= horizon).map(|entry| entry.0)
+        self.sets[set].iter().filter(move |entry| entry.1 <= horizon).map(|entry| entry.0)
     }
 
     pub fn is_indexed(&self, set: u32) -> bool {
-        self.sets[set as usize].len() >= INDEXED_FROM
+        self.sets[set].len() >= INDEXED_FROM
     }
 
     fn under(&self, set: u32, key: Key, horizon: Moment) -> impl Iterator<Item = Overload> + '_ {
-        let entries = self.index.get(&(set, key)).into_iter().flatten();
-        let entries = entries.map(move |&position| self.sets[set as usize][position as usize]);
+        let entries = self.index.of((set, key)).iter();
+        let entries = entries.map(move |&position| self.sets[set][position as usize]);
         entries.filter(move |entry| entry.1 <= horizon).map(|entry| entry.0)
     }
 
@@ -86,13 +86,12 @@ impl Checker<'_> {
     /// Adds to a set of the innermost scope. A function must have its parameters.
     pub(super) fn add_overload(&mut self, set: u32, overload: Overload) {
         let since = if self.in_function() { Moment::START } else { self.scopes.visible_since(self.context.scope) };
-        let entries = &mut self.overloads.sets[set as usize];
-        entries.push((overload, since));
-        let count = entries.len();
+        self.overloads.sets.push(set, (overload, since));
+        let count = self.overloads.sets[set].len();
         let first_unindexed = if count == INDEXED_FROM { 0 } else { count - 1 };
         for position in (first_unindexed..count).filter(|_| count >= INDEXED_FROM) {
-            for key in self.keys(self.overloads.sets[set as usize][position].0) {
-                self.overloads.index.value_mut((set, key)).push(position as u32);
+            for key in self.keys(self.overloads.sets[set][position].0) {
+                self.overloads.index.push((set, key), position as u32);
             }
         }
     }

@@ -4,6 +4,7 @@ use super::directives::Directives;
 use super::template::TemplateId;
 use super::*;
 use crate::builtin::names::Generic;
+use crate::journal::ListMap;
 use crate::tree::{Intrinsic, Qualifier};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -135,7 +136,7 @@ pub(super) struct Scopes {
     pub now: Copied<Moment>,
     directives: Directives,
     /// The namespaces, other than the global one, that declare each name.
-    declarers: JournalMap<Symbol, SmallVec<[ScopeId; 4]>>,
+    declarers: ListMap<Symbol, ScopeId>,
     scopes: Journal<Scope>,
     members: Journal<Member>,
     /// The index of each member that is not the first with its name.
@@ -158,7 +159,7 @@ impl Scopes {
         Scopes {
             now: Copied::new(Moment::START),
             directives: Directives::default(),
-            declarers: JournalMap::default(),
+            declarers: ListMap::default(),
             scopes: vec![root(), inner(), inner(), inner(), inner()].into(),
             members: Vec::with_capacity(symbols / 2).into(),
             later_members: JournalMap::default(),
@@ -238,7 +239,7 @@ impl Scopes {
         let index = self.members.len() as u32;
         self.members.push(Member { scope, name, entity, since: self.visible_since(scope) });
         if scope != ScopeId::GLOBAL && self.get(scope).is_namespace {
-            self.declarers.value_mut(symbol).push(scope);
+            self.declarers.push(symbol, scope);
             self.state(symbol).is_in_inner_namespace = true;
         }
         let state = self.state(symbol);
@@ -326,7 +327,10 @@ impl Scopes {
     pub fn used_declarers(&mut self, user: ScopeId, symbol: Symbol, horizon: Moment) -> SmallVec<[ScopeId; 8]> {
         /// Following this many directives costs about as much as asking after one namespace.
         const STEPS_PER_DECLARER: usize = 8;
-        let Some(declarers) = self.declarers.get(&symbol) else { return SmallVec::new() };
+        let declarers = self.declarers.of(symbol);
+        if declarers.is_empty() {
+            return SmallVec::new();
+        }
         match self.directives.used_from(user, horizon, STEPS_PER_DECLARER * declarers.len(), |_| false) {
             Some(used) => used.into_iter().filter(|&scope| self.own(scope, symbol).is_some()).collect(),
             None => declarers.iter().copied().filter(|&scope| self.directives.reaches(user, scope, horizon)).collect(),

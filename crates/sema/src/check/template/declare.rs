@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
         let specialization = self.specialization_named_by(template, &selector);
         self.take_first_look(parameters, declaration, scope);
         self.templates[template].out_of_line.push(OutOfLine { selector, specialization, declaration });
-        for index in 0..self.templates[template].completed.len() {
+        for index in self.templates.completed_of.of(template).to_vec() {
             self.take_in_members(template, index);
         }
         Ok(())
@@ -152,9 +152,9 @@ impl<'a> Checker<'a> {
     /// Gives a complete instance the members that have been defined outside its template.
     pub(super) fn take_in_members(&mut self, template: TemplateId, index: usize) {
         loop {
-            let Template { out_of_line, completed, name, .. } = &mut self.templates[template];
-            let (instance, name) = (&mut completed[index], *name);
-            let Some(member) = out_of_line.get(instance.offered).cloned() else { return };
+            let Template { ref out_of_line, name, .. } = self.templates[template];
+            let Some(member) = out_of_line.get(self.templates.completed[index].offered).cloned() else { return };
+            let instance = &mut self.templates.completed[index];
             instance.offered += 1;
             if member.specialization != instance.specialization {
                 continue;
@@ -178,7 +178,6 @@ impl<'a> Checker<'a> {
             partial_specializations: Vec::new(),
             terms: None,
             out_of_line: Vec::new(),
-            completed: Vec::new(),
         });
         TemplateId(self.templates.list.len() as u32 - 1)
     }

@@ -201,8 +201,10 @@ impl Checker<'_> {
         }
         self.scopes.reparent(self.structs[id.index()].scope, scope);
         let result = self.instantiating(name, &arguments, scope, |this| this.define_struct(id, syntax));
-        self.templates[template].completed.push(Completed { id, specialization, offered: 0 });
-        self.take_in_members(template, self.templates[template].completed.len() - 1);
+        let index = self.templates.completed.len();
+        self.templates.completed.push(Completed { id, specialization, offered: 0 });
+        self.templates.completed_of.push(template, index);
+        self.take_in_members(template, index);
         result
     }
 

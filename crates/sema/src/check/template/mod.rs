@@ -11,6 +11,7 @@ mod term;
 
 use super::*;
 use crate::builtin::names::Generic;
+use crate::journal::ListMap;
 use ast::{Declaration, TemplateParameter};
 
 use term::Terms;
@@ -82,7 +83,6 @@ pub(super) struct Template {
     /// A function's parameters followed by its result, or an alias's target. Worked out on first use.
     terms: Option<Terms>,
     out_of_line: Vec<OutOfLine>,
-    completed: Vec<Completed>,
 }
 
 impl Template {
@@ -122,6 +122,9 @@ pub(super) struct Request {
 #[derive(Clone, Default)]
 pub(super) struct Templates {
     list: Journal<Template>,
+    completed: Journal<Completed>,
+    /// For each template, its positions in `completed`.
+    completed_of: ListMap<TemplateId, usize>,
     instances: JournalMap<(TemplateId, TemplateArguments), Entity>,
     functions: JournalMap<(TemplateId, PartialArguments), FunctionId>,
     /// The template and arguments of each function instance that is not specialised.
@@ -137,7 +140,7 @@ pub(super) struct Templates {
     waiting: Vec<(List<TemplateParameter>, Id<Declaration>, ScopeId)>,
 }
 
-rewinds!(Templates: list, instances, functions, origins, requested, trail, dependent_calls, dependent_bases; except waiting);
+rewinds!(Templates: list, completed, completed_of, instances, functions, origins, requested, trail, dependent_calls, dependent_bases; except waiting);
 
 impl Templates {
     pub fn is_dependent_call(&self, callee: Id<ast::Expression>) -> bool {
