@@ -77,3 +77,12 @@ fn a_long_chain_whose_other_calls_never_run_is_not_too_large() {
     let options = Options::from_args(["-Tcs_6_0", "-spirv"]).unwrap();
     assert_eq!(Compiler::new().compile("a.hlsl", &source, &options).map(drop).map_err(|it| it.to_string()), Ok(()));
 }
+
+#[test]
+fn a_node_with_too_many_outputs_is_refused() {
+    let outputs = Vec::from_iter((0..=1 << 16).map(|number| format!("EmptyNodeOutput o{number}"))).join(",\n");
+    let source = format!("[Shader(\"node\")] [NodeLaunch(\"thread\")] void main({outputs}) {{}}");
+    let options = Options::from_args(["-T", "lib_6_8"]).unwrap();
+    let error = Compiler::new().compile("a.hlsl", source, &options).unwrap_err().to_string();
+    assert!(error.starts_with("a.hlsl:65537:17: error: a node can have at most 65536 parameters"), "{error}");
+}

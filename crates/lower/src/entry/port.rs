@@ -36,12 +36,8 @@ impl Lowerer<'_> {
             record: self.ty(record),
         };
         let ports = &mut self.entry_mut().ports;
-        let index = ports.iter().filter(|it| it.object.is_output() == object.is_output()).count();
+        let index = ports.iter().filter(|it| it.object.is_output() == object.is_output()).count() as u16;
         ports.push(port);
-        let index = u16::try_from(index).unwrap_or_else(|_| {
-            self.error_at(local.span, format!("a node can have at most {} outputs", 1 << u16::BITS));
-            0
-        });
         let ty = self.ty(local.ty);
         let handle = self.ir.emit(Op::Node(NodeOp::Port { index, globally_coherent }), ty, &[]);
         match parameter.passing {

@@ -6,6 +6,9 @@ use hlslc_source::Span;
 use super::Finder;
 use crate::tree::{Field, Function, FunctionAttributes, Parameter, Type, TypeId};
 
+/// The IR numbers a node's outputs in 16 bits.
+const MOST_PARAMETERS: usize = 1 << 16;
+
 impl<'a> Finder<'a> {
     /// Refuses what belongs to nodes in any other stage.
     pub(super) fn check_node(
@@ -19,6 +22,12 @@ impl<'a> Finder<'a> {
             let is_port = |it: &&Parameter| self.node_object(self.program[it.local].ty).is_some();
             let port = function.parameters.iter().find(is_port).map(|it| self.program[it.local].span);
             return attribute.or(port).map_or(Some(()), |span| self.fail(span, "only a node shader can have this"));
+        }
+        if let Some(excess) = function.parameters.get(MOST_PARAMETERS) {
+            return self.fail(
+                self.program[excess.local].span,
+                format!("a node can have at most {MOST_PARAMETERS} parameters"),
+            );
         }
         let launch = attributes.entry.node.launch;
         if launch == NodeLaunch::Thread && attributes.entry.threads.is_some_and(|threads| threads != [1; 3]) {
