@@ -30,7 +30,7 @@ pub struct Location {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Note {
-    /// Absent for what is built in.
+    /// Absent for what is built in, and for the count of the macros that a long chain leaves out.
     pub location: Option<Location>,
     /// One line of text.
     pub message: String,
@@ -77,9 +77,6 @@ impl Location {
     }
 }
 
-/// Of the macros that brought a token.
-const MOST_EXPANSIONS: usize = 8;
-
 impl Diagnostic {
     pub(crate) fn unplaced(message: String) -> Diagnostic {
         let (name, location, included_from, notes, replacement) = Default::default();
@@ -94,16 +91,7 @@ impl Diagnostic {
     ) -> Diagnostic {
         use hlslc_source::Severity::{Advice, Error, Warning};
         let locate = |span: Span| map.locate(span).map(Location::new);
-        let spans =
-            std::iter::successors(Some(source.span), |&span| Some(map.expansion(span)?.1)).take(MOST_EXPANSIONS);
-        let mut notes = Vec::from_iter(spans.filter_map(|span| {
-            let message = format!("expanded from macro '{}'", names.text(map.expansion(span)?.0));
-            Some(Note { location: map.locate_spelling(span).map(Location::new), message })
-        }));
-        notes.reverse();
-        notes.extend(
-            source.notes.iter().map(|note| Note { location: locate(note.span), message: note.message.clone() }),
-        );
+        let notes = source.placed_notes(map, names).into_iter();
         Diagnostic {
             severity,
             name: match source.severity {
@@ -113,7 +101,7 @@ impl Diagnostic {
             message: source.message.clone(),
             location: locate(source.span),
             included_from: map.include_chain(source.span).filter_map(locate).collect(),
-            notes,
+            notes: notes.map(|(place, message)| Note { location: place.map(Location::new), message }).collect(),
             replacement: source.replacement.clone().filter(|_| source.span.expansion() == 0),
         }
     }

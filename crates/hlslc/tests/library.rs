@@ -178,3 +178,16 @@ fn a_file_gives_the_same_tokens_once_its_lexing_is_shared() {
         outputs.iter().all(|output| (&output.bytes, &output.messages) == (&outputs[0].bytes, &outputs[0].messages))
     );
 }
+
+#[test]
+fn the_notes_of_a_long_chain_of_macros_are_those_that_are_printed() {
+    let chain = String::from_iter((0..11).map(|level| format!("#define M{level} M{}\n", level + 1)));
+    let error = Compiler::new().compile("a.hlsl", chain + "void main() { M0; }", &options()).unwrap_err();
+    let notes = Vec::from_iter(error.diagnostics()[0].notes.iter().map(|note| &*note.message));
+    let text = error.to_string();
+    assert_eq!(notes, Vec::from_iter(text.lines().filter_map(|line| Some(line.split_once("note: ")?.1))));
+    assert_eq!(
+        [notes[0], notes[4], notes[8]],
+        ["expanded from macro 'M0'", "(3 more expansions)", "expanded from macro 'M10'"]
+    );
+}

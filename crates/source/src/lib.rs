@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod map;
+mod notes;
 mod places;
 mod render;
 mod scope;

@@ -4,8 +4,6 @@ use std::fmt::Write;
 
 use crate::{Diagnostic, Interner, Location, Severity, SourceMap, Span};
 
-/// How many macro expansions are shown at each end of a long backtrace.
-const BACKTRACE_END: usize = 4;
 /// How many characters of a long line are shown on each side of the caret.
 const CONTEXT: usize = 120;
 
@@ -36,7 +34,7 @@ pub struct Style {
 
 /// Returns the diagnostic with its includes, macro backtrace and notes. It ends in a newline.
 pub fn render(diagnostic: &Diagnostic, style: Style, map: &SourceMap, names: &Interner) -> String {
-    let mut printer = Printer { text: String::new(), style, map, names };
+    let mut printer = Printer { text: String::new(), style, map };
     let mut message = diagnostic.message.clone();
     let label = match diagnostic.severity {
         Severity::Error => "error",
@@ -49,9 +47,8 @@ pub fn render(diagnostic: &Diagnostic, style: Style, map: &SourceMap, names: &In
     };
     printer.includes(diagnostic.span);
     printer.entry(map.locate(diagnostic.span), label, &message);
-    printer.macro_backtrace(diagnostic.span);
-    for note in &diagnostic.notes {
-        printer.entry(map.locate(note.span), "note", &note.message);
+    for (location, message) in diagnostic.placed_notes(map, names) {
+        printer.entry(location, "note", &message);
     }
     printer.text
 }
@@ -60,7 +57,6 @@ struct Printer<'a> {
     text: String,
     style: Style,
     map: &'a SourceMap,
-    names: &'a Interner,
 }
 
 impl Printer<'_> {
@@ -70,23 +66,6 @@ impl Printer<'_> {
         outermost_first.dedup();
         for (file, line) in outermost_first {
             let _ = writeln!(self.text, "In file included from {file}:{line}:");
-        }
-    }
-
-    fn macro_backtrace(&mut self, mut span: Span) {
-        let mut steps = Vec::new();
-        while let Some((name, used_at)) = self.map.expansion(span) {
-            steps.push((name, span));
-            span = used_at;
-        }
-        let hidden = BACKTRACE_END..steps.len().saturating_sub(BACKTRACE_END);
-        for (depth, &(name, span)) in steps.iter().rev().enumerate() {
-            if !hidden.contains(&depth) {
-                let message = format!("expanded from macro '{}'", self.names.text(name));
-                self.entry(self.map.locate_spelling(span), "note", &message);
-            } else if depth == hidden.start {
-                self.entry(None, "note", &format!("({} more expansions)", hidden.len()));
-            }
         }
     }
 
