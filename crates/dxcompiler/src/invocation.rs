@@ -3,14 +3,13 @@
 use std::io;
 use std::sync::LazyLock;
 use std::sync::mpsc::{Sender, channel};
-use std::thread;
 
 use hlslc::driver::{self, Encoding, Extras, Input, Kept, Product, Request, Search, Snapshot};
 use hlslc::{Error, ErrorKind, FileSystem, Includes, Options, Output};
 
 use crate::ffi::{Status, Unknown};
 use crate::result::{Artifact, Kind};
-use crate::{blob, path, utils};
+use crate::{blob, path, utils, workers};
 
 /// One for the process, because many engines make a compiler object for each shader.
 static KEPT: LazyLock<Kept> = LazyLock::new(Kept::default);
@@ -66,7 +65,7 @@ impl Invocation {
             false => Product::Shader,
         };
         let path = request.inputs.last().map_or("hlsl.hlsl", String::as_str);
-        let output = self.compile(Input { path, text: Some(driver::decode(source.as_bytes())) }, product, handler)?;
+        let output = self.compile(path, source, product, handler)?;
         let mut artifacts = match product {
             Product::Shader => self.shader_artifacts(&output)?,
             Product::Text => vec![Artifact::new(Kind::Preprocessed, output.bytes).named(&request.preprocessed)],
@@ -88,13 +87,19 @@ impl Invocation {
         Ok(artifacts)
     }
 
-    fn compile(&self, input: Input, product: Product, handler: Option<&Unknown>) -> Result<Output, Failure> {
+    fn compile(
+        &self,
+        path: &str,
+        source: &str,
+        product: Product,
+        handler: Option<&Unknown>,
+    ) -> Result<Output, Failure> {
         // As in DXC, the handler gets these paths as they were written.
         let options = driver::with_part_files(&self.options, |path| {
             let handler = handler.ok_or_else(|| io::Error::other("there is no include handler"))?;
             Ok(handler.load_source(path).ok_or(io::ErrorKind::NotFound)?.blob_bytes().to_vec())
         });
-        let options = &*options.map_err(failure)?;
+        let options = options.map_err(failure)?.into_owned();
         let (reads, asked) = channel();
         // Searching the disk ourselves forgives the wrong letter case, which asking for one path at a time cannot.
         let includes: Box<dyn Includes> = match handler.is_some_and(Unknown::is::<utils::IncludeHandler>) {
@@ -103,15 +108,15 @@ impl Invocation {
         };
         drop(reads);
         let load = |path: &str| Some(blob::text_of(&handler?.load_source(&path::normalized(path))?).into_bytes());
-        let internal = |reason: &str| (Status::FAILED, format!("error: {reason}"));
-        thread::scope(|scope| {
-            let work = move || {
-                driver::run(&mut Search::new(&Snapshot::new(&*includes).reusing(&KEPT)), input, options, product)
-            };
-            let worker = driver::spawn_worker(scope, work).map_err(|reason| internal(&reason))?;
-            asked.into_iter().for_each(|(path, reply)| drop(reply.send(load(&path))));
-            worker.join().map_err(|_| internal("internal compiler error"))?.map_err(failure)
-        })
+        let (path, text) = (path.to_owned(), driver::decode(source.as_bytes()));
+        let work = move || {
+            let input = Input { path: &path, text: Some(text) };
+            driver::run(&mut Search::new(&Snapshot::new(&*includes).reusing(&KEPT)), input, &options, product)
+        };
+        let answer_reads = || asked.into_iter().for_each(|(path, reply)| drop(reply.send(load(&path))));
+        workers::run(work, answer_reads)
+            .map_err(|reason| (Status::FAILED, format!("error: {reason}")))?
+            .map_err(failure)
     }
 
     fn shader_artifacts(&self, output: &Output) -> Result<Vec<Artifact>, Failure> {

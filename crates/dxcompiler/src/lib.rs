@@ -19,6 +19,7 @@ mod stream;
 mod utils;
 mod validator;
 mod version;
+mod workers;
 
 use ffi::{Guid, Heap, Lent, Made, Status, create, guard};
 

@@ -17,7 +17,7 @@ pub use crate::pipeline::{Input, Product, run};
 pub use crate::recorded::Recorded;
 pub use crate::reuse::Kept;
 pub use crate::root_signature::{check_root_signature, verify_root_signature};
-pub use crate::worker::{on_worker, spawn_worker};
+pub use crate::worker::{on_worker, spawn_free_worker, spawn_worker};
 use crate::{Error, Options, Output, package, pipeline};
 
 /// The entry point's name.

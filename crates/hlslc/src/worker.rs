@@ -1,7 +1,7 @@
 //! The threads that compile. Whatever the caller's thread is like, they have room for the deepest program that the
 //! compiler's limits allow, and compute as IEEE 754 does by default.
 
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::thread::{self, JoinHandle, Scope, ScopedJoinHandle};
 
 /// Only the pages that a compilation touches take memory.
 const STACK_BYTES: usize = 120 << 20;
@@ -11,12 +11,27 @@ pub fn spawn_worker<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Result<ScopedJoinHandle<'scope, T>, String> {
-    let builder = thread::Builder::new().name("hlslc".into()).stack_size(STACK_BYTES);
-    let worker = builder.spawn_scoped(scope, || {
+    builder().spawn_scoped(scope, with_default_floats(work)).map_err(not_started)
+}
+
+/// The same, for a thread that may outlive the call.
+pub fn spawn_free_worker(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, String> {
+    builder().spawn(with_default_floats(work)).map_err(not_started)
+}
+
+fn builder() -> thread::Builder {
+    thread::Builder::new().name("hlslc".into()).stack_size(STACK_BYTES)
+}
+
+fn not_started(error: std::io::Error) -> String {
+    format!("cannot start a thread: {error}")
+}
+
+fn with_default_floats<T>(work: impl FnOnce() -> T) -> impl FnOnce() -> T {
+    || {
         reset_floating_point();
         work()
-    });
-    worker.map_err(|error| format!("cannot start a thread: {error}"))
+    }
 }
 
 /// Does the work on a thread of its own, and waits for it. WebAssembly has no threads, and one floating-point mode.

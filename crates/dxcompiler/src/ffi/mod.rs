@@ -4,6 +4,7 @@
 //! for its stated length until the call returns.
 
 mod foreign;
+mod loader;
 mod memory;
 mod object;
 mod platform;
@@ -11,6 +12,7 @@ mod platform;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use foreign::{Heap, Lent, Made, Unknown};
+pub use loader::keep_library_loaded;
 pub use memory::{Buffer, Bytes, List, Out, Raw, Text, WideText};
 pub(crate) use object::methods;
 pub use object::{Child, Class, Interface, Table, This, add_reference, create, query_interface, release};

@@ -9,15 +9,19 @@ use widestring::{WideCStr, WideCString, WideChar};
 use crate::raw::{Buffer, COMPILER, Guid, Object, RESULT, UTILS, create, guid, output};
 use crate::{HEADER, SHADER, expected};
 
-const OBJECT: u32 = 1;
+pub const OBJECT: u32 = 1;
 const ERRORS: u32 = 2;
 const UTF_8: u32 = 65001;
 
 fn compile(source: &str, arguments: &[&str], includes: Object) -> Object {
+    compile_with(create(&COMPILER).unwrap(), source, arguments, includes)
+}
+
+pub fn compile_with(compiler: Object, source: &str, arguments: &[&str], includes: Object) -> Object {
     let words: Vec<_> = arguments.iter().map(|word| WideCString::from_str(word).unwrap()).collect();
     let addresses: Vec<_> = words.iter().map(|word| word.as_ptr()).collect();
     let (source, count) = (Buffer(source.as_ptr(), source.len(), UTF_8), addresses.len() as u32);
-    get!(create(&COMPILER).unwrap(), 3, &raw const source, addresses.as_ptr(), count, includes, &raw const RESULT; Object)
+    get!(compiler, 3, &raw const source, addresses.as_ptr(), count, includes, &raw const RESULT; Object)
 }
 
 /// wgpu compiles for Shader Model 6.n if the version is 1.n, and takes any message for a failure.
@@ -39,6 +43,7 @@ struct Wrapper {
     methods: *const *const c_void,
     inner: Object,
     success: u32,
+    caller: std::thread::ThreadId,
     loaded: Vec<String>,
 }
 
@@ -55,6 +60,9 @@ extern "system" fn load(this: &mut Wrapper, path: *const WideChar, out: *mut Obj
     if status != 0 {
         return status;
     }
+    assert_eq!(std::thread::current().id(), this.caller);
+    let inner = compile("void main() {}", &["-Tps_6_0"], null_mut());
+    assert!(output(inner, OBJECT).0.starts_with(b"DXBC"), "a handler may compile");
     this.loaded.push(unsafe { WideCStr::from_ptr_str(path) }.to_string_lossy());
     this.success
 }
@@ -68,31 +76,11 @@ fn a_wrapper_of_the_default_handler_is_asked_and_may_answer_s_false() {
     let methods = [query as *const c_void, count as _, count as _, load as _];
     for success in [0, 1] {
         let inner = get!(create(&UTILS).unwrap(), 9; Object);
-        let mut wrapper = Wrapper { methods: methods.as_ptr(), inner, success, loaded: Vec::new() };
+        let caller = std::thread::current().id();
+        let mut wrapper = Wrapper { methods: methods.as_ptr(), inner, success, caller, loaded: Vec::new() };
         let arguments = ["-Tcs_6_0", "-DFACTOR=3", "-I", folder.to_str().unwrap(), "a.hlsl"];
         let result = compile(SHADER, &arguments, (&raw mut wrapper).cast());
         assert_eq!(output(result, OBJECT).0, expected(&arguments[..2]));
         assert_eq!(Vec::from_iter(wrapper.loaded.iter().map(Path::new)), [folder.join("common/scale.h")]);
     }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[test]
-fn the_floating_point_mode_of_the_caller_changes_nothing() {
-    const DEFAULT: u32 = 0x1f80;
-    /// Every trap but that for inexact results, rounding toward zero, and no denormals.
-    const UNUSUAL: u32 = 0x1000 | 0x6000 | 0x8040;
-    let source = "RWBuffer<float> Out; [numthreads(1, 1, 1)] void main() {
-        float zero = 0, three = 3, tiny = 1e-38;
-        Out[0] = 1 / zero; Out[1] = zero / zero; Out[2] = 1 / three; Out[3] = tiny / 8; Out[4] = 0.1; }";
-    let [usual, unusual] = [DEFAULT, UNUSUAL].map(|mode| {
-        create(&COMPILER).unwrap();
-        let mut after = 0_u32;
-        unsafe { std::arch::asm!("ldmxcsr [{}]", in(reg) &mode) };
-        let result = compile(source, &["-Tcs_6_0", "-spirv"], null_mut());
-        unsafe { std::arch::asm!("stmxcsr [{}]", "ldmxcsr [{}]", in(reg) &raw mut after, in(reg) &DEFAULT) };
-        assert_eq!(after, mode);
-        output(result, OBJECT).0
-    });
-    assert!(!usual.is_empty() && usual == unusual);
 }

@@ -7,6 +7,8 @@ mod hassle;
 mod raw;
 #[allow(unsafe_code)]
 mod engines;
+#[allow(unsafe_code)]
+mod threads;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};

@@ -3,6 +3,7 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::{null, null_mut};
 
+use libloading::Library;
 use widestring::{WideCStr, WideCString, WideChar};
 
 use crate::{HEADER, SHADER, expected, library};
@@ -57,9 +58,12 @@ fn text(start: *const c_char) -> &'static str {
     unsafe { CStr::from_ptr(start) }.to_str().unwrap()
 }
 
-pub fn create([class, interface]: &[Guid; 2]) -> Result<Object, u32> {
+pub fn create(ids: &[Guid; 2]) -> Result<Object, u32> {
+    create_in(Box::leak(Box::new(unsafe { Library::new(library()) }.unwrap())), ids)
+}
+
+pub fn create_in(library: &Library, [class, interface]: &[Guid; 2]) -> Result<Object, u32> {
     type Create = extern "system" fn(*const c_void, &Guid, &Guid, &mut Object) -> u32;
-    let library = Box::leak(Box::new(unsafe { libloading::Library::new(library()) }.unwrap()));
     let mut object = null_mut();
     match unsafe { library.get::<Create>(b"DxcCreateInstance2") }.unwrap()(null(), class, interface, &mut object) {
         0 => Ok(object),
