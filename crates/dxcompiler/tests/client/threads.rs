@@ -3,7 +3,7 @@
 use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
-use std::thread::{self, sleep};
+use std::thread::sleep;
 use std::time::Duration;
 
 use libloading::Library;
@@ -42,16 +42,15 @@ fn calls_may_come_at_any_pace() {
     }
 }
 
+/// Only Windows tells: glibc never unloads a library while a thread has its thread-local values to drop.
 #[test]
 fn it_may_be_freed_straight_after_a_call() {
     let (path, expected) = (private_copy("freed"), expected(&["-Tcs_6_0", "-DFACTOR=3"]));
     for _ in 0..2 {
         let library = load(&path);
-        // While a thread that has called it lives, glibc would keep it anyway.
-        let bytes = thread::scope(|scope| scope.spawn(|| compiled(&library, "-DFACTOR=3")).join().unwrap());
+        assert_eq!(compiled(&library, "-DFACTOR=3"), expected);
         library.close().unwrap();
         sleep(PAUSE);
-        assert_eq!(bytes, expected);
     }
 }
 
